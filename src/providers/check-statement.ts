@@ -1,0 +1,159 @@
+import type { QuarantineReason } from '../facts/event-status.js';
+import type { Fact, Fields, Metadata } from '../facts/fact.js';
+import { type Kind, PAYMENT_STATUSES, ROLES, statusesOf } from '../facts/kinds.js';
+import { currencyDigits } from '../values/currency.js';
+import { type Decimal, isDecimalText, MAX_DIGITS, readDecimal } from '../values/decimal.js';
+import { type Instant, readInstant } from '../values/instant.js';
+import { type Json, type JsonObject, textOf, writeJson } from '../values/json.js';
+import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../values/text.js';
+import type { State, StatedFields, Statement } from './provider.js';
+import type { Source } from './source.js';
+
+/** An authentic event that is not safe to project. */
+export class Quarantine extends Error {
+  constructor(
+    readonly reason: QuarantineReason,
+    details: string,
+  ) {
+    super(details);
+  }
+}
+
+interface Context {
+  source: Source;
+  statuses: readonly string[];
+}
+type Check<Value> = (value: Json, name: string, context: Context) => Value;
+
+function reject(reason: QuarantineReason, name: string, value: Json, problem: string): never {
+  throw new Quarantine(reason, `${name} ${excerpt(writeJson(value), 60)} ${problem}`);
+}
+
+export function checkId(value: Json | undefined, name: string): string {
+  if (value == null || value === '') throw new Quarantine('unreadable', `${name} is missing`);
+  const text = textOf(value) ?? reject('unreadable', name, value, 'is not text or an integer');
+  if (!isTooLongForId(text)) return storable(text);
+  throw new Quarantine('unreadable', `${name} is longer than ${MAX_ID_LENGTH} characters`);
+}
+
+/** The merchant's own id for an order that a source names. */
+export function checkOrderId(value: Json | undefined, name: string, source: Source): string {
+  const id = checkId(value, name);
+  return source.orderPrefix + (source.orderIdPattern?.exec(id)?.[1] || id);
+}
+
+const label: Check<string | null> = (value, name) => (value === '' ? null : checkId(value, name));
+
+const flag: Check<boolean> = (value, name) =>
+  typeof value === 'boolean' ? value : reject('unreadable', name, value, 'is not true or false');
+
+function time(value: Json, name: string): Instant {
+  const problem = 'is not Unix seconds or ISO 8601 with an offset';
+  return readInstant(textOf(value)?.trim() ?? '') ?? reject('unreadable', name, value, problem);
+}
+
+function number(value: Json, name: string): Decimal {
+  const text = textOf(value)?.trim() ?? '';
+  const decimal = readDecimal(text);
+  if (decimal !== undefined) return decimal;
+  return isDecimalText(text)
+    ? reject('domain_error', name, value, `has more than ${MAX_DIGITS} digits`)
+    : reject('unreadable', name, value, 'is not a number');
+}
+
+const amount: Check<Decimal> = (value, name) => {
+  const decimal = number(value, name);
+  return decimal.startsWith('-') ? reject('domain_error', name, value, 'is negative') : decimal;
+};
+
+const currency: Check<string> = (value, name) => {
+  const code = textOf(value)?.trim().toUpperCase() ?? '';
+  if (currencyDigits(code) !== undefined) return code;
+  return reject('domain_error', name, value, 'is not an ISO 4217 code');
+};
+
+function oneOf(allowed: readonly string[], value: Json, name: string): string {
+  if (typeof value === 'string' && allowed.includes(value)) return value;
+  return reject('domain_error', name, value, `is unknown; the known are ${allowed.join(', ')}`);
+}
+
+const CHECKS: { [Name in keyof StatedFields]-?: Check<Fields[Name]> } = {
+  status: (value, name, { statuses }) => oneOf(statuses, value, name),
+  payment_status: (value, name) => oneOf(PAYMENT_STATUSES, value, name),
+  order_id: (value, name, { source }) => (value === '' ? null : checkOrderId(value, name, source)),
+  provider_status: label,
+  customer_id: label,
+  invoice_id: label,
+  subscription_id: label,
+  method: label,
+  amount,
+  amount_paid: amount,
+  amount_refunded: amount,
+  currency,
+  paid_at: time,
+  current_period_end: time,
+  cancel_at_period_end: flag,
+  settled: flag,
+  shop_record: flag,
+};
+
+function checkFields(stated: StatedFields, context: Context): Fields {
+  const fields: Record<string, unknown> = {};
+  for (const name of Object.keys(stated) as (keyof StatedFields)[]) {
+    const value = stated[name];
+    if (!Object.hasOwn(CHECKS, name)) throw new Quarantine('unreadable', `${name} is not a field`);
+    if (value === undefined) continue;
+    fields[name] = value === null ? null : CHECKS[name](value, name, context);
+  }
+  return fields;
+}
+
+function toMetadata(object: JsonObject | undefined): Metadata | undefined {
+  if (!object) return undefined;
+  const keys = Object.keys(object).filter((key) => object[key] !== undefined);
+  return Object.fromEntries(keys.sort().map((key) => [key, writeJson(object[key], 'sorted')]));
+}
+
+/** The values of `before` that the fact replaces. Evidence that cannot be read is no evidence. */
+function replacedBy(fact: Fact, before: State | null, context: Context): Fact['previous'] {
+  if (!before) return { fields: {} };
+  try {
+    const replaced = Object.entries(checkFields(before.fields, context)).filter(
+      ([name, value]) => value !== fact.fields[name as keyof Fields],
+    );
+    const metadata = toMetadata(before.metadata);
+    const sameMetadata = JSON.stringify(metadata) === JSON.stringify(fact.metadata);
+    return { fields: Object.fromEntries(replaced), metadata: sameMetadata ? undefined : metadata };
+  } catch (error) {
+    if (error instanceof Quarantine) return { fields: {} };
+    throw error;
+  }
+}
+
+/** The domain check: turns what a provider read into a fact, or throws a `Quarantine`. */
+export function checkStatement(statement: Statement, kind: Kind, source: Source): Fact {
+  const { part, version, attempts, before } = statement;
+  const context = { source, statuses: statusesOf(kind, part?.role) };
+  if (part) oneOf(ROLES, part.role, 'part.role');
+
+  const fact: Fact = {
+    part: part && { role: part.role, id: checkId(part.id, `${part.role} id`) },
+    version: version == null ? undefined : number(version, 'version'),
+    time: statement.time == null ? undefined : time(statement.time, 'time'),
+    statusFirst: statement.statusFirst || undefined,
+    attempts: Number(textOf(attempts)) || undefined,
+    fetched: statement.fetched || undefined,
+    fields: checkFields(statement.fields, context),
+    metadata: toMetadata(statement.metadata),
+    mergeMetadata: statement.mergeMetadata || undefined,
+    previous: undefined,
+  };
+  if (before !== undefined) fact.previous = replacedBy(fact, before, context);
+  if (source.currency && !fact.fields.currency) fact.fields.default_currency = source.currency;
+
+  if (kind === 'subscription' && fact.version === undefined && fact.time === undefined) {
+    const details = 'a subscription event needs a version or a time, as its statuses cycle';
+    throw new Quarantine('domain_error', details);
+  }
+  return fact;
+}

@@ -1,0 +1,104 @@
+import { isKind, type Kind } from '../../facts/kinds.js';
+import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import type { Report, StatedFields, Subject } from '../provider.js';
+import { paymentStatusFor, statusFor } from './statuses.js';
+
+/** The part that the `envelope`, `timestamped`, `signed-body` and `standard` bodies have in common. */
+export interface GenericEvent {
+  type: string;
+  resource: JsonObject;
+  /** An id given beside the resource. */
+  resourceId?: Json;
+  time?: Json;
+}
+
+const COMMON = ['customer_id', 'amount', 'currency'] as const;
+
+/** The members of a resource that are stated as they come. */
+export const PLAIN_FIELDS = {
+  invoice: [...COMMON, 'amount_paid', 'paid_at', 'subscription_id', 'order_id'],
+  payment: [...COMMON, 'amount_refunded', 'paid_at', 'method', 'order_id', 'invoice_id'],
+  order: [...COMMON, 'amount_paid', 'paid_at', 'payment_status'],
+  subscription: [...COMMON, 'current_period_end', 'cancel_at_period_end'],
+} as const;
+
+export function splitType(type: string): { kind: Kind; word: string } | undefined {
+  const [, kind = '', word = ''] = /^([a-z]+)\.([^.]+)$/.exec(type.toLowerCase()) ?? [];
+  return isKind(kind) ? { kind, word } : undefined;
+}
+
+export function idMembers(kind: Kind): string[] {
+  return ['resource_id', `${kind}_id`, 'id'];
+}
+
+export function subjectOf({ type, resource, resourceId }: GenericEvent): Subject | undefined {
+  const kind = splitType(type)?.kind;
+  if (!kind) return undefined;
+  const id =
+    resourceId ??
+    idMembers(kind)
+      .map((name) => resource[name])
+      .find((v) => v != null);
+  const orderId = kind === 'payment' || kind === 'invoice' ? resource.order_id : undefined;
+  return { kind, id, orderId };
+}
+
+export function readResource(event: GenericEvent): Report {
+  const { type, resource } = event;
+  const subject = subjectOf(event);
+  if (!subject) {
+    const details = `${type} is not an invoice, order, payment or subscription event`;
+    return { ignored: 'unknown_type', details };
+  }
+  const { kind } = subject;
+
+  const fields = statusOf(kind, resource, splitType(type)?.word ?? '');
+  for (const name of PLAIN_FIELDS[kind]) {
+    if (name !== 'payment_status') fields[name] = resource[name];
+  }
+  if (kind === 'invoice') fields.shop_record = true;
+
+  const knownByOrder = kind === 'payment' && subject.id == null;
+  return {
+    subject: knownByOrder ? { ...subject, id: resource.order_id } : subject,
+    statements: [
+      {
+        version: resource.version,
+        time: resource.updated_at ?? event.time,
+        statusFirst: knownByOrder,
+        fields,
+        metadata: otherMembers(kind, resource, subject.id),
+        mergeMetadata: true,
+      },
+    ],
+  };
+}
+
+/** A `status` member that is no known word is passed on as it is, for the checks to quarantine. */
+function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields {
+  const given = resource.status ?? undefined;
+  const text = given === undefined ? word : (textOf(given) ?? '');
+  const status = statusFor(kind, text);
+  const fields: StatedFields = { status: status ?? given };
+
+  if (kind === 'order') {
+    // `order.paid` and `"status": "paid"` speak of the money, and leave the order's own status be.
+    const saidOfMoney = status === undefined ? paymentStatusFor(text) : undefined;
+    if (saidOfMoney) fields.status = undefined;
+    const member = resource.payment_status;
+    fields.payment_status =
+      member == null
+        ? (saidOfMoney ?? paymentStatusFor(word))
+        : (paymentStatusFor(textOf(member) ?? '') ?? member);
+  }
+  if (fields.status !== undefined) fields.provider_status = given ?? word;
+  return fields;
+}
+
+function otherMembers(kind: Kind, resource: JsonObject, id: Json | undefined): JsonObject {
+  const read = new Set<string>([...PLAIN_FIELDS[kind], 'status', 'version', 'updated_at']);
+  for (const name of idMembers(kind)) if (textOf(resource[name]) === textOf(id)) read.add(name);
+  if (resource.metadata === null || isObject(resource.metadata)) read.add('metadata');
+  const others = Object.entries(resource).filter(([name]) => !read.has(name));
+  return { ...objectOf(resource.metadata), ...Object.fromEntries(others) };
+}

@@ -1,0 +1,36 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Origin } from '../facts/event-status.js';
+import { type Json, type JsonObject, objectOf, parseJson } from '../values/json.js';
+import { Refusal } from '../values/refusal.js';
+
+/** An event as it came. Its JSON is parsed once, and only when it is asked for. */
+export class Payload {
+  private parsed: Json | undefined;
+
+  constructor(
+    readonly body: Buffer,
+    private readonly headers: IncomingHttpHeaders = {},
+    readonly origin: Origin = 'webhook',
+  ) {}
+
+  /** `name` is in lower case. */
+  header(name: string): string | undefined {
+    return this.headers[name]?.toString();
+  }
+
+  requiredHeader(name: string): string {
+    const value = this.header(name);
+    if (!value) throw new Refusal('missing_header', `the ${name} header is missing or empty`);
+    return value;
+  }
+
+  /** Throws a `Refusal` if the body is not JSON. */
+  json(): Json {
+    return (this.parsed ??= parseJson(this.body));
+  }
+
+  /** The JSON, or an empty object if it is anything but an object. */
+  object(): JsonObject {
+    return objectOf(this.json());
+  }
+}

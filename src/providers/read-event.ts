@@ -1,0 +1,75 @@
+import { isKind } from '../facts/kinds.js';
+import type { Reading } from '../facts/reading.js';
+import { messageOf } from '../values/refusal.js';
+import { excerpt } from '../values/text.js';
+import { checkId, checkOrderId, checkStatement, Quarantine } from './check-statement.js';
+import type { Payload } from './payload.js';
+import type { Report } from './provider.js';
+import { settingOf, type Source } from './source.js';
+
+const MAX_DETAILS = 500;
+
+/** Reads an authentic event. Never throws: what cannot be read is quarantined with its cause. */
+export function readEvent(source: Source, payload: Payload): Reading {
+  const reading: Reading = {
+    status: null,
+    reason: null,
+    details: null,
+    kind: null,
+    resource_id: null,
+    order_id: null,
+    facts: null,
+    lookup_type: null,
+    lookup_id: null,
+  };
+  let mode = source.mode;
+  try {
+    mode = source.provider.mode?.(payload) ?? mode;
+    fill(reading, source.provider.read(payload, source), source);
+  } catch (error) {
+    reading.status = 'quarantined';
+    reading.reason = error instanceof Quarantine ? error.reason : 'unreadable';
+    reading.details = excerpt(messageOf(error), MAX_DETAILS);
+  }
+  if (mode === source.mode || reading.reason === 'provider_test') return reading;
+  return {
+    ...reading,
+    status: 'ignored',
+    reason: 'mode_mismatch',
+    details: `this is a ${mode} event at a ${source.mode} source; set ${settingOf(source.name, 'MODE')}=${mode} to project it`,
+    facts: null,
+    lookup_type: null,
+    lookup_id: null,
+  };
+}
+
+/** Fills in the subject first, so that it stays known if a later check throws. */
+function fill(reading: Reading, report: Report, source: Source): void {
+  const statements = 'statements' in report ? report.statements : undefined;
+  const { subject } = report;
+  if (subject && (statements || subject.id != null)) {
+    const { kind } = subject;
+    if (!isKind(kind)) throw new Quarantine('unreadable', `${String(kind)} is not a kind`);
+    const name = `the ${kind}'s id`;
+    reading.resource_id =
+      kind === 'order' ? checkOrderId(subject.id, name, source) : checkId(subject.id, name);
+    reading.kind = kind;
+    const orderId = subject.orderId ?? statements?.find((s) => s.fields.order_id)?.fields.order_id;
+    if (orderId) reading.order_id = checkOrderId(orderId, 'order_id', source);
+  }
+
+  if ('statements' in report) {
+    if (report.statements.length === 0) throw new Quarantine('unreadable', 'nothing is stated');
+    const facts = report.statements.map((s) => checkStatement(s, report.subject.kind, source));
+    reading.facts = JSON.stringify(facts);
+  } else if ('lookup' in report) {
+    reading.lookup_id = checkId(report.lookup.id, 'the id to look up');
+    reading.lookup_type = excerpt(report.lookup.type);
+    reading.status = 'pending';
+    reading.reason = 'awaiting_lookup';
+  } else {
+    reading.status = 'ignored' in report ? 'ignored' : 'quarantined';
+    reading.reason = 'ignored' in report ? report.ignored : report.quarantined;
+    reading.details = excerpt(report.details, MAX_DETAILS);
+  }
+}

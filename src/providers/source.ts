@@ -1,0 +1,21 @@
+import type { Provider, SourceOptions } from './provider.js';
+
+/** One configured sender. */
+export interface Source extends SourceOptions {
+  readonly name: string;
+  readonly type: string;
+  readonly provider: Provider;
+  /** By key id. All are live at once. */
+  readonly secrets: ReadonlyMap<string, string>;
+  /** Seconds, in both directions. */
+  readonly tolerance: number;
+  readonly orderIdPattern?: RegExp;
+  readonly orderPrefix: string;
+  /** Set when the source can look things up. */
+  readonly lookups?: { readonly url: string; readonly key: string };
+}
+
+/** The name of one of a source's settings, for messages that say what to change. */
+export function settingOf(source: string, option: string): string {
+  return `SOURCES__${source.toUpperCase().replaceAll('-', '_')}__${option}`;
+}

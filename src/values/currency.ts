@@ -1,0 +1,13 @@
+import currencyCodes from 'currency-codes';
+
+const DIGITS = new Map<string, number>([
+  // Codes that are newer than the package's list, or withdrawn but still found in old events.
+  ...Intl.supportedValuesOf('currency').map((code): [string, number] => [code, 2]),
+  ['XCG', 2],
+  ...currencyCodes.data.map(({ code, digits }): [string, number] => [code, digits]),
+]);
+
+/** The ISO 4217 decimals of an upper-case code, or `undefined` if there is no such currency. */
+export function currencyDigits(code: string): number | undefined {
+  return DIGITS.get(code);
+}
