@@ -36,6 +36,10 @@ export function sum(values: readonly (Decimal | null | undefined)[]): Decimal {
   return values.reduce<Big>((total, value) => total.plus(value ?? 0), new Big(0)).toFixed();
 }
 
+export function product(a: Decimal, b: Decimal): Decimal {
+  return new Big(a).times(b).toFixed();
+}
+
 /** Zero for an empty list. */
 export function largest(values: readonly (Decimal | null | undefined)[]): Decimal {
   return values.reduce<Decimal>((a, b) => (b != null && compareDecimals(b, a) > 0 ? b : a), '0');

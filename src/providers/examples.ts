@@ -1,0 +1,5 @@
+/** Picks a made-up event by its type, or throws an error that lists the types there are. */
+export function exampleFor<Example>(type: string, examples: Record<string, Example>): Example {
+  if (Object.hasOwn(examples, type)) return examples[type] as Example;
+  throw new Error(`there is no example of ${type}; try ${Object.keys(examples).join(', ')}`);
+}

@@ -1,0 +1,36 @@
+import { textOf } from '../../values/json.js';
+import type { Provider } from '../provider.js';
+import { hmac, sendTime, valuesNamed } from '../signing.js';
+import { stripeExample } from './example.js';
+import { readStripeEvent } from './read.js';
+
+export const stripe: Provider = {
+  signature(payload) {
+    const header = payload.requiredHeader('stripe-signature');
+    const [sent] = valuesNamed('t', header);
+    return {
+      timestamp: sendTime(sent, 'stripe-signature'),
+      candidates: valuesNamed('v1', header),
+      expected: (secret) => hmac(secret, `${sent}.`, payload.body),
+    };
+  },
+
+  identify(payload) {
+    const { id, type } = payload.object();
+    return { id: textOf(id), type: textOf(type) };
+  },
+
+  mode(payload) {
+    const { livemode } = payload.object();
+    return typeof livemode === 'boolean' ? (livemode ? 'live' : 'test') : undefined;
+  },
+
+  read: (payload, options) => readStripeEvent(payload.object(), options),
+
+  sign: (body, secret, now) => ({
+    body,
+    headers: { 'stripe-signature': `t=${now},v1=${hmac(secret, `${now}.`, body)}` },
+  }),
+
+  example: stripeExample,
+};

@@ -1,0 +1,54 @@
+import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import { fromMinorUnits } from '../minor-units.js';
+
+const ZERO_DIGITS = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF UGX VND VUV XAF XOF XPF';
+const THREE_DIGITS = 'BHD JOD KWD OMR TND';
+const DIGITS = new Map<string, number>([
+  ...ZERO_DIGITS.split(' ').map((code): [string, number] => [code, 0]),
+  ...THREE_DIGITS.split(' ').map((code): [string, number] => [code, 3]),
+]);
+
+/** Stripe's own decimals, which differ from ISO 4217 for ISK and MGA among others. */
+export function stripeDigits(currency: string | undefined): number {
+  return DIGITS.get(currency?.trim().toUpperCase() ?? '') ?? 2;
+}
+
+/** Turns one of an object's amounts into major units. */
+export type Money = (minor: Json | undefined) => Json | undefined;
+
+export function moneyIn(currency: string | undefined): Money {
+  const digits = stripeDigits(currency);
+  return (minor) => fromMinorUnits(minor, digits);
+}
+
+/** A reference is an id, or the whole object where it was expanded. */
+export function idOf(reference: Json | undefined): Json | undefined {
+  return isObject(reference) ? reference.id : reference;
+}
+
+export function metadataOf(object: JsonObject): JsonObject | undefined {
+  return isObject(object.metadata) ? object.metadata : undefined;
+}
+
+/** Metadata is stated whole, so an `order_id` that it lacks has been removed. */
+export function orderIdOf(object: JsonObject): Json | undefined {
+  return isObject(object.metadata) ? (object.metadata.order_id ?? null) : undefined;
+}
+
+/** The object as it was before an event. It inherits from the object, so that nothing is copied. */
+export function withPrevious(object: JsonObject, previous: JsonObject): JsonObject {
+  const before = Object.create(object) as JsonObject;
+  for (const [name, value] of Object.entries(previous)) {
+    const now = object[name];
+    if (name === '__proto__') continue;
+    if (name === 'metadata' && isObject(value)) before[name] = metadataBefore(objectOf(now), value);
+    else before[name] = isObject(value) && isObject(now) ? withPrevious(now, value) : value;
+  }
+  return before;
+}
+
+/** Only the keys that changed are listed, with `null` for one that was added. */
+function metadataBefore(now: JsonObject, changed: JsonObject): JsonObject {
+  const entries = Object.entries({ ...now, ...changed });
+  return Object.fromEntries(entries.filter(([, value]) => textOf(value) !== undefined));
+}
