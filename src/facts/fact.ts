@@ -12,6 +12,8 @@ export interface Fields {
   amount_paid?: Decimal | null;
   /** A running total, not one refund. */
   amount_refunded?: Decimal | null;
+  /** Authorized but never captured, and reported by the provider as if it were a refund. */
+  amount_released?: Decimal | null;
   paid_at?: Instant | null;
   method?: string | null;
   order_id?: string | null;

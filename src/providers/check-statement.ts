@@ -89,6 +89,7 @@ const CHECKS: { [Name in keyof StatedFields]-?: Check<Fields[Name]> } = {
   amount,
   amount_paid: amount,
   amount_refunded: amount,
+  amount_released: amount,
   currency,
   paid_at: time,
   current_period_end: time,

@@ -1,10 +1,10 @@
-import { product, readDecimal, sum } from '../../values/decimal.js';
 import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { totalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn } from '../status-words.js';
-import { idOf, metadataOf, type Money, orderIdOf } from './members.js';
+import { type Context, idOf, metadataOf, orderIdOf } from './members.js';
 
-export function invoiceState(invoice: JsonObject, money: Money): State {
+export function invoiceState(invoice: JsonObject, { money, type }: Context): State {
   // The basil version moved the subscription and its details under `parent`.
   const details = objectOf(
     objectOf(invoice.parent).subscription_details ?? invoice.subscription_details,
@@ -13,7 +13,7 @@ export function invoiceState(invoice: JsonObject, money: Money): State {
   const orderId = orderIdOf(invoice);
   return {
     fields: {
-      status: statusIn({}, invoice.status),
+      status: type === 'invoice.deleted' ? 'deleted' : statusIn({}, invoice.status),
       provider_status: invoice.status,
       customer_id: idOf(invoice.customer),
       amount: money(invoice.amount_due),
@@ -28,7 +28,7 @@ export function invoiceState(invoice: JsonObject, money: Money): State {
   };
 }
 
-export function subscriptionState(subscription: JsonObject, money: Money): State {
+export function subscriptionState(subscription: JsonObject, { money }: Context): State {
   const items = objectsOf(objectOf(subscription.items).data);
   return {
     fields: {
@@ -57,14 +57,12 @@ export function subscriptionCurrency(subscription: JsonObject): Json | undefined
 /** The price of a period before tax and discounts; `null` where the items do not tell it. */
 function listPrice(subscription: JsonObject, items: JsonObject[]): Json {
   const currency = subscriptionCurrency(subscription);
-  const prices = items.map((item) => {
+  const lines = items.map((item) => {
     const price = priceOf(item);
-    const unit = readDecimal(textOf(price.unit_amount ?? price.amount) ?? '');
-    const quantity = readDecimal(textOf(item.quantity) ?? '');
     const plain = !price.transform_quantity && (price.currency ?? currency) === currency;
-    return plain && unit && quantity ? product(unit, quantity) : undefined;
+    return { unit: plain ? (price.unit_amount ?? price.amount) : null, quantity: item.quantity };
   });
-  return objectOf(subscription.items).has_more || prices.includes(undefined) ? null : sum(prices);
+  return objectOf(subscription.items).has_more ? null : totalOf(lines);
 }
 
 /** From basil on, each item has a period. The subscription next renews when the first one ends. */

@@ -1,8 +1,9 @@
 import { textOf } from '../../values/json.js';
 import type { Provider } from '../provider.js';
 import { hmac, sendTime, valuesNamed } from '../signing.js';
+import { stripeApi } from './api.js';
 import { stripeExample } from './example.js';
-import { readStripeEvent } from './read.js';
+import { eventOf, readStripeEvent } from './read.js';
 
 export const stripe: Provider = {
   signature(payload) {
@@ -16,7 +17,7 @@ export const stripe: Provider = {
   },
 
   identify(payload) {
-    const { id, type } = payload.object();
+    const { id, type } = eventOf(payload);
     return { id: textOf(id), type: textOf(type) };
   },
 
@@ -25,7 +26,9 @@ export const stripe: Provider = {
     return typeof livemode === 'boolean' ? (livemode ? 'live' : 'test') : undefined;
   },
 
-  read: (payload, options) => readStripeEvent(payload.object(), options),
+  read: (payload, options) => readStripeEvent(eventOf(payload), options),
+
+  api: stripeApi,
 
   sign: (body, secret, now) => ({
     body,

@@ -1,20 +1,28 @@
 import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
 import { fromMinorUnits } from '../minor-units.js';
 
-const ZERO_DIGITS = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF UGX VND VUV XAF XOF XPF';
+const ZERO_DIGITS = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF';
 const THREE_DIGITS = 'BHD JOD KWD OMR TND';
 const DIGITS = new Map<string, number>([
   ...ZERO_DIGITS.split(' ').map((code): [string, number] => [code, 0]),
   ...THREE_DIGITS.split(' ').map((code): [string, number] => [code, 3]),
 ]);
 
-/** Stripe's own decimals, which differ from ISO 4217 for ISK and MGA among others. */
+/** Stripe's own decimals, which differ from ISO 4217: ISK and UGX have two, MGA has none. */
 export function stripeDigits(currency: string | undefined): number {
   return DIGITS.get(currency?.trim().toUpperCase() ?? '') ?? 2;
 }
 
 /** Turns one of an object's amounts into major units. */
 export type Money = (minor: Json | undefined) => Json | undefined;
+
+/** What an event adds to the object that it carries. */
+export interface Context {
+  type: string;
+  time: Json | undefined;
+  apiVersion: string | undefined;
+  money: Money;
+}
 
 export function moneyIn(currency: string | undefined): Money {
   const digits = stripeDigits(currency);

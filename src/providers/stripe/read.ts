@@ -1,25 +1,78 @@
-import { isObject, type JsonObject, objectOf, textOf } from '../../values/json.js';
-import type { Report, SourceOptions, State } from '../provider.js';
-import { invoiceState, subscriptionCurrency, subscriptionState } from './billing.js';
-import { type Money, moneyIn, withPrevious } from './members.js';
+import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import type { Payload } from '../payload.js';
+import type { Report, SourceOptions, Statement } from '../provider.js';
+import { subscriptionCurrency } from './billing.js';
+import { moneyIn, withPrevious } from './members.js';
+import { PATHS, placeOf } from './objects.js';
+
+/**
+ * An event for a fetched object. It has no id, so it is known by its hash, time included: an object
+ * can return to a state that it was fetched in before, and that answer must count again.
+ */
+export function lookupEvent(object: JsonObject, date: number): JsonObject {
+  const type = `${textOf(object.object)}.fetched`;
+  return { object: 'lookup', type, created: date, livemode: object.livemode, data: { object } };
+}
+
+/** An imported object with no event around it is as old as it can be, so any event outranks it. */
+export function eventOf(payload: Payload): JsonObject {
+  const body = payload.object();
+  if (!PATHS.has(body.object)) return body;
+  return { type: `${textOf(body.object)}.imported`, created: body.created, data: { object: body } };
+}
+
+/** Hand-written events often leave `object` out, but their type names it too. */
+function objectTypeOf(object: JsonObject, eventType: string): Json {
+  const named = eventType.slice(0, eventType.lastIndexOf('.'));
+  return object.object ?? named.replace(/^(charge|customer)\./, '');
+}
+
+function notProjected(type: string): Report {
+  const details = `this ${type} event is about no invoice, subscription or payment`;
+  return { ignored: 'unknown_type', details };
+}
 
 export function readStripeEvent(event: JsonObject, options: SourceOptions): Report {
-  const type = textOf(event.type) ?? '';
+  const type = textOf(event.type);
+  if (type === undefined) return { quarantined: 'unreadable', details: 'type is missing' };
+  // An upcoming invoice is a preview, whether or not it has an id.
+  if (type.endsWith('invoice.upcoming')) return notProjected(type);
+  if (event.object === 'v2.core.event') return readThinEvent(event, type);
+
   const data = objectOf(event.data);
   const object = objectOf(data.object);
-  const kind = object.object;
-  if ((kind !== 'invoice' && kind !== 'subscription') || type === 'invoice.upcoming') {
-    return { ignored: 'unknown_type', details: `${type} events are not projected` };
-  }
-  const stateOf: (object: JsonObject, money: Money) => State =
-    kind === 'invoice' ? invoiceState : subscriptionState;
+  const place = placeOf(object, objectTypeOf(object, type));
+  if (!place) return notProjected(type);
+
+  const { kind, id, role, stateOf } = place;
   const money = moneyIn(textOf(subscriptionCurrency(object)) ?? options.currency);
-  const { fields, metadata } = stateOf(object, money);
-  if (type === 'invoice.deleted') fields.status = 'deleted';
+  const context = { type, time: event.created, apiVersion: textOf(event.api_version), money };
+  const { fields, metadata } = stateOf(object, context);
   const previous = data.previous_attributes;
-  const before = isObject(previous) ? stateOf(withPrevious(object, previous), money) : null;
-  return {
-    subject: { kind, id: object.id },
-    statements: [{ time: event.created, attempts: object.attempt_count, fields, metadata, before }],
+  const statement: Statement = {
+    part: role && { role, id: object.id },
+    time: event.created,
+    attempts: object.attempt_count,
+    fetched: event.object === 'lookup',
+    fields,
+    metadata,
+    before: isObject(previous) ? stateOf(withPrevious(object, previous), context) : null,
   };
+  return { subject: { kind, id }, statements: [statement] };
+}
+
+function readThinEvent(event: JsonObject, type: string): Report {
+  if (type === 'v2.core.event_destination.ping') {
+    return { ignored: 'provider_test', details: 'Stripe is testing the destination' };
+  }
+  const related = objectOf(event.related_object);
+  if (!PATHS.has(related.type)) return notProjected(type);
+  const place = placeOf({ id: related.id }, related.type);
+  const subject = place && !place.role ? { kind: place.kind, id: place.id } : undefined;
+  // A deleted invoice cannot be fetched.
+  if (subject && type === 'v1.invoice.deleted') {
+    const statement = { time: event.created, fields: { status: 'deleted' }, before: null };
+    return { subject, statements: [statement] };
+  }
+  return { subject, lookup: { type: String(related.type), id: textOf(related.id) ?? '' } };
 }

@@ -1,0 +1,65 @@
+import { isObject, type JsonObject } from '../values/json.js';
+import { type Answer, ApiFailure, type Get, type Page } from './provider-api.js';
+
+export function basicAuthorization(key: string): string {
+  return `Basic ${Buffer.from(`${key}:`).toString('base64')}`;
+}
+
+export function withQuery(
+  path: string,
+  query: Record<string, string | number | undefined>,
+): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const pairs = given.map(([name, value]): [string, string] => [name, String(value)]);
+  return `${path}?${new URLSearchParams(pairs)}`;
+}
+
+/** Gets the object at a path with `{id}` in it, or `undefined` if the provider does not know it. */
+export async function getObject(
+  get: Get,
+  path: string,
+  id: string,
+  headers?: Record<string, string>,
+): Promise<(Answer & { body: JsonObject }) | undefined> {
+  // No encoding keeps a URL from reading these as a step to another path.
+  if (/^\.{0,2}$/.test(id)) return undefined;
+  const answer = await get(path.replace('{id}', encodeURIComponent(id.toWellFormed())), headers);
+  if (!answer) return undefined;
+  if (isObject(answer.body)) return { body: answer.body, date: answer.date };
+  throw unexpected(path);
+}
+
+/** For an answer that is no error and not what was asked for either, such as a proxy's. */
+export function unexpected(path: string): ApiFailure {
+  return new ApiFailure(`the answer to ${path.split('?')[0]} is not what the provider documents`);
+}
+
+/** Pages through several lists as if they were one. A cursor is `<list's place>:<its own cursor>`. */
+export async function pageAcross<List>(
+  lists: readonly List[],
+  cursor: string | undefined,
+  pageOf: (list: List, cursor: string | undefined) => Promise<Page>,
+): Promise<Page> {
+  const [, place = '0', own] = /^(\d+):(.+)?$/s.exec(cursor ?? '') ?? [];
+  const index = Number(place);
+  const list = lists[index];
+  if (list === undefined) return { bodies: [] };
+  const { bodies, next } = await pageOf(list, own);
+  if (next !== undefined) return { bodies, next: `${index}:${next}` };
+  return { bodies, next: index + 1 < lists.length ? `${index + 1}:` : undefined };
+}
+
+/** Follows a list to its end. */
+export async function allPages<Item>(
+  pageOf: (cursor: string | undefined) => Promise<{ bodies: Item[]; next?: string }>,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  const seen = new Set<string | undefined>();
+  for (let cursor: string | undefined; !seen.has(cursor);) {
+    seen.add(cursor);
+    const page = await pageOf(cursor);
+    items.push(...page.bodies);
+    cursor = page.next;
+  }
+  return items;
+}

@@ -1,0 +1,53 @@
+import { objectOf, parseJson, textOf, writeJson } from '../../values/json.js';
+import { Refusal } from '../../values/refusal.js';
+import { derivedId } from '../derived-id.js';
+import type { Provider } from '../provider.js';
+import { wordOf } from '../status-words.js';
+import { midtransApi } from './api.js';
+import { midtransExample } from './example.js';
+import { readTransaction } from './read.js';
+import { midtransSignature, withoutSignature } from './signature.js';
+
+/** With the transaction's id and status, these tell a change from a resend. */
+const STATE = [
+  'order_id',
+  'status_code',
+  'fraud_status',
+  'gross_amount',
+  'currency',
+  'payment_type',
+  'settlement_time',
+  'refund_amount',
+  'refunds',
+];
+
+export const midtrans: Provider = {
+  defaultCurrency: 'IDR',
+  api: midtransApi,
+
+  signature(payload) {
+    const body = payload.object();
+    const given = wordOf(body.signature_key);
+    if (!given) throw new Refusal('missing_header', 'the body has no signature_key');
+    return { candidates: [given], expected: (secret) => midtransSignature(body, secret) };
+  },
+
+  identify(payload) {
+    const body = payload.object();
+    const status = wordOf(body.transaction_status);
+    const state = STATE.map((name) => body[name]);
+    return { id: derivedId(payload, [textOf(body.transaction_id), status], state), type: status };
+  },
+
+  read: readTransaction,
+
+  forward: (payload) => withoutSignature(payload.object()),
+
+  sign(body, secret) {
+    const notification = objectOf(parseJson(body));
+    const signed = { ...notification, signature_key: midtransSignature(notification, secret) };
+    return { body: Buffer.from(writeJson(signed)), headers: {} };
+  },
+
+  example: midtransExample,
+};

@@ -1,0 +1,13 @@
+import { createHash } from 'node:crypto';
+import { type JsonObject, textOf } from '../../values/json.js';
+
+export function midtransSignature(body: JsonObject, serverKey: string): string {
+  const signed = [body.order_id, body.status_code, body.gross_amount].map(textOf).join('');
+  return createHash('sha512').update(signed).update(serverKey).digest('hex');
+}
+
+/** The signature does not cover the status, so whoever holds it can forge the order's notifications. */
+export function withoutSignature(body: JsonObject): JsonObject {
+  const { signature_key: _signature, ...rest } = body;
+  return rest;
+}

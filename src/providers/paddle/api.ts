@@ -1,0 +1,78 @@
+import { compareInstants, instantAt, readInstant } from '../../values/instant.js';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../values/json.js';
+import { getObject, pageAcross, unexpected, withQuery } from '../api-calls.js';
+import type { Get, ProviderApi } from '../provider-api.js';
+import { type Entity, entityOf } from './read.js';
+
+const ENTITIES: readonly Entity[] = ['subscription', 'transaction'];
+
+/** It has no id, so it is known by its hash, time included: an entity can return to an old state. */
+function lookupEvent(entity: Entity, data: JsonObject, date: number): Json {
+  return { event_type: `${entity}.fetched`, occurred_at: instantAt(date * 1000), data };
+}
+
+function isBefore(time: Json | undefined, since: number): boolean {
+  const instant = readInstant(textOf(time) ?? '');
+  return instant !== undefined && compareInstants(instant, instantAt(since * 1000)) < 0;
+}
+
+async function pageOf(
+  get: Get,
+  path: string,
+  query: Record<string, string | number | undefined>,
+): Promise<{ items: JsonObject[]; more: boolean; date: number }> {
+  const answer = await get(withQuery(path, query));
+  const { data, meta } = objectOf(answer?.body);
+  if (!answer || !Array.isArray(data)) throw unexpected(path);
+  const more = objectOf(objectOf(meta).pagination).has_more === true;
+  return { items: objectsOf(data), more, date: answer.date };
+}
+
+export const paddleApi: ProviderApi = {
+  url: (mode) => `https://${mode === 'live' ? '' : 'sandbox-'}api.paddle.com`,
+  authorization: (key) => `Bearer ${key}`,
+  requestsPerSecond: () => 2,
+  kinds: ['invoice', 'subscription'],
+
+  async fetch({ type, id }, get) {
+    const entity = type === 'invoice' ? 'transaction' : 'subscription';
+    const path = `/${entity}s/{id}`;
+    const answer = await getObject(get, path, id);
+    if (!answer) return [];
+    if (!isObject(answer.body.data)) throw unexpected(path);
+    return [lookupEvent(entity, answer.body.data, answer.date)];
+  },
+
+  // The list has no filter by time, so it is read from the newest event back to `since`.
+  async events({ since, cursor }, get) {
+    const query = { order_by: 'id[DESC]', per_page: 200, after: cursor };
+    const { items, more } = await pageOf(get, '/events', query);
+    const last = items.at(-1);
+    return {
+      bodies: items.filter((e) => entityOf(e.event_type) && !isBefore(e.occurred_at, since)),
+      next: more && !isBefore(last?.occurred_at, since) ? textOf(last?.event_id) : undefined,
+    };
+  },
+
+  objects: ({ since, cursor }, get) =>
+    pageAcross(ENTITIES, cursor, async (entity, after) => {
+      const own =
+        entity === 'transaction'
+          ? { per_page: 30, 'created_at[GTE]': since ? instantAt(since * 1000) : undefined }
+          : { per_page: 200 };
+      const query = { order_by: 'id[ASC]', after, ...own };
+      const { items, more, date } = await pageOf(get, `/${entity}s`, query);
+      const wanted = items.filter((item) => !isBefore(item.created_at, since));
+      return {
+        bodies: wanted.map((item) => lookupEvent(entity, item, date)),
+        next: more ? textOf(items.at(-1)?.id) : undefined,
+      };
+    }),
+};

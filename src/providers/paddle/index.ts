@@ -1,0 +1,34 @@
+import { textOf } from '../../values/json.js';
+import type { Provider } from '../provider.js';
+import { hmac, sendTime, valuesNamed } from '../signing.js';
+import { paddleApi } from './api.js';
+import { paddleExample } from './example.js';
+import { eventOf, readPaddleEvent } from './read.js';
+
+export const paddle: Provider = {
+  api: paddleApi,
+
+  signature(payload) {
+    const header = payload.requiredHeader('paddle-signature');
+    const [sent] = valuesNamed('ts', header, ';');
+    return {
+      timestamp: sendTime(sent, 'paddle-signature'),
+      candidates: valuesNamed('h1', header, ';'),
+      expected: (secret) => hmac(secret, `${sent}:`, payload.body),
+    };
+  },
+
+  identify(payload) {
+    const { event_id, event_type } = eventOf(payload);
+    return { id: textOf(event_id), type: textOf(event_type) };
+  },
+
+  read: (payload, options) => readPaddleEvent(eventOf(payload), options),
+
+  sign: (body, secret, now) => ({
+    body,
+    headers: { 'paddle-signature': `ts=${now};h1=${hmac(secret, `${now}:`, body)}` },
+  }),
+
+  example: paddleExample,
+};

@@ -1,0 +1,103 @@
+import { currencyDigits } from '../../values/currency.js';
+import { sum } from '../../values/decimal.js';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../values/json.js';
+import { decimalOf, fromMinorUnits, totalOf } from '../minor-units.js';
+import type { Payload } from '../payload.js';
+import type { Report, SourceOptions, StatedFields } from '../provider.js';
+import { statusIn, wordOf } from '../status-words.js';
+
+export type Entity = 'transaction' | 'subscription';
+
+const TRANSACTION_STATUSES = {
+  ready: 'draft',
+  billed: 'open',
+  completed: 'paid',
+  canceled: 'void',
+};
+
+export function paddleDigits(currency: string | undefined): number {
+  return currencyDigits(currency?.trim().toUpperCase() ?? '') ?? 2;
+}
+
+/** The entity that an event type is about, if it is one that is projected. */
+export function entityOf(eventType: Json | undefined): Entity | undefined {
+  const [entity] = wordOf(eventType).split('.');
+  return entity === 'transaction' || entity === 'subscription' ? entity : undefined;
+}
+
+/** An imported entity with no event around it is known by its id's prefix, and timed by itself. */
+export function eventOf(payload: Payload): JsonObject {
+  const body = payload.object();
+  const prefix = /^(txn|sub)_/.exec(textOf(body.id) ?? '')?.[1];
+  if (!prefix || 'event_type' in body) return body;
+  const event_type = `${prefix === 'txn' ? 'transaction' : 'subscription'}.imported`;
+  return { event_type, occurred_at: body.updated_at ?? body.created_at, data: body };
+}
+
+function transactionFields(transaction: JsonObject, digits: number): StatedFields {
+  const status = statusIn(TRANSACTION_STATUSES, transaction.status);
+  const total = objectOf(objectOf(transaction.details).totals).grand_total;
+  const captured = objectsOf(transaction.payments).filter((p) => wordOf(p.status) === 'captured');
+  const received = sum(captured.map((payment) => decimalOf(payment.amount)));
+  const custom = transaction.custom_data;
+  return {
+    status,
+    amount: fromMinorUnits(total, digits),
+    amount_paid: fromMinorUnits(status === 'paid' ? (total ?? received) : received, digits),
+    // Payments are listed newest first.
+    paid_at: status === 'paid' ? captured[0]?.captured_at : null,
+    subscription_id: transaction.subscription_id,
+    order_id: custom === undefined ? undefined : (objectOf(custom).order_id ?? null),
+  };
+}
+
+function subscriptionFields(subscription: JsonObject, digits: number): StatedFields {
+  const { current_billing_period: period, scheduled_change: change } = subscription;
+  const lines = objectsOf(subscription.items)
+    .filter((item) => item.recurring !== false)
+    .map(({ price, quantity }) => {
+      const { amount, currency_code } = objectOf(objectOf(price).unit_price);
+      // A price in another currency is converted or overridden at a rate that is not told.
+      return { unit: currency_code === subscription.currency_code ? amount : null, quantity };
+    });
+  return {
+    status: statusIn({}, subscription.status),
+    amount: lines.length === 0 ? undefined : fromMinorUnits(totalOf(lines), digits),
+    current_period_end: period && objectOf(period).ends_at,
+    cancel_at_period_end: change === undefined ? change : objectOf(change).action === 'cancel',
+  };
+}
+
+export function readPaddleEvent(event: JsonObject, options: SourceOptions): Report {
+  if (textOf(event.event_id)?.startsWith('ntfsimevt_')) {
+    return { ignored: 'provider_test', details: "this event is from Paddle's simulator" };
+  }
+  const type = textOf(event.event_type);
+  if (type === undefined) return { quarantined: 'unreadable', details: 'event_type is missing' };
+  const entity = entityOf(type);
+  if (!entity) {
+    return { ignored: 'unknown_type', details: `${type} is no transaction or subscription event` };
+  }
+
+  const data = objectOf(event.data);
+  const digits = paddleDigits(textOf(data.currency_code) ?? options.currency);
+  const custom = data.custom_data;
+  const fields = {
+    ...(entity === 'transaction' ? transactionFields : subscriptionFields)(data, digits),
+    provider_status: data.status,
+    customer_id: data.customer_id,
+    currency: data.currency_code,
+  };
+  const metadata = custom === null || isObject(custom) ? objectOf(custom) : undefined;
+  return {
+    subject: { kind: entity === 'transaction' ? 'invoice' : entity, id: data.id },
+    statements: [{ time: event.occurred_at, fetched: type.endsWith('.fetched'), fields, metadata }],
+  };
+}

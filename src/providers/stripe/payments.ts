@@ -1,0 +1,161 @@
+import { compareDecimals, type Decimal, isPositive, less } from '../../values/decimal.js';
+import { type Json, type JsonObject, objectOf, objectsOf } from '../../values/json.js';
+import { decimalOf } from '../minor-units.js';
+import type { State } from '../provider.js';
+import { statusIn, wordOf } from '../status-words.js';
+import { type Context, idOf, metadataOf, orderIdOf } from './members.js';
+
+const BASIL = '2025-03-31';
+
+const INTENT_STATUSES = {
+  requires_payment_method: 'pending',
+  requires_source: 'pending',
+  requires_confirmation: 'pending',
+  requires_action: 'pending',
+  requires_source_action: 'pending',
+  processing: 'pending',
+  requires_capture: 'authorized',
+};
+
+const DISPUTE_STATUSES = {
+  needs_response: 'open',
+  under_review: 'open',
+  warning_needs_response: 'open',
+  warning_under_review: 'open',
+  appeal_needs_response: 'open',
+  appeal_under_review: 'open',
+  warning_closed: 'won',
+  prevented: 'won',
+  charge_refunded: 'won',
+};
+
+/** Before basil, what was authorized and not captured counts as refunded, and gets a Refund. */
+function reportsReleases(object: JsonObject, { apiVersion }: Context): boolean {
+  // A fetched object names no version, but basil also removed this member.
+  return apiVersion ? apiVersion < BASIL : 'invoice' in object;
+}
+
+function positive(value: Json | undefined): Decimal | undefined {
+  const decimal = decimalOf(value);
+  return isPositive(decimal) ? decimal : undefined;
+}
+
+function described(object: JsonObject): State['fields'] {
+  return {
+    provider_status: object.status,
+    customer_id: idOf(object.customer),
+    currency: object.currency,
+    order_id: orderIdOf(object),
+    invoice_id: idOf(object.invoice),
+  };
+}
+
+function methodOf(charge: JsonObject | undefined): Json | undefined {
+  return objectOf(charge?.payment_method_details).type;
+}
+
+export function intentState(intent: JsonObject, context: Context): State {
+  const { money, type } = context;
+  const stated = statusIn(INTENT_STATUSES, intent.status);
+  // Stripe has no failed status: a declined intent goes back to waiting for a payment method.
+  const declined =
+    /^requires_(payment_method|source)$/.test(wordOf(intent.status)) &&
+    (intent.last_payment_error != null || type === 'payment_intent.payment_failed');
+  const received = stated === 'succeeded' ? positive(intent.amount_received) : undefined;
+  const kept = stated === 'canceled' ? '0' : received;
+  const released = kept && positive(less(decimalOf(intent.amount) ?? '0', kept));
+  const [charge = objectOf(intent.latest_charge)] = objectsOf(objectOf(intent.charges).data);
+  return {
+    fields: {
+      ...described(intent),
+      status: declined ? 'failed' : stated,
+      amount: money(received ?? intent.amount),
+      amount_released: reportsReleases(intent, context) ? money(released) : undefined,
+      paid_at: type === 'payment_intent.succeeded' ? context.time : undefined,
+      method: methodOf(charge),
+    },
+    metadata: metadataOf(intent),
+  };
+}
+
+export function chargeState(charge: JsonObject, context: Context): State {
+  const { money } = context;
+  const stated = statusIn({ paid: 'succeeded' }, charge.status);
+  const refunded = positive(charge.amount_refunded);
+  const fields = { ...described(charge), method: methodOf(charge) };
+  const metadata = metadataOf(charge);
+
+  if (stated !== 'succeeded' || charge.captured === false) {
+    const released = refunded !== undefined || context.type === 'charge.expired';
+    const status = stated !== 'succeeded' ? stated : released ? 'canceled' : 'authorized';
+    const amounts = { amount: money(charge.amount), amount_released: money(refunded) };
+    return { fields: { ...fields, ...amounts, status }, metadata };
+  }
+
+  const captured = positive(charge.amount_captured);
+  const rest = captured && positive(less(decimalOf(charge.amount) ?? '0', captured));
+  const counted = rest && compareDecimals(refunded, rest) >= 0 && reportsReleases(charge, context);
+  return {
+    fields: {
+      ...fields,
+      status: 'succeeded',
+      amount: money(captured ?? charge.amount),
+      amount_refunded: money(counted ? less(refunded ?? '0', rest) : charge.amount_refunded),
+      amount_released: counted ? money(rest) : undefined,
+      paid_at: charge.created,
+    },
+    metadata,
+  };
+}
+
+function claimState(statuses: Record<string, string>): (claim: JsonObject, c: Context) => State {
+  return (claim, { money }) => ({
+    fields: {
+      status: statusIn(statuses, claim.status),
+      provider_status: claim.status,
+      amount: money(claim.amount),
+      currency: claim.currency,
+    },
+  });
+}
+
+export const refundState = claimState({ requires_action: 'pending' });
+export const disputeState = claimState(DISPUTE_STATUSES);
+
+/** All that a Checkout Session adds to an invoice. */
+export function sessionNames(session: JsonObject): State {
+  const order_id = orderIdOf(session) || session.client_reference_id;
+  return { fields: { order_id, customer_id: idOf(session.customer) } };
+}
+
+export function sessionState(session: JsonObject, { money, type }: Context): State {
+  let status = wordOf(session.status) === 'expired' ? 'expired' : 'pending';
+  if (type === 'checkout.session.async_payment_failed') status = 'failed';
+  if (wordOf(session.payment_status) === 'paid') status = 'succeeded';
+  return {
+    fields: {
+      ...described(session),
+      ...sessionNames(session).fields,
+      status,
+      amount: money(session.amount_total),
+    },
+    metadata: metadataOf(session),
+  };
+}
+
+/** From basil on, this is all that ties a payment to its invoice. */
+export function invoicePaymentState(link: JsonObject, { money }: Context): State {
+  const status = wordOf(link.status);
+  const invoice_id = status === 'canceled' ? null : idOf(link.invoice);
+  if (status !== 'paid') return { fields: { invoice_id } };
+  return {
+    fields: {
+      invoice_id,
+      status: 'succeeded',
+      provider_status: link.status,
+      amount: money(link.amount_paid),
+      currency: link.currency,
+      paid_at: objectOf(link.status_transitions).paid_at,
+    },
+  };
+}

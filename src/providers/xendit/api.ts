@@ -1,0 +1,107 @@
+import { instantAt } from '../../values/instant.js';
+import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { allPages, basicAuthorization, getObject, unexpected, withQuery } from '../api-calls.js';
+import { ApiFailure, type Get, type ProviderApi } from '../provider-api.js';
+import { wordOf } from '../status-words.js';
+
+const V3 = { 'api-version': '2024-11-11' };
+
+async function fetchOne(get: Get, path: string, id: string): Promise<JsonObject | undefined> {
+  const body = (await getObject(get, path, id, path.startsWith('/v3/') ? V3 : undefined))?.body;
+  if (body && body.status == null) throw unexpected(path);
+  return body;
+}
+
+/** The list does not say whether there is more, so it ends with an empty page. */
+async function invoicePage(
+  get: Get,
+  filter: Record<string, string | undefined>,
+  cursor: string | undefined,
+): Promise<{ bodies: JsonObject[]; next?: string }> {
+  const answer = await get(
+    withQuery('/v2/invoices', { ...filter, limit: 100, last_invoice: cursor }),
+  );
+  if (!answer && filter.external_id) return { bodies: [] };
+  if (!Array.isArray(answer?.body)) throw unexpected('/v2/invoices');
+  const bodies = objectsOf(answer.body);
+  const last = textOf(bodies.at(-1)?.id);
+  return last === cursor ? { bodies: [] } : { bodies, next: last };
+}
+
+/** All of a list that belongs to one payment request. */
+function listed(get: Get, path: string, request: string): Promise<JsonObject[]> {
+  return allPages(async (after_id) => {
+    const answer = await get(
+      withQuery(path, { payment_request_id: request, limit: 100, after_id }),
+    );
+    const { data = [], has_more } = objectOf(answer?.body);
+    const bodies = objectsOf(data);
+    return { bodies, next: has_more ? textOf(bodies.at(-1)?.id) : undefined };
+  });
+}
+
+const asPayment = (data: JsonObject): Json => ({ event: 'payment.fetched', data });
+
+/** A refund may name only the request, whose payment then has to be found. */
+async function asRefund(get: Get, refund: JsonObject): Promise<Json> {
+  const request = textOf(refund.payment_request_id);
+  const payment_id =
+    refund.payment_id ??
+    (request && (await fetchOne(get, '/v3/payment_requests/{id}', request))?.latest_payment_id);
+  return { event: 'refund.fetched', data: { ...refund, payment_id } };
+}
+
+async function fetchPayment(get: Get, id: string): Promise<Json[]> {
+  const payment = await fetchOne(get, '/v3/payments/{id}', id).catch((error: unknown) => {
+    // The ids of the older API's payments are refused as malformed.
+    if (error instanceof ApiFailure && error.status === 400) return undefined;
+    throw error;
+  });
+  if (!payment) return [];
+  const bodies = [asPayment(payment)];
+  const request = textOf(payment.payment_request_id);
+  if (request && wordOf(payment.status) === 'succeeded') {
+    for (const refund of await listed(get, '/refunds', request)) {
+      bodies.push(await asRefund(get, refund));
+    }
+  }
+  return bodies;
+}
+
+/** A request of the older API does not name its payments, but its payment method lists them. */
+async function fetchRequest(get: Get, id: string): Promise<Json[]> {
+  const request = await fetchOne(get, '/payment_requests/{id}', id);
+  if (!request) return [];
+  const method = encodeURIComponent(textOf(objectOf(request.payment_method).id) ?? '');
+  const payments = await listed(get, `/v2/payment_methods/${method}/payments`, id);
+  if (payments.length === 0 && wordOf(request.status) === 'succeeded') {
+    throw new ApiFailure(
+      'the payment request has succeeded, but Xendit lists no payment of it yet',
+    );
+  }
+  return payments.map(asPayment);
+}
+
+export const xenditApi: ProviderApi = {
+  url: () => 'https://api.xendit.co',
+  authorization: basicAuthorization,
+  confirms: true,
+  requestsPerSecond: (mode) => (mode === 'live' ? 5 : 1),
+  kinds: ['invoice', 'payment', 'order'],
+
+  async fetch({ type, id }, get) {
+    if (type === 'payment') return fetchPayment(get, id);
+    if (type === 'payment_request') return fetchRequest(get, id);
+    if (type === 'order') return allPages((next) => invoicePage(get, { external_id: id }, next));
+    const found = await fetchOne(
+      get,
+      type === 'refund' ? '/refunds/{id}' : '/v2/invoices/{id}',
+      id,
+    );
+    if (!found) return [];
+    return [type === 'refund' ? await asRefund(get, found) : found];
+  },
+
+  objects: ({ since, cursor }, get) =>
+    invoicePage(get, { created_after: since ? instantAt(since * 1000) : undefined }, cursor),
+};

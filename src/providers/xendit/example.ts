@@ -1,0 +1,32 @@
+import { instantAt } from '../../values/instant.js';
+import { type Json, RawJson } from '../../values/json.js';
+import { exampleFor } from '../examples.js';
+import type { ExampleOptions } from '../provider.js';
+
+export function xenditExample(type: string, options: ExampleOptions): Json {
+  const { orderId } = options;
+  const updated = instantAt(options.now * 1000);
+  const amount = new RawJson(options.amount);
+  const common = { currency: options.currency ?? 'IDR', created: updated, updated };
+  const payment_id = `py-${orderId}`;
+
+  const invoice = { id: `inv-${orderId}`, external_id: orderId, amount, ...common };
+  const paid = { paid_amount: amount, paid_at: updated, payment_method: 'BANK_TRANSFER' };
+  const payment = (status: string): Json => ({
+    event: type,
+    data: { payment_id, reference_id: orderId, status, request_amount: amount, ...common },
+  });
+  const refund = (status: string): Json => ({
+    event: type,
+    data: { id: `rfd-${options.unique}`, payment_id, status, amount, ...common },
+  });
+  return exampleFor<Json>(type, {
+    'invoice.paid': { ...invoice, ...paid, status: 'PAID' },
+    'invoice.expired': { ...invoice, status: 'EXPIRED' },
+    'payment.capture': payment('SUCCEEDED'),
+    'payment.authorization': payment('AUTHORIZED'),
+    'payment.failure': payment('FAILED'),
+    'refund.succeeded': refund('SUCCEEDED'),
+    'refund.failed': refund('FAILED'),
+  });
+}
