@@ -1,0 +1,176 @@
+import { withSignatureKey } from './midtrans.js';
+import { type Dialect, MockServer, type Reply } from './mock-server.js';
+
+// oxlint-disable-next-line no-explicit-any
+type Item = Record<string, any>;
+
+const basic = (key: string) => `Basic ${btoa(`${key}:`)}`;
+const ok = (body: unknown): Reply | undefined => (body === undefined ? undefined : [200, body]);
+
+/** What a provider holds, oldest first. Putting an id again changes that item in its place. */
+class Store {
+  private readonly byId = new Map<string, Item>();
+  constructor(private readonly idOf: (item: Item) => string = (item) => item.id) {}
+
+  put(...items: Item[]) {
+    for (const item of items) this.byId.set(this.idOf(item), item);
+  }
+  get(id: string) {
+    return this.byId.get(id);
+  }
+  all() {
+    return [...this.byId.values()];
+  }
+  /** Up to `size` of a list's items that follow the one with the id `after`. */
+  page(list: Item[], after: string | null, size: number) {
+    const start = after === null ? 0 : list.findIndex((item) => this.idOf(item) === after) + 1;
+    return { data: list.slice(start, start + size), has_more: start + size < list.length };
+  }
+}
+
+const matching = (query: URLSearchParams, names: string[]) => (item: Item) =>
+  names.every((name) => !query.has(name) || item[name] === query.get(name));
+
+async function serve<Stores extends object>(stores: Stores, dialect: Dialect) {
+  return Object.assign(await new MockServer(dialect).listen(), stores);
+}
+
+export function mockStripe(key: string) {
+  const objects = new Store();
+  const error = (status: number): Reply => [status, { error: { type: 'api_error' } }];
+
+  return serve(
+    { objects },
+    {
+      authorization: `Bearer ${key}`,
+      error,
+      answer([version, ...rest], { query }) {
+        if (version !== 'v1') return undefined;
+        if (rest[0] === 'checkout') rest.splice(0, 2, `checkout.${rest[1]}`);
+        const [collection, id] = rest;
+        const type = collection.slice(0, -1);
+        const size = Number(query.get('limit') ?? 10);
+        if (size > 100) return error(400);
+        const all = objects.all().filter((item) => item.object === type);
+
+        if (id === 'search') {
+          const [, text] = /^metadata\["order_id"\]:(".*")$/.exec(query.get('query')!) ?? [];
+          if (!text) return error(400);
+          const found = all.filter((item) => item.metadata?.order_id === JSON.parse(text));
+          const page = objects.page(found, query.get('page') && atob(query.get('page')!), size);
+          return ok({ ...page, next_page: page.has_more ? btoa(page.data.at(-1)!.id) : null });
+        }
+        if (id) return ok(all.find((item) => item.id === id));
+        const listed = all
+          .filter(matching(query, ['payment_intent', 'charge']))
+          .filter((item) => item.created >= Number(query.get('created[gte]')))
+          .filter(
+            (item) =>
+              type !== 'subscription' ||
+              item.status !== 'canceled' ||
+              query.get('status') === 'all',
+          );
+        return ok(objects.page(listed.reverse(), query.get('starting_after'), size));
+      },
+    },
+  );
+}
+
+export function mockMidtrans(key: string) {
+  const transactions = new Store((item) => item.transaction_id);
+  return serve(
+    { transactions },
+    {
+      authorization: basic(key),
+      // Midtrans tells most errors in the body of a 200.
+      error: (status) => [
+        status === 429 ? status : 200,
+        { status_code: String(status), status_message: 'Something went wrong' },
+      ],
+      answer([version, id, action]) {
+        const found = transactions.get(id) ?? transactions.all().findLast((t) => t.order_id === id);
+        if (version !== 'v2' || action !== 'status' || !found) return undefined;
+        const status_code = found.transaction_status === 'expire' ? '407' : found.status_code;
+        const status_message = 'Success, transaction is found';
+        return ok(withSignatureKey({ ...found, status_code, status_message }, key));
+      },
+    },
+  );
+}
+
+export function mockXendit(key: string) {
+  const invoices = new Store();
+  const payments = new Store((item) => item.payment_id ?? item.id);
+  const requests = new Store((item) => item.payment_request_id ?? item.id);
+  const refunds = new Store();
+  const error = (status: number): Reply => [status, { error_code: 'ERROR', message: 'No' }];
+
+  return serve(
+    { invoices, payments, requests, refunds },
+    {
+      authorization: basic(key),
+      error,
+      answer(segments, { query, headers }) {
+        const version = /^v\d$/.test(segments[0]) ? segments.shift() : '';
+        const [collection, id] = segments;
+        const size = Math.min(Number(query.get('limit') ?? 10), 100);
+        const ofRequest = (store: Store) =>
+          store.all().filter(matching(query, ['payment_request_id']));
+        if (version === 'v3' && headers['api-version'] !== '2024-11-11') return error(400);
+
+        switch (`${version}/${collection}`) {
+          case 'v2/invoices': {
+            if (id) return ok(invoices.get(id));
+            const since = Date.parse(query.get('created_after') ?? '1970-01-01');
+            const listed = invoices
+              .all()
+              .filter(matching(query, ['external_id']))
+              .filter((item) => Date.parse(item.created) > since);
+            return ok(invoices.page(listed.reverse(), query.get('last_invoice'), size).data);
+          }
+          case 'v3/payments':
+            return id.startsWith('py-') ? ok(payments.get(id)) : error(400);
+          case 'v3/payment_requests':
+          case '/payment_requests':
+            return ok(requests.get(id));
+          case 'v2/payment_methods': {
+            const listed = ofRequest(payments).filter((item) => item.payment_method?.id === id);
+            return ok(payments.page(listed, null, size));
+          }
+          case '/refunds':
+            return ok(
+              id ? refunds.get(id) : refunds.page(ofRequest(refunds), query.get('after_id'), size),
+            );
+          default:
+            return undefined;
+        }
+      },
+    },
+  );
+}
+
+export function mockPaddle(key: string) {
+  const events = new Store((item) => item.event_id);
+  const transactions = new Store();
+  const subscriptions = new Store();
+  const stores = { events, transactions, subscriptions };
+
+  return serve(stores, {
+    authorization: `Bearer ${key}`,
+    error: (status) => [status, { error: { type: 'request_error', code: 'error' } }],
+    answer([collection, id], { query }) {
+      const store: Store | undefined = stores[collection];
+      if (!store) return undefined;
+      if (id) return ok(store.get(id) && { data: store.get(id), meta: {} });
+      const since = query.get('created_at[GTE]');
+      const listed = store
+        .all()
+        .filter((i) => !since || Date.parse(i.created_at) >= Date.parse(since));
+      if (query.get('order_by') !== 'id[ASC]') listed.reverse();
+      const most = store === transactions ? 30 : 200;
+      const per_page = Math.min(Number(query.get('per_page') ?? 30), most);
+      const { data, has_more } = store.page(listed, query.get('after'), per_page);
+      return ok({ data, meta: { pagination: { per_page, has_more } } });
+    },
+  });
+}

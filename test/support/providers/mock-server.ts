@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+export type Reply = [status: number, body: unknown];
+export type Trouble = 'throttle' | 'hang' | 'fail' | 'not_found' | 'garbage';
+
+export interface Call {
+  path: string;
+  query: URLSearchParams;
+  headers: IncomingHttpHeaders;
+  at: number;
+  trouble?: Trouble;
+}
+
+/** What is particular to one provider's API. */
+export interface Dialect {
+  authorization: string;
+  error(status: number): Reply;
+  /** `segments` are the decoded parts of the path. Nothing means "not found". */
+  answer(segments: string[], call: Call): Reply | undefined;
+}
+
+/** A provider's API on loopback. */
+export class MockServer {
+  readonly calls: Call[] = [];
+  url = '';
+  /** Decides what goes wrong with a call. */
+  trouble: (call: Call) => Trouble | undefined = () => undefined;
+  private readonly hanging: (() => void)[] = [];
+  private readonly server = createServer((request, response) => {
+    const { pathname: path, searchParams: query } = new URL(request.url!, this.url);
+    const call: Call = { path, query, headers: request.headers, at: Date.now() };
+    call.trouble = this.trouble(call);
+    this.calls.push(call);
+    if (call.trouble === 'hang') this.hanging.push(() => response.destroy());
+    else this.reply(call, response);
+  });
+
+  constructor(private readonly dialect: Dialect) {}
+
+  async listen() {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening');
+    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    return this;
+  }
+
+  /** Troubles the calls whose URL holds `text`, a number of times or until `recover`. */
+  misbehave(trouble: Trouble, text: string, times = Infinity) {
+    this.trouble = (call) =>
+      `${call.path}?${call.query}`.includes(text) && times-- > 0 ? trouble : undefined;
+  }
+
+  /** Ends the trouble, and drops the connections that hang. */
+  recover() {
+    this.trouble = () => undefined;
+    for (const drop of this.hanging.splice(0)) drop();
+  }
+
+  callsTo(text: string) {
+    return this.calls.filter((call) => `${call.path}?${call.query}`.includes(text));
+  }
+
+  async close() {
+    this.server.close();
+    this.server.closeAllConnections();
+    await once(this.server, 'close');
+  }
+
+  private reply(call: Call, response: ServerResponse) {
+    if (call.trouble === 'garbage') return void response.end('<html>Maintenance</html>');
+    if (call.trouble === 'throttle') response.setHeader('retry-after', '1');
+    const [status, body] = this.answer(call);
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  }
+
+  private answer(call: Call): Reply {
+    const { authorization, error, answer } = this.dialect;
+    if (call.headers.authorization !== authorization) return error(401);
+    if (call.trouble) return error({ throttle: 429, fail: 500, not_found: 404 }[call.trouble]);
+    return answer(call.path.split('/').slice(1).map(decodeURIComponent), call) ?? error(404);
+  }
+}

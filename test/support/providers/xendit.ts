@@ -1,0 +1,48 @@
+const at = (second: number) => new Date(Date.UTC(2026, 2, 1, 0, 0, second)).toISOString();
+
+/** An invoice of Rp89,000 for an order. */
+export const xenditInvoice = (order: string, status: string, more: object = {}) => ({
+  id: `inv-${order}`,
+  external_id: order,
+  status,
+  amount: 89000,
+  currency: 'IDR',
+  created: at(0),
+  updated: at(0),
+  ...more,
+});
+
+/** A payment of the v3 API. */
+export const xenditPayment = (order: string, status: string, second = 0, more: object = {}) => ({
+  event: status === 'SUCCEEDED' ? 'payment.capture' : `payment.${status.toLowerCase()}`,
+  data: {
+    payment_id: `py-${order}`,
+    payment_request_id: `pr-${order}`,
+    reference_id: order,
+    status,
+    request_amount: 89000,
+    currency: 'IDR',
+    channel_code: 'QRIS',
+    updated: at(second),
+    ...more,
+  },
+});
+
+export const xenditRefund = (
+  order: string,
+  name: string,
+  amount: number,
+  status = 'SUCCEEDED',
+) => ({
+  event: `refund.${status.toLowerCase()}`,
+  data: {
+    id: `rfd-${order}-${name}`,
+    payment_id: `py-${order}`,
+    payment_request_id: `pr-${order}`,
+    reference_id: `refund-${name}`,
+    status,
+    amount,
+    currency: 'IDR',
+    updated: at(status === 'PENDING' ? 30 : 40),
+  },
+});
