@@ -1,0 +1,19 @@
+import { PROVIDERS } from '../../../src/providers/registry.js';
+import type { Source } from '../../../src/providers/source.js';
+
+/** Fits every provider: text for most, base64 for Standard Webhooks. */
+export const SECRET = `whsec_${btoa('a secret of the providers tests')}`;
+
+/** A source, for tests that call a provider without a running service. */
+export const sourceOf = (type: string, more: Partial<Source> = {}): Source => ({
+  name: type,
+  type,
+  provider: PROVIDERS.get(type)!,
+  secrets: new Map([['default', SECRET]]),
+  tolerance: 300,
+  mode: 'live',
+  versions: [],
+  confirm: false,
+  orderPrefix: '',
+  ...more,
+});
