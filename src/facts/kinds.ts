@@ -48,3 +48,14 @@ export function statusesOf(kind: Kind, role?: Role): readonly string[] {
 export function isKind(text: string): text is Kind {
   return (KINDS as readonly string[]).includes(text);
 }
+
+/** What a person should look at on an order. */
+export const ATTENTION = [
+  'overpaid',
+  'underpaid',
+  'currency_mismatch',
+  'disputed',
+  'reversed',
+  'paid_but_canceled',
+] as const;
+export type Attention = (typeof ATTENTION)[number];

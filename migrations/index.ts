@@ -1,0 +1,5 @@
+import { log } from './0001-log.js';
+import { resources } from './0002-resources.js';
+import { traffic } from './0003-traffic.js';
+
+export const MIGRATIONS = [log, resources, traffic];

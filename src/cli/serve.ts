@@ -1,0 +1,38 @@
+import { relative } from 'node:path';
+import { secretsFile } from '../config/generated-secrets.js';
+import { readSettings, type Settings } from '../config/settings.js';
+import { readEnvironment } from '../config/variables.js';
+import { Log } from '../observability/log.js';
+import { startServer } from '../server.js';
+
+export async function serve(): Promise<void> {
+  const settings = await readSettings(readEnvironment());
+  const log = new Log();
+  const server = await startServer(settings, { log });
+
+  // A terminal and npm may each pass the same signal on, so only the first counts.
+  const signal = new Promise<string>((resolve) => {
+    process.on('SIGTERM', resolve).on('SIGINT', resolve);
+  });
+  log.info({ url: server.url, sources: [...settings.sources.keys()].join(',') }, 'ready');
+  if (!settings.database.url) setImmediate(() => console.error(nextSteps(server.url, settings)));
+
+  log.info({ signal: await signal }, 'draining');
+  await server.stop();
+  log.info({}, 'stopped');
+}
+
+/** Says where the token is, never what it is: this text may end up in a log. */
+function nextSteps(url: string, { database }: Settings): string {
+  const secrets = relative('.', secretsFile(database.dataDir));
+  return `
+Tangguh is running at ${url}, on an embedded database.
+Its ADMIN_TOKEN and the secret of the source "demo" are in ${secrets}, unless you set your own.
+
+  See it work     npx tangguh demo
+  Read the state  . ${secrets.includes('/') ? secrets : `./${secrets}`} && curl -H "Authorization: Bearer $ADMIN_TOKEN" ${url}/v1/orders
+  Dashboard       ${url}/
+  Add a sender    put SOURCES__STRIPE__TYPE=stripe and SOURCES__STRIPE__SECRET=whsec_... in .env,
+                  start again, and point it at ${url}/webhooks/stripe
+`;
+}

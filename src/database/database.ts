@@ -1,0 +1,141 @@
+import type { Socket } from 'node:net';
+import pg from 'pg';
+import { DataSource, type EntityManager } from 'typeorm';
+import { MIGRATIONS } from '../../migrations/index.js';
+import { readInstant } from '../values/instant.js';
+import { ENTITIES } from './entities.js';
+import { DatabaseAway, isDeadlock, meansAway } from './errors.js';
+import { DURABLY, type Routine } from './routine.js';
+import { Sql } from './sql.js';
+
+/** A connection that is silent for this long while it owes an answer counts as lost. */
+const SILENCE = 4000;
+const CONNECT_TIMEOUT = 2500;
+
+// The server ends the transaction of a replica that has frozen, so that its locks hold up no other.
+const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '3s';
+  SET LOCAL idle_in_transaction_session_timeout = '4s'; SELECT ${DURABLY}`;
+
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text) => readInstant(text) ?? text);
+
+export interface DatabaseTarget {
+  url: string;
+  poolSize: number;
+  /** Set for the embedded database, which stops with the pool. */
+  stop?: () => Promise<void>;
+}
+
+/**
+ * The way to PostgreSQL. Whatever shows that the server is away is thrown as `DatabaseAway`. Never
+ * ask for a connection while holding one: the pool may have only one.
+ */
+export class Database {
+  readonly source: DataSource;
+  readonly embedded: boolean;
+  private readonly idle = new Set<Socket>();
+
+  constructor(private readonly target: DatabaseTarget) {
+    this.embedded = target.stop !== undefined;
+    this.source = new DataSource({
+      type: 'postgres',
+      driver: pg,
+      url: target.url,
+      schema: 'tangguh',
+      applicationName: 'tangguh',
+      entities: ENTITIES,
+      migrations: MIGRATIONS,
+      installExtensions: false,
+      poolSize: target.poolSize,
+      // Errors of idle connections need no answer: the pool drops them.
+      poolErrorHandler: () => undefined,
+      extra: {
+        types,
+        keepAlive: true,
+        connectionTimeoutMillis: this.embedded ? 0 : CONNECT_TIMEOUT,
+        idleTimeoutMillis: this.embedded ? 0 : 60_000,
+      },
+    });
+  }
+
+  /** Lends a connection. Each statement commits by itself, with the server's default durability. */
+  async connection<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    const runner = this.source.createQueryRunner();
+    let socket: Socket | undefined;
+    try {
+      socket = this.watch((await runner.connect()) as pg.Client);
+      return await work(new Sql(runner));
+    } catch (error) {
+      if (socket && !socket.destroyed && !meansAway(error)) throw error;
+      // After a failover, this connection may lead to a server that will never take writes again.
+      if (!this.embedded) socket?.destroy(new Error('discarded'));
+      if (socket?.destroyed) await new Promise((resolve) => setImmediate(resolve));
+      throw new DatabaseAway(error);
+    } finally {
+      socket?.setTimeout(0);
+      if (socket && !socket.destroyed) this.idle.add(socket);
+      await runner.release();
+    }
+  }
+
+  /** Commits synchronously. After a deadlock, `work` runs again. */
+  async transaction<Result>(work: (sql: Sql) => Promise<Result>, tries = 3): Promise<Result> {
+    try {
+      return await this.between(BEGIN, work);
+    } catch (error) {
+      if (tries > 1 && isDeadlock(error)) return this.transaction(work, tries - 1);
+      throw error;
+    }
+  }
+
+  /** Lets several reads see the database as it was at one moment. */
+  snapshot<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.between('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+  }
+
+  query<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]> {
+    return this.connection((sql) => sql.query<Row>(text, values));
+  }
+
+  call<Args extends unknown[], Row>(routine: Routine<Args, Row>, ...args: Args): Promise<Row[]> {
+    return this.connection((sql) => sql.call(routine, ...args));
+  }
+
+  read<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
+    return this.connection((sql) => work(sql.manager));
+  }
+
+  async close(): Promise<void> {
+    if (this.source.isInitialized) await this.source.destroy();
+    await this.target.stop?.();
+  }
+
+  private between<Result>(begin: string, work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.connection(async (sql) => {
+      try {
+        await sql.query(begin);
+        const result = await work(sql);
+        await sql.query('COMMIT');
+        return result;
+      } catch (error) {
+        await sql.query('ROLLBACK').catch(() => undefined);
+        throw error;
+      }
+    });
+  }
+
+  private watch(client: pg.Client): Socket {
+    const socket = client.connection.stream as Socket;
+    if (!this.idle.delete(socket)) {
+      client.on('error', () => undefined);
+      socket.once('close', () => this.idle.delete(socket));
+      // What silenced one connection has most likely silenced the idle ones, and each of them would
+      // take as long again to find out.
+      socket.on('timeout', () => {
+        for (const lost of [socket, ...this.idle]) lost.destroy(new Error('no answer in time'));
+      });
+    }
+    if (!this.embedded) socket.setTimeout(SILENCE);
+    return socket;
+  }
+}

@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
+import type { EngineOptions } from './start.js';
+
+interface NodeFileSystem {
+  stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
+  realPath(node: unknown): string;
+}
+
+const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'shared_buffers=32MB'];
+
+function syncPath(path: string): void {
+  const descriptor = fs.openSync(path, 'r');
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
+}
+
+/** Made aside and then moved, so that a first start that is cut short leaves no broken database. */
+async function create(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  fs.rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  for (const entry of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) {
+    syncPath(join(draft, entry));
+  }
+  syncPath(draft);
+  fs.renameSync(draft, folder);
+  syncPath(dirname(folder));
+}
+
+/** As shipped, PGlite runs with `-F`, and its file system has no `fsync` at all. */
+async function openDurably(folder: string): Promise<PGlite> {
+  const db = await PGlite.create(folder, {
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...SETTINGS.flatMap((setting) => ['-c', setting]),
+    ],
+  });
+  const files = (db.Module as unknown as { NODEFS: NodeFileSystem }).NODEFS;
+  files.stream_ops.fsync = ({ nfd, node }) => {
+    if (nfd === undefined) syncPath(files.realPath(node));
+    else fs.fsyncSync(nfd);
+    return 0;
+  };
+  return db;
+}
+
+const { folder, socket } = workerData as EngineOptions;
+if (!fs.existsSync(folder)) await create(folder);
+const db = await openDurably(folder);
+// The pool holds one connection, but may open the next before the last is seen to be closed.
+const server = new PGLiteSocketServer({ db, path: socket, maxConnections: 2 });
+await server.start();
+
+if (parentPort) {
+  parentPort.postMessage('ready');
+  await once(parentPort, 'message');
+  await server.stop();
+  await db.close();
+  parentPort.postMessage('stopped');
+}

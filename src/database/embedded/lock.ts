@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { basename, join } from 'node:path';
+
+/**
+ * Keeps a second process out of a folder, and gives the function that lets go. Each process listens
+ * on a socket, files a claim that names it, and only then tries the sockets of the other claims. The
+ * kernel closes a socket however its process ends, so no claim outlives its owner.
+ */
+export async function lockFolder(folder: string, socketFolder: string): Promise<() => void> {
+  const socket = join(socketFolder, 'lock');
+  const server = createServer((peer) => peer.destroy()).unref();
+  await once(server.listen(socket), 'listening');
+
+  const claims = join(folder, 'claims');
+  const own = join(claims, basename(socketFolder));
+  mkdirSync(claims, { recursive: true, mode: 0o700 });
+  writeFileSync(own, socket);
+  const release = (): void => {
+    rmSync(own, { force: true });
+    server.close();
+  };
+
+  for (const claim of readdirSync(claims).map((name) => join(claims, name))) {
+    if (claim === own) continue;
+    if (await answers(readFileSync(claim, 'utf8'))) {
+      release();
+      throw new Error(`DATA_DIR ${folder} is in use by another Tangguh process`);
+    }
+    rmSync(claim, { force: true });
+  }
+  return release;
+}
+
+async function answers(path: string): Promise<boolean> {
+  if (!path) return false;
+  const probe = connect({ path });
+  try {
+    await once(probe, 'connect');
+    return true;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return code !== 'ECONNREFUSED' && code !== 'ENOENT';
+  } finally {
+    probe.destroy();
+  }
+}

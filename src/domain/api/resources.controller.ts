@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { Get, Query, Req, Res, type Type } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { named } from '../../api/members.js';
+import { type Page, Paged, ReturnsPage } from '../../api/page.js';
+import { Readable } from '../../api/token.guard.js';
+import type { Kind } from '../../facts/kinds.js';
+import { RawJson, writeJson } from '../../values/json.js';
+import { present, type ResourceKey } from '../resource.js';
+import { Resources } from '../resources.js';
+import { Key, KeyParams, pathOf } from './resource-route.js';
+import { RESOURCE_FILTERS, RESOURCE_SHAPES, titleOf } from './resource-shapes.js';
+
+export function resourcesController(kind: Kind): Type {
+  class ListQuery extends Paged(RESOURCE_FILTERS[kind]) {}
+
+  @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
+  class ResourcesController {
+    constructor(private readonly resources: Resources) {}
+
+    @Get()
+    @Readable()
+    @Operation(`List ${kind}s`)
+    @ReturnsPage(RESOURCE_SHAPES[kind])
+    async list(@Query() query: ListQuery): Promise<Page<object>> {
+      const page = await this.resources.list(kind, query, query);
+      return { ...page, data: page.data.map(present) };
+    }
+
+    @Get(pathOf(kind))
+    @KeyParams(kind)
+    @Readable()
+    @Operation(`Get one ${kind}`, RESOURCE_SHAPES[kind])
+    async get(
+      @Key(kind) key: ResourceKey,
+      @Req() request: Request,
+      @Res({ passthrough: true }) response: Response,
+    ): Promise<RawJson> {
+      const json = writeJson(present(await this.resources.get(key)));
+      const tag = `"${createHash('sha256').update(json).digest('base64url').slice(0, 22)}"`;
+      response.setHeader('etag', tag);
+      // Express would ignore the tag beside `Cache-Control: no-cache`, which `fetch` always adds.
+      if (request.headers['if-none-match']?.includes(tag)) response.status(304);
+      return new RawJson(json);
+    }
+  }
+  return named(`${titleOf(kind)}sController`, ResourcesController);
+}

@@ -1,0 +1,66 @@
+import type { Fields } from '../../facts/fact.js';
+import { compareDecimals, isPositive, largest, sum } from '../../values/decimal.js';
+import { compareInstants } from '../../values/instant.js';
+import type { Part } from './part.js';
+
+const CAPTURED = new Set(['succeeded', 'partially_refunded', 'refunded', 'disputed', 'reversed']);
+
+/** Whether a payment of this status ever received money. */
+export function wasCaptured(status: string | null | undefined): boolean {
+  return CAPTURED.has(status ?? '');
+}
+
+/** The status and amounts that a payment's parts add up to. `described` is what they say otherwise. */
+export function addUpPayment(parts: readonly Part[], described: Fields): Fields {
+  const withStatus = (role: string, status: string): Part[] =>
+    parts.filter((part) => part.role === role && part.fields.status === status);
+  const payers = parts.filter(({ role }) => role !== 'refund' && role !== 'dispute');
+  const captured = payers.filter(({ fields }) => wasCaptured(fields.status));
+  const lead = (captured[0] ?? latestTry(payers))?.fields ?? {};
+
+  // A session knows the price, and only an intent or a charge knows how much of it was captured.
+  const amounts = captured
+    .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
+    .map(({ fields }) => fields.amount);
+  const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? described.amount);
+
+  const totals = (captured.length > 0 ? captured : payers).map((p) => p.fields.amount_refunded);
+  const refunds = withStatus('refund', 'succeeded').map(({ fields }) => fields.amount);
+  const known = refunds.length > 0 || totals.some((total) => total != null);
+  let refunded = known ? largest([...totals, sum(refunds)]) : undefined;
+  if (lead.status === 'refunded' && !isPositive(refunded)) refunded = amount ?? undefined;
+
+  let status = lead.status ?? (parts.some(({ role }) => role) ? 'pending' : null);
+  if (status === 'failed' && lead.settled) status = 'reversed';
+  // A refund proves a capture, unless it only gave back an authorization that was then canceled.
+  if (isPositive(refunded) && !['canceled', 'disputed', 'reversed'].includes(status ?? '')) {
+    const whole = amount == null ? status === 'refunded' : compareDecimals(refunded, amount) >= 0;
+    status = whole ? 'refunded' : 'partially_refunded';
+  }
+  if (withStatus('dispute', 'open').length > 0) status = 'disputed';
+  if (withStatus('dispute', 'lost').length > 0) status = 'reversed';
+
+  return {
+    status,
+    provider_status: lead.provider_status ?? null,
+    amount,
+    amount_refunded: refunded,
+    method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? described.method,
+    paid_at: captured.find(({ fields }) => fields.paid_at)?.fields.paid_at ?? lead.paid_at,
+  };
+}
+
+/** While nothing is captured. A late update to a failed charge does not hide a charge that is alive. */
+function latestTry(payers: readonly Part[]): Part | undefined {
+  const isCharge = ({ role }: Part): boolean => role === 'charge';
+  const hasFailed = ({ fields }: Part): boolean => fields.status === 'failed';
+  const anyAlive = payers.some((part) => isCharge(part) && !hasFailed(part));
+  return payers
+    .filter((part) => !(anyAlive && isCharge(part) && hasFailed(part)))
+    .sort(
+      (a, b) =>
+        Number(b.fields.status != null) - Number(a.fields.status != null) ||
+        compareInstants(b.top.fact.time, a.top.fact.time) ||
+        b.top.place - a.top.place,
+    )[0];
+}

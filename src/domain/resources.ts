@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import {
+  applyFilters,
+  type Order,
+  type Page,
+  type PageRequest,
+  readPage,
+  selectColumns,
+} from '../api/page.js';
+import { Database } from '../database/database.js';
+import type { Kind } from '../facts/kinds.js';
+import { Refusal } from '../values/refusal.js';
+import { excerpt } from '../values/text.js';
+import type { ResourceFilter } from './api/resource-shapes.js';
+import { ResourceEntity } from './resource.entity.js';
+import type { Resource, ResourceKey } from './resource.js';
+import { RESOURCE_COLUMNS } from './sql/resource-columns.js';
+
+/** Reads the projected resources. */
+@Injectable()
+export class Resources {
+  constructor(private readonly database: Database) {}
+
+  list(kind: Kind, filter: ResourceFilter, page: PageRequest): Promise<Page<Resource>> {
+    return this.database.read((manager) =>
+      readPage<Resource>(matching(manager, kind, filter), orderFor(filter), page),
+    );
+  }
+
+  async get({ kind, source, id }: ResourceKey): Promise<Resource> {
+    const resource = await this.database.read((manager) =>
+      matching(manager, kind, { source, id }).getRawOne<Resource>(),
+    );
+    if (resource) return resource;
+    throw new Refusal('not_found', `there is no ${kind} ${excerpt(id)}`);
+  }
+}
+
+function matching(
+  manager: EntityManager,
+  kind: Kind,
+  filter: ResourceFilter,
+): SelectQueryBuilder<ObjectLiteral> {
+  const query = manager.createQueryBuilder<ObjectLiteral>(ResourceEntity, 'r').select([]);
+  selectColumns(query, 'r', Object.keys(RESOURCE_COLUMNS));
+  applyFilters(query.where('r.kind = :kind', { kind }), filter, {
+    id: 'r.id = :id',
+    source: 'r.source = :source',
+    status: 'r.status = :status',
+    customer_id: 'r.customer_id = :customer_id',
+    order_id: 'r.order_id = :order_id',
+    payment_status: 'r.payment_status = :payment_status',
+    attention:
+      filter.attention === 'any' ? `r.attention <> '{}'` : 'r.attention @> ARRAY[:attention]',
+    changed_after: 'r.changed_at > :changed_after',
+    paid_after: 'r.paid_at >= :paid_after',
+    paid_before: 'r.paid_at < :paid_before',
+  });
+  return query;
+}
+
+/** By when Tangguh first heard of each, which no later event moves, unless a time is filtered on. */
+function orderFor({ changed_after, paid_after, paid_before }: ResourceFilter): Order {
+  if (paid_after ?? paid_before) return { time: 'r.paid_at', seq: 'r.seq' };
+  return { time: changed_after && 'r.changed_at', seq: 'r.seq' };
+}

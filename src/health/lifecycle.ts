@@ -1,0 +1,4 @@
+/** Whether the process has been told to stop. */
+export class Lifecycle {
+  draining = false;
+}

@@ -1,0 +1,40 @@
+import { Get, Param, Query, Res } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { type Page, ReturnsPage } from '../../api/page.js';
+import { Events } from '../events.js';
+import { EventDetail, EventQuery, EventSummary, RawQuery } from './event-shapes.js';
+
+const BYTES = 'application/octet-stream';
+
+@ApiController('v1/events', 'Events')
+export class EventsController {
+  constructor(private readonly events: Events) {}
+
+  @Get()
+  @Operation('List events')
+  @ReturnsPage(EventSummary)
+  list(@Query() query: EventQuery): Promise<Page<EventSummary>> {
+    return this.events.list(query, query);
+  }
+
+  @Get(':source/:event_id')
+  @Operation('Get one event, with its receipts', EventDetail)
+  get(@Param('source') source: string, @Param('event_id') eventId: string): Promise<EventDetail> {
+    return this.events.get(source, eventId);
+  }
+
+  @Get(':source/:event_id/raw')
+  @Operation('Get the exact bytes that were signed')
+  @ApiOkResponse({ content: { [BYTES]: { schema: { type: 'string', format: 'binary' } } } })
+  async raw(
+    @Param('source') source: string,
+    @Param('event_id') eventId: string,
+    @Query() { receipt }: RawQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    // Never the sender's own content type, which could make a browser run the body.
+    response.type(BYTES).send(await this.events.raw(source, eventId, receipt));
+  }
+}

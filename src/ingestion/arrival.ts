@@ -1,0 +1,62 @@
+import type { Origin } from '../facts/event-status.js';
+import type { Reading } from '../facts/reading.js';
+import { type EventIdentity, identifyEvent } from '../providers/identify-event.js';
+import type { Payload } from '../providers/payload.js';
+import { readEvent } from '../providers/read-event.js';
+import type { Source } from '../providers/source.js';
+import { excerpt } from '../values/text.js';
+
+/** How an event came. */
+export interface Circumstances {
+  /** Unix milliseconds. */
+  receivedAt: number;
+  requestId?: string;
+  keyId?: string;
+  /** Its changes write messages. */
+  notify: boolean;
+}
+
+/** An authentic event, read and ready for the log. It no longer holds the parsed JSON. */
+export interface Arrival extends Circumstances {
+  source: string;
+  origin: Origin;
+  identity: EventIdentity;
+  reading: Reading;
+  /** What its sender is told if it is new. */
+  answer: 'queued' | 'ignored' | 'quarantined';
+  statusCode: number;
+  headers: Record<string, string>;
+  body: Buffer;
+}
+
+const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'traceparent'];
+
+/** Runs the schema check, which may throw a `Refusal`, and then the domain check, which never does. */
+export function arrivalOf(source: Source, payload: Payload, circumstances: Circumstances): Arrival {
+  const identity = identifyEvent(source, payload);
+
+  const headers: Record<string, string> = {};
+  for (const names of [COMMON_HEADERS, source.provider.headers ?? []]) {
+    for (const name of names) {
+      const value = payload.header(name);
+      if (value !== undefined) headers[name] = excerpt(value);
+    }
+  }
+
+  const reading = readEvent(source, payload);
+  const { status } = reading;
+  return {
+    receivedAt: circumstances.receivedAt,
+    requestId: circumstances.requestId,
+    keyId: circumstances.keyId,
+    notify: circumstances.notify,
+    source: source.name,
+    origin: payload.origin,
+    identity,
+    reading,
+    answer: status === 'ignored' || status === 'quarantined' ? status : 'queued',
+    statusCode: source.provider.answers?.stored ?? 200,
+    headers,
+    body: payload.body,
+  };
+}

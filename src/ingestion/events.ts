@@ -1,0 +1,127 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import { applyFilters, type Page, type PageRequest, readPage, selectColumns } from '../api/page.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { Refusal } from '../values/refusal.js';
+import { excerpt } from '../values/text.js';
+import type { EventDetail, EventFilter, EventSummary, Receipt } from './api/event-shapes.js';
+import { EventEntity, EventStateEntity, ReceiptEntity } from './event.entities.js';
+
+type Query = SelectQueryBuilder<ObjectLiteral>;
+
+const MOST_RECEIPTS = 1000;
+
+/** Selects `EventSummary` rows: the log as `e`, and each event's state as `s`. */
+export function selectEvents(manager: EntityManager): Query {
+  const query = manager
+    .createQueryBuilder<ObjectLiteral>(EventEntity, 'e')
+    .innerJoin(EventStateEntity.options.name, 's', 's.seq = e.seq')
+    .select(`encode(e.payload_hash, 'hex')`, 'payload_hash');
+  selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'idempotency_key', 'key_id']);
+  selectColumns(query, 's', ['status', 'reason', 'details', 'kind', 'resource_id', 'order_id']);
+  selectColumns(query, 's', ['received_at', 'processed_at']);
+  return query;
+}
+
+/** Reads the log. */
+@Injectable()
+export class Events {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  list(filter: EventFilter, page: PageRequest): Promise<Page<EventSummary>> {
+    // Sorting by the table that has the narrowest filter lets that filter's index give the order.
+    const by = (filter.status ?? filter.resource_id) ? 's' : 'e';
+    return this.database.read((manager) => {
+      const query = selectEvents(manager);
+      applyFilters(query, filter, {
+        source: 'e.source = :source',
+        status: 's.status = :status',
+        type: 'e.type = :type',
+        event_id: `e.event_id = :event_id${filter.source ? '' : ' AND e.source = ANY (:sources)'}`,
+        resource_id: 's.resource_id = :resource_id',
+        idempotency_key: 'e.idempotency_key = :idempotency_key',
+        received_after: `${by}.received_at >= :received_after`,
+        received_before: `${by}.received_at < :received_before`,
+      });
+      query.setParameter('sources', [...this.settings.sources.keys()]);
+      return readPage(query, { time: `${by}.received_at`, seq: `${by}.seq` }, page);
+    });
+  }
+
+  get(source: string, eventId: string): Promise<EventDetail> {
+    return this.database.read(async (manager) => {
+      const query = selectEvents(manager)
+        .addSelect('e.answer', 'answer')
+        .addSelect(
+          `CASE WHEN e.erased THEN 'erased' WHEN e.body IS NULL THEN 'pruned' ELSE 'kept' END`,
+          'body',
+        );
+      selectColumns(query, 'e', [
+        'seq',
+        'headers',
+        'status_code',
+        'delivery_attempt',
+        'request_id',
+      ]);
+      type Row = EventDetail & Omit<Receipt, 'reason'> & { seq: string; answer: string };
+      const { seq, answer, status_code, delivery_attempt, request_id, ...event } = await one<Row>(
+        query,
+        source,
+        eventId,
+      );
+
+      const later = manager
+        .createQueryBuilder<ObjectLiteral>(ReceiptEntity, 'r')
+        .select('CASE WHEN r.body IS NOT NULL THEN r.id END', 'id')
+        .where('r.seq = :seq', { seq })
+        .orderBy('r.id', 'DESC')
+        .limit(MOST_RECEIPTS);
+      selectColumns(later, 'r', [
+        'received_at',
+        'reason',
+        'status_code',
+        'delivery_attempt',
+        'request_id',
+      ]);
+      const { received_at } = event;
+      const first = {
+        id: null,
+        received_at,
+        reason: answer,
+        status_code,
+        delivery_attempt,
+        request_id,
+      };
+      return { ...event, receipts: [first, ...(await later.getRawMany<Receipt>()).reverse()] };
+    });
+  }
+
+  /** The bytes of an event, or of a resend that said something else. */
+  async raw(source: string, eventId: string, receipt?: number): Promise<Buffer> {
+    const { body, erased } = await this.database.read((manager) => {
+      const query = manager.createQueryBuilder<ObjectLiteral>(EventEntity, 'e');
+      query
+        .select('e.erased', 'erased')
+        .addSelect(receipt === undefined ? 'e.body' : 'r.body', 'body');
+      if (receipt !== undefined) {
+        query.innerJoin(ReceiptEntity.options.name, 'r', 'r.seq = e.seq AND r.id = :receipt', {
+          receipt,
+        });
+      }
+      return one<{ body: Buffer | null; erased: boolean }>(query, source, eventId);
+    });
+    if (body) return body;
+    throw new Refusal('gone', erased ? 'the body was erased' : 'the body is no longer kept');
+  }
+}
+
+async function one<Row>(query: Query, source: string, eventId: string): Promise<Row> {
+  query.where('e.source = :source AND e.event_id = :eventId', { source, eventId });
+  const row = await query.getRawOne<Row>();
+  if (row) return row;
+  throw new Refusal('not_found', `there is no event ${excerpt(eventId)} of ${excerpt(source)}`);
+}

@@ -1,0 +1,157 @@
+import { columnList, DURABLY, routine } from '../../database/routine.js';
+import type { Arrival } from '../arrival.js';
+
+const COLUMNS = {
+  n: 'int',
+  start: 'int',
+  size: 'int',
+  received_ms: 'bigint',
+  source: 'text COLLATE "C"',
+  event_id: 'text COLLATE "C"',
+  type: 'text',
+  origin: 'text',
+  key_id: 'text',
+  idempotency_key: 'text',
+  delivery_attempt: 'int',
+  request_id: 'text',
+  answer: 'text',
+  status_code: 'smallint',
+  notify: 'boolean',
+  headers: 'json',
+  status: 'text',
+  reason: 'text',
+  details: 'text',
+  kind: 'text',
+  resource_id: 'text',
+  order_id: 'text',
+  lookup_type: 'text',
+  lookup_id: 'text',
+  facts: 'text',
+};
+
+const ARRIVALS = `
+  SELECT a.*, timestamptz 'epoch' + received_ms * interval '1 ms' AS received_at,
+         hashtextextended(concat(kind, resource_id, facts, lookup_id), 0) AS reading_hash
+  FROM jsonb_to_recordset(arrivals) AS a(${columnList(COLUMNS)})`;
+const BODY = 'substring(bodies FROM a.start FOR a.size)';
+const READING = 'kind, resource_id, order_id, lookup_type, lookup_id, facts';
+
+export interface Appended {
+  /** The places in the batch of the events that were new. */
+  stored: number[] | null;
+  /** The lowest `seq` that now waits for the projector. */
+  first_work: string | null;
+}
+
+/**
+ * Appends a batch in one commit. Rows go in by event id, so that two batches with the same events
+ * wait for each other instead of deadlocking, while `seq` keeps the order in which they came.
+ */
+export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended>('append_events', {
+  args: 'arrivals jsonb, bodies bytea, OUT stored int[], OUT first_work bigint',
+  returns: 'record',
+  body: `DECLARE
+    again bigint[];
+  BEGIN
+    PERFORM ${DURABLY};
+
+    WITH numbered AS (
+      SELECT nextval('tangguh.events_seq_seq') AS seq, * FROM (${ARRIVALS}) a
+    ), logged AS (
+      INSERT INTO tangguh.events (seq, received_at, reading_hash, delivery_attempt, status_code,
+        notify, source, event_id, type, origin, key_id, idempotency_key, request_id, answer,
+        headers, payload_hash, body)
+      SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
+        type, origin, key_id, idempotency_key, request_id, answer, headers, sha256(${BODY}), ${BODY}
+      FROM (SELECT * FROM numbered ORDER BY source, event_id, n) a
+      ON CONFLICT (source, event_id) DO NOTHING
+      RETURNING seq
+    ), new AS (
+      SELECT * FROM numbered WHERE (seq IN (SELECT seq FROM logged)) IS TRUE
+    ), queued AS (
+      INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, status,
+        reason, details, ${READING})
+      SELECT seq, received_at, size, notify, true, source, event_id, status, reason, details, ${READING}
+      FROM new
+    )
+    SELECT array_agg(n), min(seq) INTO stored, first_work FROM new;
+
+    IF cardinality(stored) = jsonb_array_length(arrivals) THEN RETURN; END IF;
+
+    -- A statement of its own, to see the events of a batch that the first one waited for.
+    WITH resent AS (
+      SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
+             e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY}) AS mismatch
+      FROM (${ARRIVALS}) a,
+      LATERAL (SELECT * FROM tangguh.events WHERE (source, event_id) = (a.source, a.event_id) OFFSET 0) e
+      WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
+    ), receipted AS (
+      INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
+      SELECT seq, received_at, delivery_attempt, 200,
+             CASE WHEN mismatch THEN 'payload_mismatch' ELSE 'duplicate' END, request_id,
+             CASE WHEN mismatch AND NOT erased THEN ${BODY} END
+      FROM resent a
+    )
+    SELECT array_agg(seq) INTO again FROM (
+      SELECT seq FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (ARRAY(SELECT seq FROM resent)) OFFSET 0) o
+      WHERE status = 'failed' OR lookup_id IS NOT NULL) due;
+
+    -- A failed event is tried again, and one that prompts a lookup prompts another.
+    IF again IS NOT NULL THEN
+      WITH taken AS (
+        DELETE FROM tangguh.outcomes WHERE seq IN (
+          SELECT seq FROM tangguh.outcomes WHERE seq = ANY (again) ORDER BY seq FOR UPDATE)
+        AND (status || '' = 'failed' OR lookup_id IS NOT NULL)
+        RETURNING *
+      ), queued AS (
+        INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, status,
+          reason, ${READING})
+        SELECT seq, o.received_at, coalesce(octet_length(e.body), 0), e.notify, o.status = 'failed',
+          o.source, o.event_id,
+          CASE WHEN lookup_id IS NOT NULL THEN 'pending' WHEN facts IS NULL THEN e.answer END,
+          CASE WHEN lookup_id IS NOT NULL THEN 'awaiting_lookup' END, ${READING}
+        FROM taken o JOIN tangguh.events e USING (seq)
+        RETURNING seq
+      )
+      SELECT least(first_work, min(seq)) INTO first_work FROM queued;
+    END IF;
+  END`,
+});
+
+/** The arguments of `appendEvents`. The bodies go as one binary value, which needs no encoding. */
+export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodies: Buffer] {
+  let end = 1;
+  const rows = batch.map((arrival, n): Record<keyof typeof COLUMNS, unknown> => {
+    const { identity, reading, body } = arrival;
+    end += body.length;
+    // An absent member reads as NULL, and costs nothing to send.
+    return {
+      n,
+      start: end - body.length,
+      size: body.length,
+      received_ms: arrival.receivedAt,
+      source: arrival.source,
+      event_id: identity.event_id,
+      type: identity.type,
+      origin: arrival.origin,
+      key_id: arrival.keyId,
+      idempotency_key: identity.idempotency_key ?? undefined,
+      delivery_attempt: identity.delivery_attempt ?? undefined,
+      request_id: arrival.requestId,
+      answer: arrival.answer,
+      status_code: arrival.origin === 'lookup' ? undefined : arrival.statusCode,
+      notify: arrival.notify,
+      headers: arrival.headers,
+      status: reading.status ?? undefined,
+      reason: reading.reason ?? undefined,
+      details: reading.details ?? undefined,
+      kind: reading.kind,
+      resource_id: reading.resource_id,
+      order_id: reading.order_id ?? undefined,
+      lookup_type: reading.lookup_type ?? undefined,
+      lookup_id: reading.lookup_id ?? undefined,
+      facts: reading.facts,
+    };
+  });
+  return [JSON.stringify(rows), Buffer.concat(batch.map(({ body }) => body))];
+}

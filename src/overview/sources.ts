@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { NULLABLE, Output } from '../api/members.js';
+import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../api/types.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { Metrics } from '../observability/metrics.js';
+import { Traffic } from '../transport/traffic.js';
+
+export class SourceReport {
+  @Output(TEXT, 'Its name') name!: string;
+  @Output(TEXT, 'Its TYPE') type!: string;
+  @Output(TEXT, 'Where its sender posts') path!: string;
+  @Output(oneOf(['live', 'test']), 'Its MODE') mode!: string;
+  @Output(listOf(TEXT), 'The ids of its live secrets') key_ids!: string[];
+  @Output(NUMBER, 'Its TOLERANCE') tolerance_seconds!: number;
+  @Output(TEXT, 'Its ORDER_PREFIX') order_prefix!: string;
+  @Output(TEXT, 'Its CURRENCY', NULLABLE) currency!: string | null;
+  @Output(FLAG, 'It can ask its provider') lookups!: boolean;
+  @Output(FLAG, 'Its notifications are confirmed by a lookup') confirm!: boolean;
+  @Output(TIME, 'When its last authentic webhook came', NULLABLE) last_event_at!: string | null;
+}
+
+/** What is known of each source, less its secrets. */
+@Injectable()
+export class Sources {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly traffic: Traffic,
+    metrics: Metrics,
+  ) {
+    const lastEvent = metrics.gauge(
+      'webhook_last_event_timestamp_seconds',
+      "When a source's last authentic webhook came",
+      ['source'],
+    );
+    metrics.onScrape(async () => {
+      for (const { name, last_event_at } of await this.list()) {
+        if (last_event_at) lastEvent.set({ source: name }, Date.parse(last_event_at) / 1000);
+      }
+    });
+  }
+
+  async list(): Promise<SourceReport[]> {
+    await this.traffic.record();
+    const arrivals = await this.database.query<{ source: string; received_at: string }>(
+      'SELECT source, received_at FROM tangguh.last_arrivals',
+    );
+    return [...this.settings.sources.values()].map((source) => ({
+      name: source.name,
+      type: source.type,
+      path: `/webhooks/${source.name}`,
+      mode: source.mode,
+      key_ids: [...source.secrets.keys()],
+      tolerance_seconds: source.tolerance,
+      order_prefix: source.orderPrefix,
+      currency: source.currency ?? null,
+      lookups: source.lookups !== undefined,
+      confirm: source.confirm,
+      last_event_at: arrivals.find((row) => row.source === source.name)?.received_at ?? null,
+    }));
+  }
+}

@@ -1,0 +1,66 @@
+import 'reflect-metadata';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { HttpAdapter } from './api/http-adapter.js';
+import { AppModule } from './app.module.js';
+import { Clock } from './background/clock.js';
+import { localUrl, type Settings } from './config/settings.js';
+import { openDatabase } from './database/open.js';
+import { Lifecycle } from './health/lifecycle.js';
+import { Log } from './observability/log.js';
+import { messageOf } from './values/refusal.js';
+
+/** How long requests that are under way may take once the server has stopped listening. */
+const DRAIN_TIMEOUT = 15_000;
+
+export interface RunningServer {
+  url: string;
+  app: NestExpressApplication;
+  /** Fails readiness, serves for `SHUTDOWN_DELAY` more, finishes what is under way, and closes. */
+  stop(): Promise<void>;
+}
+
+export async function startServer(
+  settings: Settings,
+  { clock = new Clock(), log = new Log() } = {},
+): Promise<RunningServer> {
+  const database = await openDatabase(settings.database, log);
+  const adapter = new HttpAdapter();
+  const app = await NestFactory.create<NestExpressApplication>(
+    AppModule.on({ settings, database, clock, log }),
+    adapter,
+    { bodyParser: false, logger: false, abortOnError: false },
+  );
+  app.set('trust proxy', settings.trustProxy);
+
+  try {
+    await app.listen(settings.port, settings.host);
+  } catch (error) {
+    await app.close();
+    throw new Error(`cannot serve on HOST and PORT: ${messageOf(error)}`, { cause: error });
+  }
+
+  const server: Server = app.getHttpServer();
+  return {
+    url: localUrl(settings.host, (server.address() as AddressInfo).port),
+    app,
+    async stop() {
+      app.get(Lifecycle).draining = true;
+      adapter.closing = true;
+      await sleep(settings.shutdownDelay);
+      await closeGently(server);
+      await app.close();
+    },
+  };
+}
+
+async function closeGently(server: Server): Promise<void> {
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,33 @@
+import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
+import type { Response } from 'express';
+import { type Failure, failureOf, sendFailure } from '../api/errors.js';
+import { messageOf, Refusal } from '../values/refusal.js';
+import { Reasons } from './reasons.js';
+import type { WebhookRequest } from './webhook-request.js';
+
+@Catch()
+export class RefusalFilter implements ExceptionFilter {
+  constructor(private readonly reasons: Reasons) {}
+
+  catch(thrown: unknown, host: ArgumentsHost): void {
+    const [request, response] = host.getArgs<[WebhookRequest, Response]>();
+    const failure = answerTo(thrown, request);
+    sendFailure(request, response, failure);
+    this.reasons.record(request, failure);
+  }
+}
+
+function answerTo(thrown: unknown, { webhook }: WebhookRequest): Failure {
+  if (!(thrown instanceof Refusal)) {
+    // A custom provider may throw anything. A sender retries a 503 more often than a 500.
+    const refusal = webhook?.keyId
+      ? new Refusal('unavailable', 'the event could not be stored; try again')
+      : new Refusal('invalid_signature', 'the signature could not be checked');
+    return { ...failureOf(refusal), cause: messageOf(thrown) };
+  }
+  const failure = failureOf(thrown);
+  const aboutHeader = thrown.reason === 'missing_header' || thrown.reason === 'stale_timestamp';
+  return aboutHeader && webhook?.source.provider.answers?.badHeader === 400
+    ? { ...failure, status: 400, error: 'invalid_request' }
+    : failure;
+}

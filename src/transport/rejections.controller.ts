@@ -1,0 +1,64 @@
+import { Get, Query } from '@nestjs/common';
+import type { ObjectLiteral } from 'typeorm';
+import { ApiController, Operation } from '../api/api-controller.js';
+import { Input, NULLABLE, Output } from '../api/members.js';
+import {
+  applyFilters,
+  type Page,
+  Paged,
+  readPage,
+  ReturnsPage,
+  selectColumns,
+} from '../api/page.js';
+import { COUNT, NAME, TEXT, TIME } from '../api/types.js';
+import { Database } from '../database/database.js';
+import { entity } from '../database/entities.js';
+import { MOST_REJECTIONS, Traffic } from './traffic.js';
+
+const COLUMNS = {
+  received_at: 'timestamptz',
+  reason: 'text',
+  status_code: 'smallint',
+  details: 'text',
+  request_id: 'text',
+  address: 'text',
+};
+const RejectionEntity = entity('rejections', ['id'], { id: 'bigint', source: 'text', ...COLUMNS });
+
+class Rejection {
+  @Output(TIME, 'When the request came') received_at!: string;
+  @Output(TEXT, 'Null if no source has the name it asked for', NULLABLE) source!: string | null;
+  @Output(TEXT, 'Why it was refused, for programs') reason!: string;
+  @Output(TEXT, 'Why it was refused, for people') details!: string;
+  @Output(COUNT, 'The status of the answer') status_code!: number;
+  @Output(TEXT, 'As in the log') request_id!: string;
+  @Output(TEXT, 'Where it came from; see TRUST_PROXY', NULLABLE) address!: string | null;
+}
+
+class RejectionFilter {
+  @Input(NAME, 'To this source') source?: string;
+  @Input(TEXT, 'For this reason') reason?: string;
+}
+
+class RejectionQuery extends Paged(RejectionFilter) {}
+
+@ApiController('v1/rejections', 'Sources')
+export class RejectionsController {
+  constructor(
+    private readonly database: Database,
+    private readonly traffic: Traffic,
+  ) {}
+
+  @Get()
+  @Operation(`List refused requests: the latest ${MOST_REJECTIONS} of each source and reason`)
+  @ReturnsPage(Rejection)
+  async list(@Query() filter: RejectionQuery): Promise<Page<Rejection>> {
+    await this.traffic.record();
+    return this.database.read((manager) => {
+      const query = manager.createQueryBuilder<ObjectLiteral>(RejectionEntity, 'r');
+      selectColumns(query.select(`nullif(r.source, '')`, 'source'), 'r', Object.keys(COLUMNS));
+      applyFilters(query, filter, { source: 'r.source = :source', reason: 'r.reason = :reason' });
+      return readPage(query, { time: 'r.received_at', seq: 'r.id' }, filter);
+    });
+  }
+}

@@ -1,0 +1,30 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import type { Response } from 'express';
+import { Bodies } from '../api/bodies.js';
+import { Clock } from '../background/clock.js';
+import { Settings } from '../config/settings.js';
+import { sourceNamed } from '../config/source-named.js';
+import { Payload } from '../providers/payload.js';
+import { verify } from '../providers/verify.js';
+import type { Webhook, WebhookRequest } from './webhook-request.js';
+
+/** Lets a request through only if a live secret of its source signed its raw bytes, and lately. */
+@Injectable()
+export class SignatureGuard implements CanActivate {
+  constructor(
+    private readonly settings: Settings,
+    private readonly bodies: Bodies,
+    private readonly clock: Clock,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const [request, response] = context.getArgs<[WebhookRequest, Response]>();
+    const source = sourceNamed(this.settings.sources, request.params.source);
+    const webhook: Webhook = (request.webhook = { source });
+
+    const payload = new Payload(await this.bodies.read(request, response), request.headers);
+    webhook.keyId = verify(source, payload, this.clock.seconds());
+    webhook.payload = payload;
+    return true;
+  }
+}

@@ -1,0 +1,33 @@
+import { routine } from '../../database/routine.js';
+
+/** Adds request counts to their minute, and keeps the latest rejections of each source and reason. */
+export const recordTraffic = routine<
+  [counts: string, rejections: string, now: string, keep: number]
+>('record_traffic', {
+  args: 'counts jsonb, rejected jsonb, at timestamptz, keep int',
+  returns: 'void',
+  body: `BEGIN
+      INSERT INTO tangguh.traffic AS t
+      SELECT date_trunc('minute', at), source, reason, requests
+      FROM jsonb_to_recordset(counts) AS c(source text, reason text, requests int) ORDER BY 2, 3
+      ON CONFLICT (minute, source, reason) DO UPDATE SET requests = t.requests + excluded.requests;
+
+      INSERT INTO tangguh.last_arrivals AS l
+      SELECT source, timestamptz 'epoch' + max(last_ms) * interval '1 ms'
+      FROM jsonb_to_recordset(counts) AS c(source text, last_ms bigint)
+      WHERE last_ms IS NOT NULL GROUP BY source ORDER BY source
+      ON CONFLICT (source) DO UPDATE SET received_at = greatest(l.received_at, excluded.received_at);
+
+      IF rejected = '[]' THEN RETURN; END IF;
+      INSERT INTO tangguh.rejections (received_at, source, reason, status_code, details, request_id, address)
+      SELECT received_at, source, reason, status_code, details, request_id, address
+      FROM jsonb_populate_recordset(NULL::tangguh.rejections, rejected) ORDER BY received_at;
+
+      DELETE FROM tangguh.rejections WHERE id = ANY (ARRAY(
+        SELECT id FROM tangguh.rejections WHERE id = ANY (ARRAY(
+          SELECT id FROM (
+            SELECT id, row_number() OVER (PARTITION BY source, reason ORDER BY id DESC) AS place
+            FROM tangguh.rejections) ranked WHERE place > keep))
+        FOR UPDATE SKIP LOCKED));
+    END`,
+});

@@ -1,0 +1,124 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Clock } from '../background/clock.js';
+import { Loops } from '../background/loops.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import { Metrics } from '../observability/metrics.js';
+import { recordTraffic } from './sql/record-traffic.js';
+
+export interface Rejection {
+  received_at: string;
+  /** Empty for a source that does not exist. */
+  source: string;
+  reason: string;
+  status_code: number;
+  details: string;
+  request_id: string;
+  address: string | null;
+}
+
+interface Tally {
+  source: string;
+  reason: string;
+  total: number;
+  recorded: number;
+  /** When the latest came, in Unix milliseconds, if they are accepted ones. */
+  last_ms?: number;
+  rejections: Rejection[];
+}
+
+/** Per source and reason, so that a flood of one kind hides no other. */
+export const MOST_REJECTIONS = 100;
+
+/** Counts requests in memory and adds them to the database now and then, so a flood costs no writes. */
+@Injectable()
+export class Traffic implements OnModuleDestroy {
+  private readonly tallies = new Map<string, Tally>();
+  private recording: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    settings: Settings,
+    metrics: Metrics,
+    loops: Loops,
+  ) {
+    const requests = metrics.counter('webhook_requests_total', 'Requests from senders', [
+      'source',
+      'reason',
+    ]);
+    const duplicates = metrics.counter('webhook_duplicate_total', 'Events that came again', [
+      'source',
+    ]);
+    // A series that starts at zero lets an alert see its first rise.
+    for (const source of settings.sources.keys()) {
+      for (const reason of ['queued', 'duplicate', 'invalid_signature']) this.tally(source, reason);
+    }
+    metrics.onScrape(() => {
+      requests.reset();
+      duplicates.reset();
+      for (const { source, reason, total } of this.tallies.values()) {
+        requests.inc({ source, reason }, total);
+        if (reason === 'duplicate') duplicates.inc({ source }, total);
+      }
+    });
+    loops.every(2000, 'traffic', () => this.record());
+  }
+
+  count(source: string, reason: string, accepted: boolean): void {
+    const tally = this.tally(source, reason);
+    tally.total++;
+    if (accepted) tally.last_ms = this.clock.now();
+  }
+
+  noteRejection(rejection: Omit<Rejection, 'received_at'>): void {
+    const { rejections } = this.tally(rejection.source, rejection.reason);
+    if (rejections.push({ ...rejection, received_at: this.clock.iso() }) > MOST_REJECTIONS) {
+      rejections.shift();
+    }
+  }
+
+  /** Writes what has been counted since the last time. */
+  record(): Promise<void> {
+    const write = (): Promise<void> => this.write();
+    return (this.recording = this.recording.then(write, write));
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.record().catch(() => undefined);
+  }
+
+  private async write(): Promise<void> {
+    const news = [...this.tallies.values()]
+      .filter(({ total, recorded }) => total > recorded)
+      .map((tally) => ({ tally, total: tally.total, rejections: [...tally.rejections] }));
+    if (news.length === 0) return;
+
+    const counts = news.map(({ tally: { source, reason, recorded, last_ms }, total }) => ({
+      source,
+      reason,
+      requests: total - recorded,
+      last_ms,
+    }));
+    const rejected = JSON.stringify(news.flatMap(({ rejections }) => rejections));
+    await this.database.call(
+      recordTraffic,
+      JSON.stringify(counts),
+      rejected,
+      this.clock.iso(),
+      MOST_REJECTIONS,
+    );
+    for (const { tally, total, rejections } of news) {
+      tally.recorded = total;
+      tally.rejections = tally.rejections.filter((rejection) => !rejections.includes(rejection));
+    }
+  }
+
+  private tally(source: string, reason: string): Tally {
+    const key = `${source} ${reason}`;
+    let tally = this.tallies.get(key);
+    if (!tally)
+      this.tallies.set(key, (tally = { source, reason, total: 0, recorded: 0, rejections: [] }));
+    return tally;
+  }
+}

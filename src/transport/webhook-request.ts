@@ -1,0 +1,14 @@
+import type { Request } from 'express';
+import type { Arrival } from '../ingestion/arrival.js';
+import type { Payload } from '../providers/payload.js';
+import type { Source } from '../providers/source.js';
+
+/** What each step has found out about a request. A refused one has only the earlier members. */
+export interface Webhook {
+  source: Source;
+  payload?: Payload;
+  keyId?: string;
+  arrival?: Arrival;
+}
+
+export type WebhookRequest = Request<{ source: string }> & { webhook?: Webhook };

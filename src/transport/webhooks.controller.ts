@@ -1,0 +1,49 @@
+import { Controller, Post, Req, Res, UseFilters, UseGuards, UseInterceptors } from '@nestjs/common';
+import type { Response } from 'express';
+import { exchangeOf, sendJson } from '../api/exchange.js';
+import { Clock } from '../background/clock.js';
+import { type Acknowledgement, acknowledge } from '../ingestion/api/event-shapes.js';
+import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
+import { EventLog } from '../ingestion/event-log.js';
+import { Refusal } from '../values/refusal.js';
+import { ReasonInterceptor } from './reason.interceptor.js';
+import { RefusalFilter } from './refusal.filter.js';
+import { SignatureGuard } from './signature.guard.js';
+import type { WebhookRequest } from './webhook-request.js';
+
+@Controller('webhooks')
+@UseGuards(SignatureGuard)
+@UseInterceptors(ReasonInterceptor)
+@UseFilters(RefusalFilter)
+export class WebhooksController {
+  constructor(
+    private readonly eventLog: EventLog,
+    private readonly clock: Clock,
+  ) {}
+
+  @Post(':source')
+  async receive(
+    @Req() request: WebhookRequest,
+    @Res() response: Response,
+  ): Promise<Acknowledgement> {
+    const arrival = this.read(request);
+    const stored = await this.eventLog.append(arrival);
+    const answer = acknowledge(arrival, stored);
+    sendJson(response, stored ? arrival.statusCode : 200, JSON.stringify(answer));
+    return answer;
+  }
+
+  private read(request: WebhookRequest): Arrival {
+    const { webhook } = request;
+    if (!webhook?.payload) throw new Refusal('invalid_signature', 'the request is not verified');
+    webhook.arrival = arrivalOf(webhook.source, webhook.payload, {
+      receivedAt: this.clock.now(),
+      requestId: exchangeOf(request).requestId,
+      keyId: webhook.keyId,
+      notify: true,
+    });
+    // Its parsed JSON can be many times the size of the body, and is not needed while the commit runs.
+    webhook.payload = undefined;
+    return webhook.arrival;
+  }
+}
