@@ -1,0 +1,185 @@
+import { transaction } from './midtrans.js';
+import { paddleEvent, paddleSubscription, paddleTransaction } from './paddle.js';
+import { shopifyOrder } from './shopify.js';
+import { ACACIA, invoice, stripeEvent, stripePayment, subscription, UNCAPTURED } from './stripe.js';
+import { xenditInvoice, xenditPayment, xenditRefund } from './xendit.js';
+
+/** What a provider sends about the resource `id`, and the state that it must come to. */
+export interface Story {
+  collection: string;
+  id: string;
+  events: object[];
+  state: object;
+}
+type LifeCycles = Record<string, (key: string) => Story>;
+
+const story = (collection: string, id: string, events: object[], state: object): Story => ({ collection, id, events, state });
+
+/** A Stripe payment that is declined once and then succeeds, followed by more. */
+function afterPaying(more: (payment: ReturnType<typeof stripePayment>) => object[], state: object) {
+  return (key: string) => {
+    const payment = stripePayment(key);
+    const { intent, charge, session } = payment;
+    const declined = intent('requires_payment_method', { last_payment_error: {} });
+    const events = [
+      stripeEvent('payment_intent.created', intent('requires_payment_method')),
+      stripeEvent('charge.failed', charge({ id: `ch_0_${key}`, status: 'failed', ...UNCAPTURED })),
+      stripeEvent('payment_intent.payment_failed', declined),
+      stripeEvent('charge.succeeded', charge()),
+      stripeEvent('payment_intent.succeeded', intent('succeeded')),
+      stripeEvent('checkout.session.completed', session()),
+      ...more(payment),
+    ];
+    return story('payments', payment.id, events, { order_id: key, amount: '90.00', ...state });
+  };
+}
+
+const disputed = (end: string, status: string) =>
+  afterPaying(
+    ({ dispute }) => [
+      stripeEvent('charge.dispute.created', dispute('needs_response'), 5),
+      stripeEvent('charge.dispute.updated', dispute(end), 6),
+    ],
+    { status },
+  );
+
+const stripe: LifeCycles = {
+  'paid at the second try': afterPaying(() => [], { status: 'succeeded', ambiguous: false }),
+  'refunded in two parts': afterPaying(
+    ({ charge, refund }) => [
+      stripeEvent('refund.created', refund('a', 2000, 'pending'), 5),
+      stripeEvent('refund.updated', refund('a', 2000), 5),
+      stripeEvent('charge.refunded', charge({ amount_refunded: 2000 }), 5),
+      stripeEvent('refund.created', refund('b', 7000), 5),
+      stripeEvent('charge.refunded', charge({ amount_refunded: 9000 }), 5),
+    ],
+    { status: 'refunded', amount_refunded: '90.00' },
+  ),
+  'a refund that fails later': afterPaying(
+    ({ charge, refund }) => [
+      stripeEvent('refund.created', refund('a', 9000), 5),
+      stripeEvent('charge.refunded', charge({ amount_refunded: 9000 }), 5),
+      stripeEvent('refund.failed', refund('a', 9000, 'failed'), 9),
+    ],
+    { status: 'succeeded', amount_refunded: '0.00' },
+  ),
+  'an open dispute': disputed('under_review', 'disputed'),
+  'a won dispute': disputed('won', 'succeeded'),
+  'a lost dispute': disputed('lost', 'reversed'),
+  'a hold that is released, before basil'(key) {
+    const { id, intent, charge, refund } = stripePayment(key);
+    const old = { api_version: ACACIA };
+    const events = [
+      stripeEvent('charge.succeeded', charge(UNCAPTURED), 0, old),
+      stripeEvent('payment_intent.amount_capturable_updated', intent('requires_capture'), 0, old),
+      stripeEvent('charge.refunded', charge({ ...UNCAPTURED, amount_refunded: 9000 }), 5, old),
+      stripeEvent('refund.created', refund('hold', 9000), 5, old),
+      stripeEvent('payment_intent.canceled', intent('canceled'), 5, old),
+    ];
+    return story('payments', id, events, { status: 'canceled', amount_refunded: '0.00' });
+  },
+  'an invoice that is written off and then paid'(key) {
+    const events = ['draft', 'open', 'uncollectible', 'paid'].map((status, at) =>
+      stripeEvent('invoice.updated', invoice(key, status), Math.min(at, 2)),
+    );
+    return story('invoices', key, events, { status: 'paid', amount_paid: '90.00' });
+  },
+  'a subscription that recovers within a second'(key) {
+    const change = (from: string, to: string) =>
+      stripeEvent('customer.subscription.updated', {}, 5, {
+        data: { object: subscription(key, to), previous_attributes: { status: from } },
+      });
+    const events = [
+      stripeEvent('customer.subscription.created', subscription(key, 'trialing')),
+      change('trialing', 'past_due'),
+      change('past_due', 'active'),
+    ];
+    return story('subscriptions', key, events, { status: 'active', ambiguous: false });
+  },
+};
+
+/** A step is a status, with the running refund total after a colon. */
+const transactions = (steps: string, state: object) => (key: string) => {
+  const events = steps.split(' ').map((step) => {
+    const [status, refund_amount] = step.split(':');
+    return transaction(key, status, { refund_amount });
+  });
+  return story('payments', `tx-${key}`, events, { ambiguous: false, ...state });
+};
+
+const midtrans: LifeCycles = {
+  'a card': transactions('pending authorize capture settlement', { status: 'succeeded' }),
+  'a canceled capture': transactions('pending capture cancel', { status: 'canceled', paid_at: null }),
+  'an expiry': transactions('pending expire', { status: 'expired' }),
+  'a reversal': transactions('pending settlement deny', { status: 'reversed' }),
+  'partial refunds': transactions('settlement partial_refund partial_refund:9000 partial_refund:10000', {
+    status: 'partially_refunded',
+    amount_refunded: '10000.00',
+  }),
+  'a refund of the rest': transactions('settlement partial_refund:9000 refund', {
+    status: 'refunded',
+    amount_refunded: '89000.00',
+  }),
+  'a chargeback': transactions('capture settlement partial_chargeback:9000 chargeback', { status: 'reversed' }),
+};
+
+const xendit: LifeCycles = {
+  'an invoice that is paid late'(key) {
+    const events = ['PENDING', 'EXPIRED', 'PAID', 'SETTLED'].map((s) => xenditInvoice(key, s));
+    return story('invoices', `inv-${key}`, events, { status: 'paid', provider_status: 'SETTLED' });
+  },
+  'a payment that races its expiry'(key) {
+    const events = ['AUTHORIZED', 'SUCCEEDED', 'EXPIRED'].map((s, at) => xenditPayment(key, s, at));
+    return story('payments', `py-${key}`, events, { status: 'succeeded' });
+  },
+  'refunds, of which one fails'(key) {
+    const events = [
+      xenditPayment(key, 'SUCCEEDED'),
+      xenditRefund(key, 'a', 9000, 'PENDING'),
+      xenditRefund(key, 'a', 9000),
+      xenditRefund(key, 'b', 80000, 'FAILED'),
+      xenditRefund(key, 'c', 80000),
+    ];
+    return story('payments', `py-${key}`, events, { status: 'refunded', amount_refunded: '89000.00' });
+  },
+};
+
+const paddle: LifeCycles = {
+  'a transaction that is paid late'(key) {
+    const events = ['draft', 'ready', 'billed', 'past_due', 'paid', 'completed'].map((status, at) =>
+      paddleEvent('transaction.updated', paddleTransaction(key, status), at),
+    );
+    return story('invoices', `txn_${key}`, events, { status: 'paid', provider_status: 'completed' });
+  },
+  'a subscription that recovers within a millisecond'(key) {
+    const events = ['trialing', 'active', 'past_due', 'paused', 'active'].map((status, at) =>
+      paddleEvent('subscription.updated', paddleSubscription(key, status), at),
+    );
+    return story('subscriptions', `sub_${key}`, events, { status: 'active', ambiguous: false });
+  },
+};
+
+const shopify: LifeCycles = {
+  'an order that is paid in the second it is made'(key) {
+    const events = [shopifyOrder(key, 'pending'), shopifyOrder(key, 'paid')];
+    return story('orders', key, events, { status: 'open', payment_status: 'paid' });
+  },
+  'an order that is shipped and partly refunded'(key) {
+    const fulfillment_status = 'fulfilled';
+    const refunds = [{ transactions: [{ kind: 'refund', status: 'success', amount: '20.00' }] }];
+    const events = [
+      shopifyOrder(key, 'authorized'),
+      shopifyOrder(key, 'paid', 1),
+      shopifyOrder(key, 'paid', 2, { fulfillment_status }),
+      shopifyOrder(key, 'partially_refunded', 3, { fulfillment_status, refunds }),
+    ];
+    return story('orders', key, events, { status: 'shipped', payment_status: 'partially_refunded', amount_paid: '100.00' });
+  },
+  'an order that is canceled and refunded'(key) {
+    const canceled = shopifyOrder(key, 'refunded', 1, { cancelled_at: '2026-03-01T14:00:01Z' });
+    const state = { status: 'canceled', payment_status: 'refunded', amount_paid: '0.00' };
+    return story('orders', key, [shopifyOrder(key, 'paid'), canceled], state);
+  },
+};
+
+export const LIFE_CYCLES = { stripe, midtrans, xendit, paddle, shopify };
