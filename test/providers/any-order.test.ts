@@ -34,7 +34,10 @@ let keys = 0;
 describe.each(Object.entries(LIFE_CYCLES))('%s, in any order and any number', (source, cycles) => {
   test.each(Object.entries(cycles))('%s', async (_name, storyOf) => {
     const count = storyOf('').events.length;
-    const orders = [[...Array(count).keys()], ...fc.sample(arrivals(count), { seed: 3, numRuns: RUNS })];
+    const orders = [
+      [...Array(count).keys()],
+      ...fc.sample(arrivals(count), { seed: 3, numRuns: RUNS }),
+    ];
     const runs = orders.map((order) => {
       const key = `run-${keys++}-x`;
       return { key, order, ...storyOf(key) };
@@ -49,7 +52,9 @@ describe.each(Object.entries(LIFE_CYCLES))('%s, in any order and any number', (s
 
     let inOrder;
     for (const { key, order, collection, id, state } of runs) {
-      const resource = await (collection === 'orders' ? shop.order(id) : shop.get(collection, source, id));
+      const resource = await (collection === 'orders'
+        ? shop.order(id)
+        : shop.get(collection, source, id));
       expect(resource, `arrivals ${order}`).toMatchObject(state);
       const ofOrder = await shop.order(key);
       const both = [resource, ofOrder ?? {}].map((found) => comparable(found, key));

@@ -19,33 +19,56 @@ test('O4: a capture and then its settlement change the status once', async () =>
   const captured = await shop.order('o4');
   expect(captured).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00' });
   await play(transaction('o4', 'settlement'));
-  expect(await paymentOf('o4')).toMatchObject({ status: 'succeeded', provider_status: 'settlement' });
+  expect(await paymentOf('o4')).toMatchObject({
+    status: 'succeeded',
+    provider_status: 'settlement',
+  });
   expect(await shop.order('o4')).toEqual(captured);
 });
 
 test('O7: a deny reverses a settlement, and otherwise is a failure', async () => {
-  await play(transaction('o7', 'settlement'), transaction('o7', 'deny'), transaction('o7b', 'deny'));
+  await play(
+    transaction('o7', 'settlement'),
+    transaction('o7', 'deny'),
+    transaction('o7b', 'deny'),
+  );
   expect(await paymentOf('o7')).toMatchObject({ status: 'reversed' });
-  expect(await shop.order('o7')).toMatchObject({ payment_status: 'unpaid', attention: ['reversed'] });
+  expect(await shop.order('o7')).toMatchObject({
+    payment_status: 'unpaid',
+    attention: ['reversed'],
+  });
   expect(await paymentOf('o7b')).toMatchObject({ status: 'failed' });
 });
 
-test.each(['direct', 'confirmed'])("O8: the dashboard's test is ignored by a %s source", async (source) => {
-  const body = transaction('payment_notif_test_G1_abc', 'settlement');
-  expect(await shop.outcomeOf(source, body)).toMatchObject({ status: 'ignored', reason: 'provider_test' });
-  expect(api.callsTo('payment_notif_test')).toEqual([]);
-});
+test.each(['direct', 'confirmed'])(
+  "O8: the dashboard's test is ignored by a %s source",
+  async (source) => {
+    const body = transaction('payment_notif_test_G1_abc', 'settlement');
+    expect(await shop.outcomeOf(source, body)).toMatchObject({
+      status: 'ignored',
+      reason: 'provider_test',
+    });
+    expect(api.callsTo('payment_notif_test')).toEqual([]);
+  },
+);
 
 test('O9, O10: amounts are rupiah, and times are those of Jakarta', async () => {
   await play(transaction('o9', 'SETTLEMENT', { gross_amount: '10000.00', custom_field1: 'gift' }));
   const payment = await paymentOf('o9');
-  expect(payment).toMatchObject({ amount: '10000.00', currency: 'IDR', paid_at: '2026-02-28T19:30:00Z' });
+  expect(payment).toMatchObject({
+    amount: '10000.00',
+    currency: 'IDR',
+    paid_at: '2026-02-28T19:30:00Z',
+  });
   expect(payment.metadata).toEqual({ custom_field1: 'gift' });
 });
 
 test('O10: unconfirmed, a pending edited to settlement is quarantined', async () => {
   const edited = { ...transaction('o10', 'pending'), transaction_status: 'settlement' };
-  expect(await shop.outcomeOf('direct', edited)).toMatchObject({ status: 'quarantined', reason: 'status_mismatch' });
+  expect(await shop.outcomeOf('direct', edited)).toMatchObject({
+    status: 'quarantined',
+    reason: 'status_mismatch',
+  });
   expect(await shop.order('o10')).toBeUndefined();
 });
 
@@ -55,7 +78,10 @@ test.each([
 ])('O10: by default, a %s edited to settlement never pays', async (real, status) => {
   const order = `o10-${real}`;
   api.transactions.put(transaction(order, real));
-  const edited = { ...withSignatureKey(transaction(order, real), SECRET), transaction_status: 'settlement' };
+  const edited = {
+    ...withSignatureKey(transaction(order, real), SECRET),
+    transaction_status: 'settlement',
+  };
   await shop.send('confirmed', { ...edited, transaction_id: `made-up-${real}` });
   await shop.send('confirmed', edited);
   await expect.poll(() => paymentOf(order, 'confirmed')).toMatchObject({ status });
@@ -80,7 +106,12 @@ test('a resend is a duplicate however it is laid out, and a second refund is not
 });
 
 test('ORDER_ID_PATTERN joins attempts into one order, and ORDER_PREFIX keeps it apart', async () => {
-  await shop.play('retries', transaction('1001-2', 'settlement'), transaction('1001-1', 'expire'), transaction('whole', 'pending'));
+  await shop.play(
+    'retries',
+    transaction('1001-2', 'settlement'),
+    transaction('1001-1', 'expire'),
+    transaction('whole', 'pending'),
+  );
   expect(await paymentOf('1001-1', 'retries')).toMatchObject({ order_id: 'toko-1001' });
   expect(await shop.order('toko-1001')).toMatchObject({ payment_status: 'paid' });
   expect(await shop.order('toko-whole')).toMatchObject({ payment_status: 'pending' });

@@ -34,7 +34,10 @@ test('a Paddle transaction is an invoice, and a subscription has its price and p
 });
 
 test("O8: Paddle's simulator, a Shopify test order and GitHub's ping are ignored", async () => {
-  const simulated = { ...paddleEvent('transaction.paid', paddleTransaction('o8', 'paid')), event_id: 'ntfsimevt_1' };
+  const simulated = {
+    ...paddleEvent('transaction.paid', paddleTransaction('o8', 'paid')),
+    event_id: 'ntfsimevt_1',
+  };
   expect(await shop.outcomeOf('paddle', simulated)).toMatchObject({ reason: 'provider_test' });
   const order = shopifyOrder('o8', 'paid', 0, { test: true });
   expect(await shop.outcomeOf('shopify', order)).toMatchObject({ reason: 'mode_mismatch' });
@@ -47,7 +50,11 @@ test('O11: a Shopify body says the same under any topic and id', async () => {
   const body = shopifyOrder('o11', 'pending');
   await shop.play('shopify', body);
   const before = await shop.order('o11');
-  expect(before).toMatchObject({ status: 'open', payment_status: 'pending', metadata: { gift: 'yes' } });
+  expect(before).toMatchObject({
+    status: 'open',
+    payment_status: 'pending',
+    metadata: { gift: 'yes' },
+  });
   for (const topic of ['orders/paid', 'orders/cancelled', 'orders/delete']) {
     const headers = { 'x-shopify-topic': topic, 'x-shopify-webhook-id': topic.slice(7) };
     expect(await shop.outcomeOf('shopify', body, headers)).toMatchObject({ status: 'unchanged' });
@@ -60,14 +67,27 @@ test('O11: a Shopify body says the same under any topic and id', async () => {
 });
 
 test('a Shopify id keeps all its digits', async () => {
-  await shop.play('shopify', JSON.stringify(shopifyOrder('ID', 'paid')).replace('"ID"', '9007199254740993'));
-  expect(await shop.order('9007199254740993')).toMatchObject({ payment_status: 'paid', amount: '120.00' });
+  await shop.play(
+    'shopify',
+    JSON.stringify(shopifyOrder('ID', 'paid')).replace('"ID"', '9007199254740993'),
+  );
+  expect(await shop.order('9007199254740993')).toMatchObject({
+    payment_status: 'paid',
+    amount: '120.00',
+  });
 });
 
 test('a standard body is projected if it has a type and data, and stored if not', async () => {
   const data = { id: 'p1', order_id: 'standard', amount: '19.99', currency: 'usd' };
-  await shop.play('standard', { type: 'payment.completed', timestamp: '2026-03-01T00:00:00Z', data });
-  expect(await shop.order('standard')).toMatchObject({ payment_status: 'paid', amount_paid: '19.99' });
+  await shop.play('standard', {
+    type: 'payment.completed',
+    timestamp: '2026-03-01T00:00:00Z',
+    data,
+  });
+  expect(await shop.order('standard')).toMatchObject({
+    payment_status: 'paid',
+    amount_paid: '19.99',
+  });
   expect(await shop.outcomeOf('standard', [1, 2])).toMatchObject({ status: 'ignored' });
 });
 
@@ -98,5 +118,9 @@ test('a custom source verifies, dedupes, orders and quarantines like any other',
   expect(await post('WAITING', 10)).toMatchObject({ reason: 'queued' });
   expect(await post('LOST', 30)).toMatchObject({ reason: 'quarantined' });
   await shop.settled();
-  expect(await shop.order('INV/7')).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00', currency: 'IDR' });
+  expect(await shop.order('INV/7')).toMatchObject({
+    payment_status: 'paid',
+    amount_paid: '89000.00',
+    currency: 'IDR',
+  });
 });

@@ -1,8 +1,20 @@
 import { expect, test } from 'vitest';
 import { useShop } from '../support/providers/shop.js';
-import { ACACIA, BASIL, invoice, stripeEvent, stripePayment, subscription, thinEvent, UNCAPTURED } from '../support/providers/stripe.js';
+import {
+  ACACIA,
+  BASIL,
+  invoice,
+  stripeEvent,
+  stripePayment,
+  subscription,
+  thinEvent,
+  UNCAPTURED,
+} from '../support/providers/stripe.js';
 
-const shop = useShop(() => ({ stripe: { TYPE: 'stripe' }, yen: { TYPE: 'stripe', CURRENCY: 'JPY' } }));
+const shop = useShop(() => ({
+  stripe: { TYPE: 'stripe' },
+  yen: { TYPE: 'stripe', CURRENCY: 'JPY' },
+}));
 const play = (...events) => shop.play('stripe', ...events);
 const paymentOf = (id: string) => shop.get('payments', 'stripe', id);
 
@@ -25,7 +37,10 @@ test('O8: previews, unknown types, test events and pings are acknowledged and ig
     ['unknown_type', stripeEvent('invoice.upcoming', invoice('', 'draft', { id: undefined }))],
     ['unknown_type', stripeEvent('invoice.upcoming', invoice('upcoming_in_1', 'draft'))],
     ['unknown_type', stripeEvent('customer.created', { id: 'cus_1', object: 'customer' })],
-    ['mode_mismatch', stripeEvent('invoice.paid', invoice('in_o8', 'paid'), 0, { livemode: false })],
+    [
+      'mode_mismatch',
+      stripeEvent('invoice.paid', invoice('in_o8', 'paid'), 0, { livemode: false }),
+    ],
     ['provider_test', thinEvent('v2.core.event_destination.ping')],
   ] as const;
   for (const [reason, event] of events) {
@@ -78,40 +93,71 @@ test.each([
 });
 
 test("an object with no currency is in the source's", async () => {
-  await shop.play('yen', stripeEvent('invoice.paid', invoice('in_1', 'paid', { currency: undefined })));
-  expect(await shop.get('invoices', 'yen', 'in_1')).toMatchObject({ amount: '9000', currency: 'JPY' });
+  await shop.play(
+    'yen',
+    stripeEvent('invoice.paid', invoice('in_1', 'paid', { currency: undefined })),
+  );
+  expect(await shop.get('invoices', 'yen', 'in_1')).toMatchObject({
+    amount: '9000',
+    currency: 'JPY',
+  });
 });
 
 test('O12: a refunded payment stays so after a later intent or an update to a failed charge', async () => {
   const { id, intent, charge } = stripePayment('o12');
-  const declined = charge({ id: 'ch_first', status: 'failed', ...UNCAPTURED, payment_method_details: { type: 'link' } });
+  const declined = charge({
+    id: 'ch_first',
+    status: 'failed',
+    ...UNCAPTURED,
+    payment_method_details: { type: 'link' },
+  });
   await play(
     stripeEvent('charge.refunded', charge({ amount_refunded: 9000 }), 10),
     stripeEvent('payment_intent.succeeded', intent('succeeded'), 20),
     stripeEvent('charge.updated', declined, 30),
   );
-  expect(await paymentOf(id)).toMatchObject({ status: 'refunded', amount_refunded: '90.00', method: 'card' });
-  expect(await shop.order('o12')).toMatchObject({ payment_status: 'refunded', amount_paid: '0.00' });
+  expect(await paymentOf(id)).toMatchObject({
+    status: 'refunded',
+    amount_refunded: '90.00',
+    method: 'card',
+  });
+  expect(await shop.order('o12')).toMatchObject({
+    payment_status: 'refunded',
+    amount_paid: '0.00',
+  });
 });
 
-test.each([BASIL, ACACIA])('O15: on %s, a hold is pending, and a partial capture no refund', async (api_version) => {
-  const key = `o15-${api_version}`;
-  const { id, charge, refund } = stripePayment(key);
-  const old = api_version === ACACIA;
-  await shop.placeOrder(key, 90, 'USD');
-  await play(stripeEvent('charge.succeeded', charge(UNCAPTURED), 0, { api_version }));
-  expect(await paymentOf(id)).toMatchObject({ status: 'authorized' });
-  expect(await shop.order(key)).toMatchObject({ payment_status: 'pending' });
+test.each([BASIL, ACACIA])(
+  'O15: on %s, a hold is pending, and a partial capture no refund',
+  async (api_version) => {
+    const key = `o15-${api_version}`;
+    const { id, charge, refund } = stripePayment(key);
+    const old = api_version === ACACIA;
+    await shop.placeOrder(key, 90, 'USD');
+    await play(stripeEvent('charge.succeeded', charge(UNCAPTURED), 0, { api_version }));
+    expect(await paymentOf(id)).toMatchObject({ status: 'authorized' });
+    expect(await shop.order(key)).toMatchObject({ payment_status: 'pending' });
 
-  const captured = charge({ amount_captured: 5000, amount_refunded: old ? 4000 : 0 });
-  await play(stripeEvent('charge.captured', captured, 10, { api_version }));
-  if (old) await play(stripeEvent('refund.created', refund('rest', 4000), 10, { api_version }));
-  expect(await paymentOf(id)).toMatchObject({ status: 'succeeded', amount: '50.00', amount_refunded: '0.00' });
-  expect(await shop.order(key)).toMatchObject({ payment_status: 'partially_paid', amount_paid: '50.00' });
+    const captured = charge({ amount_captured: 5000, amount_refunded: old ? 4000 : 0 });
+    await play(stripeEvent('charge.captured', captured, 10, { api_version }));
+    if (old) await play(stripeEvent('refund.created', refund('rest', 4000), 10, { api_version }));
+    expect(await paymentOf(id)).toMatchObject({
+      status: 'succeeded',
+      amount: '50.00',
+      amount_refunded: '0.00',
+    });
+    expect(await shop.order(key)).toMatchObject({
+      payment_status: 'partially_paid',
+      amount_paid: '50.00',
+    });
 
-  await play(stripeEvent('refund.created', refund('real', 4000), 20, { api_version }));
-  expect(await paymentOf(id)).toMatchObject({ status: 'partially_refunded', amount_refunded: '40.00' });
-});
+    await play(stripeEvent('refund.created', refund('real', 4000), 20, { api_version }));
+    expect(await paymentOf(id)).toMatchObject({
+      status: 'partially_refunded',
+      amount_refunded: '40.00',
+    });
+  },
+);
 
 test('a Checkout Session names the order of its payment, or of its invoice', async () => {
   const { id, intent, session } = stripePayment('checkout');
@@ -138,8 +184,17 @@ test('a session pays its order alone, but not before its money has come', async 
 
 test('an invoice payment ties a payment to its invoice', async () => {
   const { id, intent } = stripePayment('link');
-  const link = { id: 'inpay_1', object: 'invoice_payment', invoice: 'in_link', status: 'paid', payment: { payment_intent: id } };
-  await play(stripeEvent('invoice_payment.paid', link), stripeEvent('payment_intent.succeeded', intent('succeeded')));
+  const link = {
+    id: 'inpay_1',
+    object: 'invoice_payment',
+    invoice: 'in_link',
+    status: 'paid',
+    payment: { payment_intent: id },
+  };
+  await play(
+    stripeEvent('invoice_payment.paid', link),
+    stripeEvent('payment_intent.succeeded', intent('succeeded')),
+  );
   expect(await paymentOf(id)).toMatchObject({ invoice_id: 'in_link', amount: '90.00' });
 });
 

@@ -13,7 +13,11 @@ const shop = useShop(() => ({
 const play = (...bodies) => shop.play('xendit', ...bodies);
 
 test('O5: separate refunds add up, and name no order of their own', async () => {
-  await play(xenditRefund('o5', 'a', 20000), xenditPayment('o5', 'SUCCEEDED'), xenditRefund('o5', 'b', 30000));
+  await play(
+    xenditRefund('o5', 'a', 20000),
+    xenditPayment('o5', 'SUCCEEDED'),
+    xenditRefund('o5', 'b', 30000),
+  );
   expect(await shop.get('payments', 'xendit', 'py-o5')).toMatchObject({
     status: 'partially_refunded',
     amount_refunded: '50000.00',
@@ -34,13 +38,19 @@ test.each([
 
 test("O8: the dashboard's test invoice and other products' callbacks are ignored", async () => {
   const canned = xenditInvoice('invoice_123124123', 'PAID', { id: '579c8d61f23fa4ca35e52da4' });
-  expect(await shop.outcomeOf('xendit', canned)).toMatchObject({ status: 'ignored', reason: 'provider_test' });
+  expect(await shop.outcomeOf('xendit', canned)).toMatchObject({
+    status: 'ignored',
+    reason: 'provider_test',
+  });
   for (const body of [
     { event: 'recurring.plan.activated', data: { id: 'repl_1', status: 'ACTIVE' } },
     { id: 'va-1', external_id: 'va', status: 'PENDING', account_number: '1234', owner_id: 'o' },
     { id: 'disb-1', external_id: 'pay-out', status: 'COMPLETED', account_holder_name: 'Sari' },
   ]) {
-    expect(await shop.outcomeOf('xendit', body)).toMatchObject({ status: 'ignored', reason: 'unknown_type' });
+    expect(await shop.outcomeOf('xendit', body)).toMatchObject({
+      status: 'ignored',
+      reason: 'unknown_type',
+    });
   }
 });
 
@@ -58,14 +68,21 @@ test('O15: Midtrans and Xendit pay one order together', async () => {
   await shop.play('midtrans', transaction('o15', 'settlement', { gross_amount: '50000.00' }));
   expect(await shop.order('o15')).toMatchObject({ payment_status: 'partially_paid' });
   await play(xenditInvoice('o15', 'PAID', { amount: 39000 }));
-  expect(await shop.order('o15')).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00', attention: [] });
+  expect(await shop.order('o15')).toMatchObject({
+    payment_status: 'paid',
+    amount_paid: '89000.00',
+    attention: [],
+  });
 });
 
 test('a payment counts for what was captured, and a refund is read inside a second envelope', async () => {
   const captures = [{ capture_amount: 30000 }, { capture_amount: '20000' }];
   const nested = { event: 'refund.succeeded', data: xenditRefund('captures', 'a', 50000) };
   await play(xenditPayment('captures', 'SUCCEEDED', 0, { captures }), nested);
-  expect(await shop.get('payments', 'xendit', 'py-captures')).toMatchObject({ status: 'refunded', amount: '50000.00' });
+  expect(await shop.get('payments', 'xendit', 'py-captures')).toMatchObject({
+    status: 'refunded',
+    amount: '50000.00',
+  });
 });
 
 test('a resend is a duplicate, with or without a webhook-id, and the token is not kept', async () => {

@@ -13,7 +13,12 @@ export interface Story {
 }
 type LifeCycles = Record<string, (key: string) => Story>;
 
-const story = (collection: string, id: string, events: object[], state: object): Story => ({ collection, id, events, state });
+const story = (collection: string, id: string, events: object[], state: object): Story => ({
+  collection,
+  id,
+  events,
+  state,
+});
 
 /** A Stripe payment that is declined once and then succeeds, followed by more. */
 function afterPaying(more: (payment: ReturnType<typeof stripePayment>) => object[], state: object) {
@@ -109,18 +114,26 @@ const transactions = (steps: string, state: object) => (key: string) => {
 
 const midtrans: LifeCycles = {
   'a card': transactions('pending authorize capture settlement', { status: 'succeeded' }),
-  'a canceled capture': transactions('pending capture cancel', { status: 'canceled', paid_at: null }),
+  'a canceled capture': transactions('pending capture cancel', {
+    status: 'canceled',
+    paid_at: null,
+  }),
   'an expiry': transactions('pending expire', { status: 'expired' }),
   'a reversal': transactions('pending settlement deny', { status: 'reversed' }),
-  'partial refunds': transactions('settlement partial_refund partial_refund:9000 partial_refund:10000', {
-    status: 'partially_refunded',
-    amount_refunded: '10000.00',
-  }),
+  'partial refunds': transactions(
+    'settlement partial_refund partial_refund:9000 partial_refund:10000',
+    {
+      status: 'partially_refunded',
+      amount_refunded: '10000.00',
+    },
+  ),
   'a refund of the rest': transactions('settlement partial_refund:9000 refund', {
     status: 'refunded',
     amount_refunded: '89000.00',
   }),
-  'a chargeback': transactions('capture settlement partial_chargeback:9000 chargeback', { status: 'reversed' }),
+  'a chargeback': transactions('capture settlement partial_chargeback:9000 chargeback', {
+    status: 'reversed',
+  }),
 };
 
 const xendit: LifeCycles = {
@@ -140,7 +153,10 @@ const xendit: LifeCycles = {
       xenditRefund(key, 'b', 80000, 'FAILED'),
       xenditRefund(key, 'c', 80000),
     ];
-    return story('payments', `py-${key}`, events, { status: 'refunded', amount_refunded: '89000.00' });
+    return story('payments', `py-${key}`, events, {
+      status: 'refunded',
+      amount_refunded: '89000.00',
+    });
   },
 };
 
@@ -149,7 +165,10 @@ const paddle: LifeCycles = {
     const events = ['draft', 'ready', 'billed', 'past_due', 'paid', 'completed'].map((status, at) =>
       paddleEvent('transaction.updated', paddleTransaction(key, status), at),
     );
-    return story('invoices', `txn_${key}`, events, { status: 'paid', provider_status: 'completed' });
+    return story('invoices', `txn_${key}`, events, {
+      status: 'paid',
+      provider_status: 'completed',
+    });
   },
   'a subscription that recovers within a millisecond'(key) {
     const events = ['trialing', 'active', 'past_due', 'paused', 'active'].map((status, at) =>
@@ -173,7 +192,11 @@ const shopify: LifeCycles = {
       shopifyOrder(key, 'paid', 2, { fulfillment_status }),
       shopifyOrder(key, 'partially_refunded', 3, { fulfillment_status, refunds }),
     ];
-    return story('orders', key, events, { status: 'shipped', payment_status: 'partially_refunded', amount_paid: '100.00' });
+    return story('orders', key, events, {
+      status: 'shipped',
+      payment_status: 'partially_refunded',
+      amount_paid: '100.00',
+    });
   },
   'an order that is canceled and refunded'(key) {
     const canceled = shopifyOrder(key, 'refunded', 1, { cancelled_at: '2026-03-01T14:00:01Z' });

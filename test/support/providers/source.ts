@@ -1,8 +1,8 @@
 import { PROVIDERS } from '../../../src/providers/registry.js';
 import type { Source } from '../../../src/providers/source.js';
+import { SECRET } from '../environment.js';
 
-/** Fits every provider: text for most, base64 for Standard Webhooks. */
-export const SECRET = `whsec_${btoa('a secret of the providers tests')}`;
+export { SECRET };
 
 /** A source, for tests that call a provider without a running service. */
 export const sourceOf = (type: string, more: Partial<Source> = {}): Source => ({

@@ -1,0 +1,36 @@
+import { randomBytes } from 'node:crypto';
+import { Cluster, postgresPrograms, queryOnce } from './postgres.js';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** Absent when the tests run on the embedded database. */
+    postgres: { url: string; prefix: string } | undefined;
+  }
+}
+
+/** Finds a PostgreSQL server: `TEST_DATABASE_URL`, else a throwaway one, else none. */
+export default async function setup(project) {
+  const given = process.env.TEST_DATABASE_URL;
+  if (!given && !postgresPrograms()) {
+    if (process.env.TEST_NO_SKIPS)
+      throw new Error('TEST_NO_SKIPS is set, and PostgreSQL is missing');
+    console.warn('No PostgreSQL server: the suites marked "needs a server" are skipped.');
+    project.provide('postgres', undefined);
+    return undefined;
+  }
+
+  const cluster = given
+    ? undefined
+    : await Cluster.create({ fsync: 'off', max_connections: '200' });
+  const url = given ?? cluster!.url;
+  const prefix = `tangguh_test_${randomBytes(4).toString('hex')}`;
+  project.provide('postgres', { url, prefix });
+
+  return async () => {
+    if (cluster) return cluster.remove();
+    const made = await queryOnce(url, 'SELECT datname FROM pg_database WHERE datname ^@ $1', [
+      prefix,
+    ]);
+    for (const { datname } of made) await queryOnce(url, `DROP DATABASE ${datname} WITH (FORCE)`);
+  };
+}

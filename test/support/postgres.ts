@@ -1,0 +1,121 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import pg from 'pg';
+
+const DEBIAN = '/usr/lib/postgresql';
+
+/** The folder of this machine's PostgreSQL server programs: on the PATH, else Debian's newest. */
+export function postgresPrograms(): string | undefined {
+  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => +b - +a) : [];
+  const folders = [
+    ...(process.env.PATH ?? '').split(delimiter),
+    ...versions.map((version) => join(DEBIAN, version, 'bin')),
+  ];
+  return folders.find((folder) => ['initdb', 'postgres'].every((p) => existsSync(join(folder, p))));
+}
+
+/** Who runs PostgreSQL's programs, which refuse to run as root. */
+export function serverUser(): { uid?: number; gid?: number } {
+  if (process.getuid?.() !== 0) return {};
+  const id = (flag: string): number => Number(execFileSync('id', [flag, 'postgres']));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** A temporary folder that `serverUser` owns. */
+export function serverFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'tangguh-pg-'));
+  const { uid, gid } = serverUser();
+  if (uid !== undefined && gid !== undefined) chownSync(folder, uid, gid);
+  return folder;
+}
+
+export function runPostgresProgram(name: string, args: string[]): string {
+  const programs = postgresPrograms();
+  if (!programs) throw new Error("PostgreSQL's server programs are not installed");
+  const options = { ...serverUser(), cwd: tmpdir(), encoding: 'utf8', stdio: 'pipe' } as const;
+  return execFileSync(join(programs, name), args, options);
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** A throwaway PostgreSQL on loopback, which is gone when this process ends. */
+export class Cluster {
+  readonly folder = serverFolder();
+  readonly url: string;
+
+  constructor(readonly port: number) {
+    this.url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+    process.once('exit', () => this.remove());
+  }
+
+  static async create(settings: Record<string, string> = {}): Promise<Cluster> {
+    const cluster = new Cluster(await freePort());
+    const options = ['-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+    runPostgresProgram('initdb', ['-D', cluster.folder, ...options]);
+    cluster.configure(settings);
+    cluster.start();
+    return cluster;
+  }
+
+  configure(settings: Record<string, string>): void {
+    const own = { listen_addresses: '127.0.0.1', port: this.port, unix_socket_directories: '' };
+    const lines = Object.entries({ ...own, ...settings }).map(([k, v]) => `${k} = '${v}'\n`);
+    appendFileSync(join(this.folder, 'postgresql.conf'), lines.join(''));
+  }
+
+  control(...args: string[]): void {
+    runPostgresProgram('pg_ctl', ['-D', this.folder, '-w', ...args]);
+  }
+
+  start(): void {
+    this.control('-l', join(this.folder, 'server.log'), 'start');
+  }
+
+  /** `immediate` is a crash: the next start recovers from the write-ahead log. */
+  stop(mode: 'fast' | 'immediate' = 'immediate'): void {
+    this.control('-m', mode, 'stop');
+  }
+
+  remove(): void {
+    try {
+      if (existsSync(join(this.folder, 'postmaster.pid'))) this.stop();
+    } finally {
+      rmSync(this.folder, { recursive: true, force: true });
+    }
+  }
+}
+
+/** Runs one statement on a connection of its own. */
+export async function queryOnce<Row extends pg.QueryResultRow = pg.QueryResultRow>(
+  url: string,
+  text: string,
+  values?: unknown[],
+): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query<Row>(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** Makes a database on the server of `url`, and gives its URL. */
+export async function createDatabase(
+  url: string,
+  name: string,
+  template = 'template0',
+): Promise<string> {
+  await queryOnce(url, `CREATE DATABASE ${name} TEMPLATE ${template} ENCODING 'UTF8'`);
+  return Object.assign(new URL(url), { pathname: name }).href;
+}

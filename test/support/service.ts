@@ -1,0 +1,72 @@
+import { afterAll, beforeAll } from 'vitest';
+import { readSettings } from '../../src/config/settings.js';
+import { Database } from '../../src/database/database.js';
+import { Log } from '../../src/observability/log.js';
+import { type RunningServer, startServer } from '../../src/server.js';
+import { Client } from './client.js';
+import { TestClock } from './clock.js';
+import { freshDatabase } from './database.js';
+import { environmentOf, type SourceOptions } from './environment.js';
+
+/** The app as it boots in production, in this process, on a clock that a test can move. */
+export class Service extends Client {
+  declare readonly clock: TestClock;
+  /** Every line that it has logged. */
+  readonly logs: Record<string, unknown>[] = [];
+  environment: Record<string, string> = {};
+  server?: RunningServer;
+
+  constructor(clock = new TestClock()) {
+    super('', new Map(), clock);
+  }
+
+  async start(environment = this.environment): Promise<this> {
+    const settings = await readSettings((this.environment = environment));
+    const log = new Log((line) => this.logs.push(JSON.parse(line)));
+    this.server = await startServer(settings, { clock: this.clock, log });
+    this.url = this.server.url;
+    this.sources = settings.sources;
+    return this;
+  }
+
+  async stop(): Promise<void> {
+    await this.server?.stop();
+    this.server = undefined;
+  }
+
+  /** Starts again on the same database, with `changes` to its settings. */
+  async restart(changes: Record<string, string> = {}): Promise<void> {
+    await this.stop();
+    await this.start({ ...this.environment, ...changes });
+  }
+
+  sql(text: string, values?: unknown[]) {
+    return this.server!.app.get(Database).query<Record<string, unknown>>(text, values);
+  }
+}
+
+type Later<Value> = Value | (() => Value);
+const valueOf = <Value extends object>(later: Later<Value>): Value =>
+  typeof later === 'function' ? later() : later;
+
+/** A service with a database of its own, for the tests of one file or suite. */
+export function useService(
+  sources: Later<SourceOptions>,
+  settings: Later<Record<string, string>> = {},
+): Service {
+  const service = new Service();
+  beforeAll(async () => {
+    const more = { ...(await freshDatabase()), ...valueOf(settings) };
+    await service.start(environmentOf(valueOf(sources), more));
+  });
+  afterAll(() => service.stop());
+  return service;
+}
+
+/** One more replica, on the database and clock of `first`. Use it within `describeOnServer`. */
+export function useReplica(first: Service): Service {
+  const replica = new Service(first.clock);
+  beforeAll(async () => void (await replica.start(first.environment)));
+  afterAll(() => replica.stop());
+  return replica;
+}
