@@ -1,26 +1,46 @@
-import { Command } from 'commander';
-import { messageOf } from '../values/refusal.js';
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../version.js';
+import { EXIT, Output } from './output.js';
+
+const FOOTER = `
+Settings come from the environment and .env. Commands other than serve and migrate call a running
+server: TANGGUH_URL, else HOST and PORT, with ADMIN_TOKEN.
+
+Exit codes: 0 done; 1 done, and found something wrong; 2 could not run.`;
 
 /** Each command loads its own code when it runs, so that help and the small ones start at once. */
 export async function run(argv: string[]): Promise<void> {
-  const program = new Command('tangguh').description(
-    'Verifies, stores and projects payment webhooks. Settings come from the environment and .env.',
+  const program = new Command('tangguh')
+    .description('Verifies, stores and projects payment webhooks, and sends each change on.')
+    .version(VERSION)
+    .option('--json', 'print the result as JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('(add --help for usage)')
+    .addHelpText('after', FOOTER)
+    .exitOverride();
+  const output = (): Output => new Output(program.opts());
+  const command = (usage: string, description: string, ...examples: string[]): Command =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
+
+  command('serve', 'run the service', 'tangguh serve', 'PORT=8080 tangguh serve').action(async () =>
+    (await import('./serve.js')).serve(),
   );
 
-  program
-    .command('serve')
-    .description('run the service')
-    .action(async () => (await import('./serve.js')).serve());
-
-  program
-    .command('migrate')
-    .description('bring the database up to date and exit; serve does this too')
-    .action(async () => (await import('./migrate.js')).migrate());
+  command(
+    'migrate',
+    'bring the database up to date and exit; serve does this too',
+    'DATABASE_URL=postgres://localhost/shop tangguh migrate',
+  ).action(async () => (await import('./migrate.js')).migrate());
 
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    console.error(`tangguh: ${messageOf(error)}`);
-    process.exit(1);
+    if (error instanceof CommanderError) process.exit(error.exitCode ? EXIT.couldNotRun : EXIT.ok);
+    output().failed(error);
+    // A server that failed to start may have left a connection or a thread behind.
+    process.exit();
   }
 }
