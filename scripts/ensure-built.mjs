@@ -15,11 +15,7 @@ function changedAt(path) {
 
 // A package that was installed as a dependency comes built, and without its source.
 if (existsSync('src')) {
-  try {
-    execSync('npm ls --include=dev', { stdio: 'ignore' });
-  } catch {
-    run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
-  }
+  run('node scripts/ensure-installed.mjs .');
 
   const inputs = ['src', 'migrations', 'dashboard', 'package.json', 'tsconfig.json'];
   if (Math.max(...inputs.map(changedAt)) > changedAt(STAMP)) {

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const CONNECTIONS = 64;
+
+/** The bytes of a POST, made ahead so that sending it costs the shared cores little. */
+export function wire(path: string, headers: Record<string, string>, body: Buffer): Buffer {
+  const all = { host: 'localhost', 'content-type': 'application/json', ...headers };
+  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
+  const head = `POST ${path} HTTP/1.1\r\n${lines.join('')}content-length: ${body.length}\r\n\r\n`;
+  return Buffer.concat([Buffer.from(head), body]);
+}
+
+export interface LoadOptions {
+  connections?: number;
+  /** Requests per second. Without it, each connection sends as soon as it has its answer. */
+  rate?: number;
+}
+
+/**
+ * Sends every request once, in order, and gives each answer's time in milliseconds. Throws on an
+ * answer that is not a 2xx. At a fixed rate, time counts from when a request was due.
+ */
+export async function load(
+  url: string,
+  requests: readonly Buffer[],
+  { connections = CONNECTIONS, rate }: LoadOptions = {},
+): Promise<number[]> {
+  const times: number[] = [];
+  const started = performance.now();
+  let next = 0;
+  const sender = async (): Promise<void> => {
+    const { exchange, close } = await open(Number(new URL(url).port));
+    for (let index = next++; index < requests.length; index = next++) {
+      let sent = rate ? started + (index * 1000) / rate : performance.now();
+      if (rate && sent > performance.now()) {
+        await sleep(sent - performance.now());
+        sent = performance.now();
+      }
+      await exchange(requests[index] as Buffer);
+      times.push(performance.now() - sent);
+    }
+    close();
+  };
+  await Promise.all(Array.from({ length: connections }, sender));
+  return times;
+}
+
+interface Connection {
+  exchange(request: Buffer): Promise<void>;
+  close(): void;
+}
+
+/** An HTTP client library would take a fifth of the cores that the contenders share with it. */
+async function open(port: number): Promise<Connection> {
+  let answer = '';
+  let settle: (error?: Error) => void = () => undefined;
+  const buffer = Buffer.alloc(4096);
+  const callback = (length: number): boolean => {
+    answer += buffer.toString('latin1', 0, length);
+    const announced = Number(/content-length: (\d+)/i.exec(answer)?.[1]);
+    if (answer.length !== answer.indexOf('\r\n\r\n') + 4 + announced) return true;
+    settle(answer.startsWith('HTTP/1.1 2') ? undefined : new Error(answer));
+    answer = '';
+    return true;
+  };
+  const socket = connect({ host: '127.0.0.1', port, noDelay: true, onread: { buffer, callback } });
+  await once(socket, 'connect');
+  socket.on('close', () => settle(new Error('the server closed the connection')));
+  return {
+    exchange: (request) =>
+      new Promise((resolve, reject) => {
+        settle = (error) => (error ? reject(error) : resolve());
+        socket.write(request);
+      }),
+    close: () => socket.destroy(),
+  };
+}
