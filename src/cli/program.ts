@@ -35,6 +35,12 @@ export async function run(argv: string[]): Promise<void> {
     'DATABASE_URL=postgres://localhost/shop tangguh migrate',
   ).action(async () => (await import('./migrate.js')).migrate());
 
+  command(
+    'demo',
+    'play a duplicate, a late event and a forgery at a running server',
+    'tangguh demo',
+  ).action(async () => (await import('./demo.js')).demo(output()));
+
   try {
     await program.parseAsync(argv);
   } catch (error) {

@@ -1,0 +1,104 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { envelopeHeaders } from '../providers/envelope/index.js';
+import type { Source } from '../providers/source.js';
+import { Client } from './client.js';
+import type { Output } from './output.js';
+
+interface Scene {
+  story: string;
+  id: string;
+  type: string;
+  minutesAgo: number;
+  resource: object;
+  forged?: true;
+}
+
+interface Played {
+  story: string;
+  http_status: number;
+  reason: string;
+  /** What projection made of it, if it was stored. */
+  event_status?: string;
+}
+
+function scenesFor(order: string): Scene[] {
+  const money = { amount: 89000, currency: 'IDR' };
+  const payment = { id: `pay_${order}`, order_id: order, ...money };
+  const scene = (type: string, minutesAgo: number, resource: object): Omit<Scene, 'story'> => ({
+    id: `evt_${order}_${type}`,
+    type,
+    minutesAgo,
+    resource,
+  });
+  const succeeded = scene('payment.succeeded', 1, payment);
+  return [
+    { story: 'The order is placed', ...scene('order.created', 3, { id: order, ...money }) },
+    { story: 'Its payment succeeds', ...succeeded },
+    { story: 'The same event comes again', ...succeeded },
+    { story: 'An older "pending" comes late', ...scene('payment.pending', 2, payment) },
+    { story: 'Someone forges a refund', ...scene('payment.refunded', 0, payment), forged: true },
+  ];
+}
+
+async function play(client: Client, source: Source, scene: Scene): Promise<Played> {
+  const { story, id, type, minutesAgo, resource, forged } = scene;
+  const now = Math.floor(Date.now() / 1000);
+  const body = Buffer.from(
+    JSON.stringify({
+      event_id: id,
+      event_type: type,
+      event_version: source.versions[0],
+      occurred_at: new Date((now - 60 * minutesAgo) * 1000),
+      resource,
+    }),
+  );
+  const secrets = forged ? [randomBytes(24).toString('hex')] : [...source.secrets.values()];
+  const headers = envelopeHeaders({ id, type, body }, secrets, now);
+  const response = await client.fetch(`/webhooks/${source.name}`, {
+    method: 'POST',
+    headers,
+    body,
+  });
+  const { reason, details } = (await response.json()) as { reason: string; details?: string };
+  if (!response.ok && !forged) throw new Error(`the server refused the demo's event: ${details}`);
+
+  const played = { story, http_status: response.status, reason };
+  return reason === 'queued' ? { ...played, event_status: await statusOf(client, id) } : played;
+}
+
+async function statusOf(client: Client, id: string): Promise<string> {
+  for (let tries = 0; ; tries++) {
+    const { status } = await client.call<{ status: string }>('GET', `/v1/events/demo/${id}`);
+    if (status !== 'pending' || tries === 200) return status;
+    await sleep(50);
+  }
+}
+
+/** Plays only at a source named `demo`, so that it never puts made-up money among a real sender's. */
+export async function demo(output: Output): Promise<void> {
+  const client = await Client.fromEnvironment();
+  const source = client.settings.sources.get('demo');
+  if (source?.type !== 'envelope') {
+    throw new Error(
+      'the demo needs a running server with an envelope source named demo. Run tangguh serve in this folder first; with DATABASE_URL, set SOURCES__DEMO__TYPE=envelope and SOURCES__DEMO__SECRET for both',
+    );
+  }
+
+  const id = `demo-${randomInt(1e6, 1e7)}`;
+  const steps: Played[] = [];
+  output.say(`Order ${id} is one book at IDR 89000.\n`);
+  for (const scene of scenesFor(id)) {
+    const step = await play(client, source, scene);
+    const projected = step.event_status ? `, then ${step.event_status}` : '';
+    output.say(`  ${step.story.padEnd(32)}${step.http_status} ${step.reason}${projected}`);
+    steps.push(step);
+  }
+
+  const path = `/v1/orders/${encodeURIComponent(source.orderPrefix + id)}`;
+  const order = await client.call<Record<string, unknown>>('GET', path);
+  const shown = ['status', 'payment_status', 'amount', 'amount_paid', 'currency'];
+  const state = shown.map((name) => `  ${name.padEnd(16)}${String(order[name])}`).join('\n');
+  output.result({ steps, order }, `\nGET ${path}\n\n${state}`);
+  if (order.payment_status !== 'paid') output.problemsFound();
+}
