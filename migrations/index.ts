@@ -1,5 +1,6 @@
 import { log } from './0001-log.js';
 import { resources } from './0002-resources.js';
 import { traffic } from './0003-traffic.js';
+import { lookups } from './0005-lookups.js';
 
-export const MIGRATIONS = [log, resources, traffic];
+export const MIGRATIONS = [log, resources, traffic, lookups];

@@ -14,6 +14,7 @@ import { Backlogs } from './observability/backlogs.js';
 import { Log } from './observability/log.js';
 import { Metrics } from './observability/metrics.js';
 import { OverviewModule } from './overview/overview.module.js';
+import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
 /** What exists before Nest starts, and what every module may inject. */
@@ -26,7 +27,14 @@ export interface Foundations {
 
 @Module({
   // Routes are tried in this order, so the busiest comes first.
-  imports: [TransportModule, IngestionModule, DomainModule, OverviewModule, HealthModule],
+  imports: [
+    TransportModule,
+    IngestionModule,
+    DomainModule,
+    ReconciliationModule,
+    OverviewModule,
+    HealthModule,
+  ],
 })
 export class AppModule {
   static on({ settings, database, clock, log }: Foundations): DynamicModule {

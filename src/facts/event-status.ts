@@ -16,6 +16,7 @@ export type EventReason =
   | IgnoredReason
   | QuarantineReason
   | 'awaiting_lookup'
+  | 'not_found'
   | 'duplicate_operation'
   | 'backfill'
   | 'processing_error';

@@ -4,9 +4,11 @@ import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../api/types.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Metrics } from '../observability/metrics.js';
+import { LookupReport } from '../reconciliation/api/lookup-shapes.js';
+import { LookupReports } from '../reconciliation/lookup-reports.js';
 import { Traffic } from '../transport/traffic.js';
 
-export class SourceReport {
+export class SourceReport extends LookupReport {
   @Output(TEXT, 'Its name') name!: string;
   @Output(TEXT, 'Its TYPE') type!: string;
   @Output(TEXT, 'Where its sender posts') path!: string;
@@ -27,6 +29,7 @@ export class Sources {
     private readonly settings: Settings,
     private readonly database: Database,
     private readonly traffic: Traffic,
+    private readonly lookups: LookupReports,
     metrics: Metrics,
   ) {
     const lastEvent = metrics.gauge(
@@ -46,6 +49,7 @@ export class Sources {
     const arrivals = await this.database.query<{ source: string; received_at: string }>(
       'SELECT source, received_at FROM tangguh.last_arrivals',
     );
+    const lookupsOf = await this.lookups.bySource();
     return [...this.settings.sources.values()].map((source) => ({
       name: source.name,
       type: source.type,
@@ -58,6 +62,7 @@ export class Sources {
       lookups: source.lookups !== undefined,
       confirm: source.confirm,
       last_event_at: arrivals.find((row) => row.source === source.name)?.received_at ?? null,
+      ...lookupsOf(source.name),
     }));
   }
 }

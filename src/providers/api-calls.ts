@@ -35,11 +35,11 @@ export function unexpected(path: string): ApiFailure {
 }
 
 /** Pages through several lists as if they were one. A cursor is `<list's place>:<its own cursor>`. */
-export async function pageAcross<List>(
+export async function pageAcross<List, Body>(
   lists: readonly List[],
   cursor: string | undefined,
-  pageOf: (list: List, cursor: string | undefined) => Promise<Page>,
-): Promise<Page> {
+  pageOf: (list: List, cursor: string | undefined) => Promise<Page<Body>>,
+): Promise<Page<Body>> {
   const [, place = '0', own] = /^(\d+):(.+)?$/s.exec(cursor ?? '') ?? [];
   const index = Number(place);
   const list = lists[index];
@@ -51,7 +51,7 @@ export async function pageAcross<List>(
 
 /** Follows a list to its end. */
 export async function allPages<Item>(
-  pageOf: (cursor: string | undefined) => Promise<{ bodies: Item[]; next?: string }>,
+  pageOf: (cursor: string | undefined) => Promise<Page<Item>>,
 ): Promise<Item[]> {
   const items: Item[] = [];
   const seen = new Set<string | undefined>();

@@ -43,8 +43,8 @@ export interface PageRequest {
   cursor?: string;
 }
 
-export interface Page {
-  bodies: Json[];
+export interface Page<Body = Json> {
+  bodies: Body[];
   /** Absent on the last page. */
   next?: string;
 }

@@ -67,6 +67,7 @@ function fill(reading: Reading, report: Report, source: Source): void {
     reading.lookup_type = excerpt(report.lookup.type);
     reading.status = 'pending';
     reading.reason = 'awaiting_lookup';
+    if (!source.lookups) reading.details = `set ${settingOf(source.name, 'API_KEY')} to look it up`;
   } else {
     reading.status = 'ignored' in report ? 'ignored' : 'quarantined';
     reading.reason = 'ignored' in report ? report.ignored : report.quarantined;

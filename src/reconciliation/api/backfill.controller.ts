@@ -1,0 +1,21 @@
+import { Body, Param, Post, Query } from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { Backfills } from '../backfills.js';
+import { BackfillRequest, SweepReport } from './lookup-shapes.js';
+
+@ApiController('v1/sources', 'Overview')
+export class BackfillController {
+  constructor(private readonly backfills: Backfills) {}
+
+  @Post(':source/backfill')
+  @ApiBody({ type: BackfillRequest, required: false })
+  @Operation("Bring in a provider's existing objects, with no messages", SweepReport, 202)
+  backfill(
+    @Param('source') source: string,
+    @Query() query: BackfillRequest,
+    @Body() body: BackfillRequest,
+  ): Promise<SweepReport> {
+    return this.backfills.start(source, body.since ?? query.since ?? undefined);
+  }
+}

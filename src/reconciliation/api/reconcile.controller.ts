@@ -1,0 +1,36 @@
+import { Body, Post, Query, type Type } from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { named } from '../../api/members.js';
+import { Key, KeyParams, pathOf } from '../../domain/api/resource-route.js';
+import { RESOURCE_FILTERS, titleOf } from '../../domain/api/resource-shapes.js';
+import type { ResourceKey } from '../../domain/resource.js';
+import type { Kind } from '../../facts/kinds.js';
+import { Reconciler } from '../reconciler.js';
+import { Reconciled } from './lookup-shapes.js';
+
+export function reconcileController(kind: Kind): Type {
+  class Filter extends RESOURCE_FILTERS[kind] {}
+  named(`${titleOf(kind)}ReconcileFilter`, Filter);
+
+  @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
+  class ReconcileController {
+    constructor(private readonly reconciler: Reconciler) {}
+
+    // A filter in the query counts too: to overlook it would look up everything.
+    @Post('reconcile')
+    @ApiBody({ type: Filter, required: false })
+    @Operation(`Look up all ${kind}s that match a filter`, Reconciled, 202)
+    reconcileMatching(@Query() query: Filter, @Body() body: Filter): Promise<Reconciled> {
+      return this.reconciler.matching(kind, Object.assign(query, body));
+    }
+
+    @Post(`${pathOf(kind)}/reconcile`)
+    @KeyParams(kind)
+    @Operation(`Look up one ${kind}, whether or not it is known`, Reconciled, 202)
+    reconcile(@Key(kind) key: ResourceKey): Promise<Reconciled> {
+      return this.reconciler.one(key);
+    }
+  }
+  return named(`${titleOf(kind)}ReconcileController`, ReconcileController);
+}

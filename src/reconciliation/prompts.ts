@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../background/clock.js';
+import { Settings } from '../config/settings.js';
+import { type Projected, Projections } from '../domain/projections.js';
+import type { Source } from '../providers/source.js';
+import { LookupRunner } from './lookup-runner.js';
+import { type Ask, PRIORITY } from './lookup.js';
+import { queueLookups } from './sql/queue-lookups.js';
+import { targetAt } from './targets.js';
+
+/** An answer is timed in whole seconds, so it can settle a tie only from a later second. */
+const AFTER_THE_TIE = 1500;
+
+function asksOf({ events, changes }: Projected, sources: ReadonlyMap<string, Source>): Ask[] {
+  const asks: Ask[] = [];
+  const urgency = (notify: boolean): Pick<Ask, 'notify' | 'priority'> => ({
+    notify,
+    priority: notify ? PRIORITY.urgent : PRIORITY.bulk,
+  });
+  // Also at a source that has no key yet: the event is then looked up once it has one.
+  for (const { status, source, lookup_type: type, lookup_id: id, notify } of events) {
+    if (status !== 'pending' || !type || !id) continue;
+    asks.push({ source, type, id, awaited: true, ...urgency(notify) });
+  }
+  // A tie between an order's own events is the shop's, which no provider can settle.
+  for (const { after, notify } of changes) {
+    if (!after.ambiguous || after.kind === 'order') continue;
+    for (const key of targetAt(sources.get(after.source), after)) {
+      asks.push({ ...key, delay: AFTER_THE_TIE, ...urgency(notify) });
+    }
+  }
+  return asks;
+}
+
+/** Queues the lookups that a projection calls for in its own transaction, so that none is lost. */
+@Injectable()
+export class Prompts {
+  constructor(projections: Projections, runner: LookupRunner, settings: Settings, clock: Clock) {
+    projections.listen(async (sql, projected) => {
+      const asks = asksOf(projected, settings.sources);
+      if (asks.length === 0) return undefined;
+      await queueLookups(sql, asks, clock.now());
+      return () => runner.wake();
+    });
+  }
+}

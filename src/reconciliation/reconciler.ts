@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../background/clock.js';
+import { Settings } from '../config/settings.js';
+import { sourceNamed } from '../config/source-named.js';
+import { Database } from '../database/database.js';
+import type { ResourceFilter } from '../domain/api/resource-shapes.js';
+import type { ResourceKey } from '../domain/resource.js';
+import { Resources } from '../domain/resources.js';
+import type { Kind } from '../facts/kinds.js';
+import { settingOf, type Source } from '../providers/source.js';
+import { Refusal } from '../values/refusal.js';
+import { excerpt, isTooLongForId, MAX_ID_LENGTH } from '../values/text.js';
+import type { Reconciled } from './api/lookup-shapes.js';
+import { LookupRunner } from './lookup-runner.js';
+import { PRIORITY } from './lookup.js';
+import { queueLookups } from './sql/queue-lookups.js';
+import { canLookUp, targetsOf } from './targets.js';
+
+const PAGE = 200;
+
+/** Queues lookups on request. */
+@Injectable()
+export class Reconciler {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly resources: Resources,
+    private readonly runner: LookupRunner,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The resource need not be known yet: all its notifications may have been lost. */
+  async one({ kind, source, id }: ResourceKey): Promise<Reconciled> {
+    const own = kind === 'order' ? undefined : sourceNamed(this.settings.sources, source);
+    if (isTooLongForId(id)) {
+      throw new Refusal('invalid_parameter', `id is longer than ${MAX_ID_LENGTH} characters`);
+    }
+    const queued = await this.queue([{ kind, source: own?.name ?? '', id }], PRIORITY.urgent);
+    if (queued > 0) return { matched: 1, queued };
+    throw cannotLookUp(kind, own, `the ${kind} ${excerpt(id)}`);
+  }
+
+  async matching(kind: Kind, filter: ResourceFilter): Promise<Reconciled> {
+    const { sources } = this.settings;
+    const only = filter.source === undefined ? undefined : sourceNamed(sources, filter.source);
+    const asked = only ? [only] : [...sources.values()];
+    // An order is also looked up by way of its payments and invoices.
+    const kinds: Kind[] = kind === 'order' ? [kind, 'payment', 'invoice'] : [kind];
+    if (!asked.some((source) => kinds.some((each) => canLookUp(source, each)))) {
+      throw cannotLookUp(kind, only, `${kind}s`);
+    }
+
+    const totals = { matched: 0, queued: 0 };
+    let cursor: string | undefined;
+    do {
+      const page = await this.resources.list(kind, filter, { limit: PAGE, cursor });
+      totals.matched += page.data.length;
+      totals.queued += await this.queue(page.data, PRIORITY.bulk);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor);
+    return totals;
+  }
+
+  /** A gateway may know an order only by ids such as `1001-2`, so its members are asked for too. */
+  private async queue(keys: readonly ResourceKey[], priority: number): Promise<number> {
+    const orders = keys.filter(({ kind }) => kind === 'order').map(({ id }) => id);
+    const queued = await this.database.transaction(async (sql) => {
+      const members = await sql.query<ResourceKey>(
+        'SELECT kind, source, id FROM tangguh.resources WHERE order_id = ANY ($1)',
+        [orders],
+      );
+      const asks = [...keys, ...members]
+        .flatMap((key) => targetsOf(this.settings.sources, key))
+        .map((target) => ({ ...target, priority, notify: true }));
+      await queueLookups(sql, asks, this.clock.now());
+      return asks.length;
+    });
+    this.runner.wake();
+    return queued;
+  }
+}
+
+function cannotLookUp(kind: Kind, source: Source | undefined, what: string): Refusal {
+  if (!source) {
+    const needs = kind === 'order' ? 'an API_KEY, and an ORDER_PREFIX that fits' : 'an API_KEY';
+    return new Refusal('conflict', `no source can look up ${what}; that needs ${needs}`);
+  }
+  return new Refusal(
+    'conflict',
+    source.provider.api?.kinds.includes(kind)
+      ? `set ${settingOf(source.name, 'API_KEY')} to look up ${what}`
+      : `a ${source.type} source cannot look up ${kind}s`,
+  );
+}

@@ -1,0 +1,31 @@
+import { routine } from '../../database/routine.js';
+import { type Lookup, PRIORITY } from '../lookup.js';
+
+/** Leases due lookups: for each `{source, free}` whose provider has not asked for a pause, `free` at most. */
+export const claimLookups = routine<[lanes: string, now: Date, leaseEnd: Date], Lookup>(
+  'claim_lookups',
+  {
+    args: 'lanes jsonb, at timestamptz, lease_end timestamptz',
+    returns: 'SETOF tangguh.lookups',
+    body: `DECLARE
+      lane record;
+      taken int;
+    BEGIN
+      FOR lane IN SELECT * FROM jsonb_to_recordset(lanes) AS given(source text, free int) LOOP
+        CONTINUE WHEN EXISTS (SELECT FROM tangguh.api_turns WHERE source = lane.source AND paused_until > at);
+        FOR rank IN ${PRIORITY.urgent}..${PRIORITY.bulk} LOOP
+          RETURN QUERY
+          WITH due AS MATERIALIZED (
+            SELECT id, type, source FROM tangguh.lookups
+            WHERE source = lane.source AND priority = rank AND due_at <= at
+            ORDER BY due_at LIMIT lane.free FOR UPDATE SKIP LOCKED)
+          UPDATE tangguh.lookups l SET claim = gen_random_uuid(), due_at = lease_end
+          FROM due WHERE (l.id, l.type, l.source || '') = (due.id, due.type, due.source)
+          RETURNING l.*;
+          GET DIAGNOSTICS taken = ROW_COUNT;
+          lane.free := lane.free - taken;
+        END LOOP;
+      END LOOP;
+    END`,
+  },
+);

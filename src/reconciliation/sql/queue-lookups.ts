@@ -1,0 +1,30 @@
+import { routine } from '../../database/routine.js';
+import type { Sql } from '../../database/sql.js';
+import type { Ask } from '../lookup.js';
+
+/** Rows go in by key, so that two transactions wait for each other instead of deadlocking. */
+const queue = routine<[asks: string, now: Date]>('queue_lookups', {
+  args: 'asks jsonb, at timestamptz',
+  returns: 'void',
+  body: `BEGIN
+    INSERT INTO tangguh.lookups AS l
+      (source, type, id, priority, notify, awaited, asked_at, due_at, last_due_at)
+    SELECT source, type, id, min(priority), bool_or(notify), bool_or(awaited IS TRUE), at,
+           at + min(coalesce(delay, 0)) * interval '1 ms', at + max(coalesce(delay, 0)) * interval '1 ms'
+    FROM jsonb_to_recordset(asks)
+      AS a(source text, type text, id text, priority smallint, notify boolean, awaited boolean, delay int)
+    GROUP BY source, type, id ORDER BY source, type, id
+    ON CONFLICT (id, type, source) DO UPDATE SET
+      priority = least(l.priority, excluded.priority),
+      notify = l.notify OR excluded.notify,
+      awaited = l.awaited OR excluded.awaited,
+      due_at = least(l.due_at, excluded.due_at),
+      last_due_at = greatest(l.last_due_at, excluded.last_due_at),
+      missing_since = CASE WHEN NOT excluded.awaited THEN l.missing_since END,
+      claim = NULL;
+  END`,
+});
+
+export async function queueLookups(sql: Sql, asks: readonly Ask[], now: number): Promise<void> {
+  if (asks.length > 0) await sql.call(queue, JSON.stringify(asks), new Date(now));
+}

@@ -1,0 +1,27 @@
+import { routine } from '../../database/routine.js';
+import type { ResourceKey } from '../../domain/resource.js';
+import type { Instant } from '../../values/instant.js';
+
+export const MOST_UNFINISHED = 500;
+
+/**
+ * A source's resources that wait for money, and last changed after a place and up to a time. The
+ * condition is that of the index `resources_unfinished`.
+ */
+export const unfinishedResources = routine<
+  [source: string, afterTime: string, afterSeq: string, until: string],
+  ResourceKey & { changed_at: Instant; seq: string }
+>('unfinished_resources', {
+  args: 'name text, after_time timestamptz, after_seq bigint, until timestamptz',
+  returns: 'TABLE (kind text, source text, id text, changed_at timestamptz, seq bigint)',
+  body: `BEGIN
+    RETURN QUERY
+    SELECT kind, source, id, changed_at, seq FROM tangguh.resources
+    WHERE source = name AND (changed_at, seq) > (after_time, after_seq) AND changed_at <= until AND
+      CASE kind
+        WHEN 'order' THEN status <> 'canceled' AND payment_status IN ('unpaid', 'pending', 'partially_paid')
+        ELSE status IN ('pending', 'authorized', 'draft', 'open', 'past_due', 'incomplete')
+      END
+    ORDER BY changed_at, seq LIMIT ${MOST_UNFINISHED};
+  END`,
+});
