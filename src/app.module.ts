@@ -15,6 +15,8 @@ import { Log } from './observability/log.js';
 import { Metrics } from './observability/metrics.js';
 import { OverviewModule } from './overview/overview.module.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
+import { RepairModule } from './repair/repair.module.js';
+import { TimelineModule } from './timeline/timeline.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
 /** What exists before Nest starts, and what every module may inject. */
@@ -31,6 +33,8 @@ export interface Foundations {
     TransportModule,
     IngestionModule,
     DomainModule,
+    TimelineModule,
+    RepairModule,
     ReconciliationModule,
     OverviewModule,
     HealthModule,

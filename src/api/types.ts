@@ -75,6 +75,11 @@ export function integer(minimum = 0, maximum = Number.MAX_SAFE_INTEGER): ValueTy
 
 export const COUNT = integer();
 
+export function countsPer(statuses: readonly string[]): Pick<ValueType, 'schema'> {
+  const properties = Object.fromEntries(statuses.map((status) => [status, COUNT.schema]));
+  return { schema: { type: 'object', properties, selfRequired: true } as object };
+}
+
 export function oneOf<Word extends string>(words: readonly Word[]): ValueType<Word> {
   return {
     schema: { type: 'string', enum: [...words] },

@@ -10,12 +10,16 @@ import {
 } from '../api/page.js';
 import { Database } from '../database/database.js';
 import type { Kind } from '../facts/kinds.js';
+import type { Instant } from '../values/instant.js';
 import { Refusal } from '../values/refusal.js';
 import { excerpt } from '../values/text.js';
 import type { ResourceFilter } from './api/resource-shapes.js';
+import { resourceAsOf } from './as-of.js';
 import { ResourceEntity } from './resource.entity.js';
 import type { Resource, ResourceKey } from './resource.js';
 import { RESOURCE_COLUMNS } from './sql/resource-columns.js';
+
+const EXPORT_PAGE = 500;
 
 /** Reads the projected resources. */
 @Injectable()
@@ -28,13 +32,38 @@ export class Resources {
     );
   }
 
-  async get({ kind, source, id }: ResourceKey): Promise<Resource> {
+  /** Every match, a page at a time. No connection is held while the reader takes its time. */
+  async *all(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
+    // Sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
+    const order = orderFor({ ...filter, changed_after: undefined });
+    const request: PageRequest = { limit: EXPORT_PAGE };
+    do {
+      const page = await this.database.read((manager) =>
+        readPage<Resource>(matching(manager, kind, filter), order, request),
+      );
+      yield page.data;
+      request.cursor = page.next_cursor ?? undefined;
+    } while (request.cursor);
+  }
+
+  async asOf(key: ResourceKey, time: Instant): Promise<Resource> {
+    const resource = await this.database.connection((sql) => resourceAsOf(sql, key, time));
+    if (resource) return resource;
+    throw new Refusal('not_found', `there was no ${key.kind} ${excerpt(key.id)} at ${time}`);
+  }
+
+  async get(key: ResourceKey): Promise<Resource> {
+    const { kind, source, id } = key;
     const resource = await this.database.read((manager) =>
       matching(manager, kind, { source, id }).getRawOne<Resource>(),
     );
     if (resource) return resource;
-    throw new Refusal('not_found', `there is no ${kind} ${excerpt(id)}`);
+    throw noSuchResource(key);
   }
+}
+
+export function noSuchResource({ kind, id }: ResourceKey): Refusal {
+  return new Refusal('not_found', `there is no ${kind} ${excerpt(id)}`);
 }
 
 function matching(

@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
-import { applyFilters, type Page, type PageRequest, readPage, selectColumns } from '../api/page.js';
+import {
+  applyFilters,
+  type Order,
+  type Page,
+  type PageRequest,
+  readPage,
+  selectColumns,
+} from '../api/page.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Refusal } from '../values/refusal.js';
@@ -12,12 +19,16 @@ type Query = SelectQueryBuilder<ObjectLiteral>;
 
 const MOST_RECEIPTS = 1000;
 
-/** Selects `EventSummary` rows: the log as `e`, and each event's state as `s`. */
-export function selectEvents(manager: EntityManager): Query {
-  const query = manager
+/** The log as `e`, and each event's state as `s`. */
+export function joinEvents(manager: EntityManager): Query {
+  return manager
     .createQueryBuilder<ObjectLiteral>(EventEntity, 'e')
-    .innerJoin(EventStateEntity.options.name, 's', 's.seq = e.seq')
-    .select(`encode(e.payload_hash, 'hex')`, 'payload_hash');
+    .innerJoin(EventStateEntity.options.name, 's', 's.seq = e.seq');
+}
+
+/** Selects `EventSummary` rows. */
+export function selectEvents(manager: EntityManager): Query {
+  const query = joinEvents(manager).select(`encode(e.payload_hash, 'hex')`, 'payload_hash');
   selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'idempotency_key', 'key_id']);
   selectColumns(query, 's', ['status', 'reason', 'details', 'kind', 'resource_id', 'order_id']);
   selectColumns(query, 's', ['received_at', 'processed_at']);
@@ -33,23 +44,27 @@ export class Events {
   ) {}
 
   list(filter: EventFilter, page: PageRequest): Promise<Page<EventSummary>> {
-    // Sorting by the table that has the narrowest filter lets that filter's index give the order.
-    const by = (filter.status ?? filter.resource_id) ? 's' : 'e';
     return this.database.read((manager) => {
       const query = selectEvents(manager);
-      applyFilters(query, filter, {
-        source: 'e.source = :source',
-        status: 's.status = :status',
-        type: 'e.type = :type',
-        event_id: `e.event_id = :event_id${filter.source ? '' : ' AND e.source = ANY (:sources)'}`,
-        resource_id: 's.resource_id = :resource_id',
-        idempotency_key: 'e.idempotency_key = :idempotency_key',
-        received_after: `${by}.received_at >= :received_after`,
-        received_before: `${by}.received_at < :received_before`,
-      });
-      query.setParameter('sources', [...this.settings.sources.keys()]);
-      return readPage(query, { time: `${by}.received_at`, seq: `${by}.seq` }, page);
+      return readPage(query, this.narrow(query, filter), page);
     });
+  }
+
+  /** Narrows a query of `e` and `s` to a filter, and gives the order in which an index has the rows. */
+  narrow(query: Query, filter: EventFilter): Required<Order> {
+    const by = (filter.status ?? filter.resource_id) ? 's' : 'e';
+    applyFilters(query, filter, {
+      source: 'e.source = :source',
+      status: 's.status = :status',
+      type: 'e.type = :type',
+      event_id: `e.event_id = :event_id${filter.source ? '' : ' AND e.source = ANY (:sources)'}`,
+      resource_id: 's.resource_id = :resource_id',
+      idempotency_key: 'e.idempotency_key = :idempotency_key',
+      received_after: `${by}.received_at >= :received_after`,
+      received_before: `${by}.received_at < :received_before`,
+    });
+    query.setParameter('sources', [...this.settings.sources.keys()]);
+    return { time: `${by}.received_at`, seq: `${by}.seq` };
   }
 
   get(source: string, eventId: string): Promise<EventDetail> {
@@ -98,6 +113,14 @@ export class Events {
       };
       return { ...event, receipts: [first, ...(await later.getRawMany<Receipt>()).reverse()] };
     });
+  }
+
+  /** Where the log ends now. */
+  async lastSeq(): Promise<string> {
+    const [row] = await this.database.query<{ seq: string | null }>(
+      'SELECT max(seq) AS seq FROM tangguh.events',
+    );
+    return row?.seq ?? '0';
   }
 
   /** The bytes of an event, or of a resend that said something else. */

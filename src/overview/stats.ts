@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Output } from '../api/members.js';
-import { COUNT, NUMBER } from '../api/types.js';
+import { COUNT, countsPer, NUMBER } from '../api/types.js';
 import { countsOf } from '../database/counts.js';
 import { Database } from '../database/database.js';
 import { EVENT_STATUSES, type EventStatus } from '../facts/event-status.js';
@@ -10,11 +10,6 @@ import { compareInstants } from '../values/instant.js';
 import { waitingEvents } from './waiting-events.js';
 
 const DELIVERY_STATUSES = ['pending', 'delivered', 'dead'] as const;
-
-function countsPer(statuses: readonly string[]): Parameters<typeof Output>[0] {
-  const properties = Object.fromEntries(statuses.map((status) => [status, COUNT.schema]));
-  return { schema: { type: 'object', properties, selfRequired: true } as object };
-}
 
 const BACKLOGS = {
   schema: {

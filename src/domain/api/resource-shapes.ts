@@ -67,6 +67,18 @@ export const RESOURCE_SHAPES = perKind((kind) => {
   );
 });
 
+export const CHANGES = {
+  schema: {
+    type: 'object',
+    additionalProperties: { type: 'array', items: {}, minItems: 2, maxItems: 2 },
+    example: { status: ['open', 'paid'] },
+  } as object,
+};
+
+export class ResourceQuery {
+  @Input(TIME, 'The state from the events received by this time') as_of?: string;
+}
+
 export interface ResourceFilter {
   id?: string;
   source?: string;

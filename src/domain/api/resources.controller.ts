@@ -2,18 +2,24 @@ import { createHash } from 'node:crypto';
 import { Get, Query, Req, Res, type Type } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { ApiController, Operation } from '../../api/api-controller.js';
-import { named } from '../../api/members.js';
-import { type Page, Paged, ReturnsPage } from '../../api/page.js';
+import { sendJson } from '../../api/exchange.js';
+import { Input, named } from '../../api/members.js';
+import { Paged, ReturnsPage } from '../../api/page.js';
 import { Readable } from '../../api/token.guard.js';
+import { oneOf } from '../../api/types.js';
 import type { Kind } from '../../facts/kinds.js';
 import { RawJson, writeJson } from '../../values/json.js';
 import { present, type ResourceKey } from '../resource.js';
 import { Resources } from '../resources.js';
+import { sendCsv } from './csv.js';
 import { Key, KeyParams, pathOf } from './resource-route.js';
-import { RESOURCE_FILTERS, RESOURCE_SHAPES, titleOf } from './resource-shapes.js';
+import { RESOURCE_FILTERS, RESOURCE_SHAPES, ResourceQuery, titleOf } from './resource-shapes.js';
 
 export function resourcesController(kind: Kind): Type {
-  class ListQuery extends Paged(RESOURCE_FILTERS[kind]) {}
+  class ListQuery extends Paged(RESOURCE_FILTERS[kind]) {
+    @Input(oneOf(['json', 'csv']), '`csv` streams every match, whatever `limit` and `cursor` are')
+    format?: string;
+  }
 
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
   class ResourcesController {
@@ -23,9 +29,10 @@ export function resourcesController(kind: Kind): Type {
     @Readable()
     @Operation(`List ${kind}s`)
     @ReturnsPage(RESOURCE_SHAPES[kind])
-    async list(@Query() query: ListQuery): Promise<Page<object>> {
+    async list(@Query() query: ListQuery, @Res() response: Response): Promise<void> {
+      if (query.format === 'csv') return sendCsv(response, kind, this.resources.all(kind, query));
       const page = await this.resources.list(kind, query, query);
-      return { ...page, data: page.data.map(present) };
+      sendJson(response, 200, writeJson({ ...page, data: page.data.map(present) }));
     }
 
     @Get(pathOf(kind))
@@ -34,10 +41,12 @@ export function resourcesController(kind: Kind): Type {
     @Operation(`Get one ${kind}`, RESOURCE_SHAPES[kind])
     async get(
       @Key(kind) key: ResourceKey,
+      @Query() { as_of }: ResourceQuery,
       @Req() request: Request,
       @Res({ passthrough: true }) response: Response,
     ): Promise<RawJson> {
-      const json = writeJson(present(await this.resources.get(key)));
+      const resource = await (as_of ? this.resources.asOf(key, as_of) : this.resources.get(key));
+      const json = writeJson(present(resource));
       const tag = `"${createHash('sha256').update(json).digest('base64url').slice(0, 22)}"`;
       response.setHeader('etag', tag);
       // Express would ignore the tag beside `Cache-Control: no-cache`, which `fetch` always adds.

@@ -1,0 +1,34 @@
+import { Body, Param, Post, Query } from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
+import { ApiController, Operation } from '../api/api-controller.js';
+import { EventDetail } from '../ingestion/api/event-shapes.js';
+import { Events } from '../ingestion/events.js';
+import { ReplayOptions, ReplayReport, ReplayRequest } from './replay-shapes.js';
+import { Replays } from './replays.js';
+
+@ApiController('v1/events', 'Events')
+export class ReplayController {
+  constructor(
+    private readonly replays: Replays,
+    private readonly events: Events,
+  ) {}
+
+  @Post('replay')
+  @Operation('Read and project again all events that match a filter', ReplayReport)
+  replayAll(@Query() query: ReplayOptions, @Body() request: ReplayRequest): Promise<ReplayReport> {
+    return this.replays.run({ ...query, ...request });
+  }
+
+  @Post(':source/:event_id/replay')
+  @Operation('Read and project one event again', EventDetail)
+  @ApiBody({ type: ReplayOptions, required: false })
+  async replayOne(
+    @Param('source') source: string,
+    @Param('event_id') eventId: string,
+    @Query() query: ReplayOptions,
+    @Body() options: ReplayOptions,
+  ): Promise<EventDetail> {
+    await this.replays.run({ ...query, ...options, source, event_id: eventId });
+    return this.events.get(source, eventId);
+  }
+}

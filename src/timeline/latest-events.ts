@@ -1,0 +1,34 @@
+import type { ResourceKey } from '../domain/resource.js';
+import { MOST_RANKED } from './timeline-shapes.js';
+
+const NEWEST_FIRST = 'ORDER BY received_at DESC, seq DESC';
+
+const ITSELF = `SELECT CAST(:kind AS text) COLLATE "C" AS kind,
+  CAST(:source AS text) COLLATE "C" AS source, CAST(:id AS text) COLLATE "C" AS id`;
+
+/** Those that name the order now, and those that lately did. A refund seldom names it by itself. */
+const WITH_MEMBERS = `${ITSELF}
+  UNION SELECT kind, source, id FROM tangguh.resources WHERE order_id = :id
+  UNION (SELECT kind, source, resource_id FROM tangguh.outcomes
+         WHERE order_id = :id ${NEWEST_FIRST} LIMIT ${MOST_RANKED})`;
+
+/**
+ * SQL for an array of the `seq`s of a timeline's latest events. Each branch stops after `limit`, so
+ * a long history costs no more. It takes the key's members as parameters, and those of `readPage`.
+ */
+export function latestEvents({ kind }: ResourceKey, limit: number, afterCursor: boolean): string {
+  const latest = (table: string, condition: string): string => `(
+    SELECT received_at, seq FROM tangguh.${table} t WHERE (${condition})
+    ${afterCursor ? 'AND (received_at, seq) < (:cursorTime, :cursorSeq)' : ''}
+    ${NEWEST_FIRST} LIMIT ${limit})`;
+  const about = `(t.resource_id, t.kind) = (k.id, k.kind) AND k.source IN (t.source, '')`;
+  const naming = kind === 'order' ? 't.order_id = :id' : 'false';
+
+  return `ARRAY(
+    WITH subjects AS (${kind === 'order' ? WITH_MEMBERS : ITSELF})
+    SELECT seq FROM (
+      SELECT own.* FROM subjects k, LATERAL ${latest('outcomes', about)} own
+      UNION ${latest('outcomes', naming)}
+      UNION ${latest('work', `${naming} OR (kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE subjects)`)}
+    ) found ${NEWEST_FIRST} LIMIT ${limit})`;
+}

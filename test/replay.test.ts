@@ -1,0 +1,112 @@
+import { expect, test } from 'vitest';
+import { Projections } from '../src/domain/projections.js';
+import { until } from './support/client.js';
+import { envelope } from './support/events.js';
+import { useService } from './support/service.js';
+
+const service = useService({
+  shop: { TYPE: 'envelope' },
+  gateway: { TYPE: 'envelope' },
+  bulk: { TYPE: 'envelope' },
+});
+
+const replay = async (request) => (await service.api('POST', '/v1/events/replay', request)).body;
+const statusOf = async (path) => (await service.api('GET', path)).status;
+
+/** The changes from now on that would write messages. */
+function announced() {
+  const seen = [];
+  service.server.app.get(Projections).listen(async (_, { changes }) => {
+    for (const { after, notify } of changes) if (notify) seen.push(`${after.kind} ${after.id}`);
+  });
+  return seen;
+}
+
+test('a quarantined event is projected once its version is known, and taken back when it is not', async () => {
+  const payment = { id: 'pay_1', order_id: '1001', amount: 89000 };
+  const paid = envelope('payment.succeeded', payment, 1, { event_id: 'paid', event_version: '2' });
+  await service.play('shop', envelope('order.created', { id: '1001', amount: 89000 }), paid);
+  const again = () => service.api('POST', '/v1/events/shop/paid/replay');
+  expect((await again()).body).toMatchObject({ status: 'quarantined' });
+
+  await service.restart({ SOURCES__SHOP__VERSIONS: '2025-08-01,2' });
+  const changes = announced();
+  expect((await again()).body).toMatchObject({ status: 'applied', reason: null, details: null });
+  expect((await again()).body).toMatchObject({ status: 'applied' });
+  expect(await service.get('/v1/orders/1001')).toMatchObject({
+    payment_status: 'paid',
+    revision: 2,
+  });
+  expect(changes).toEqual(['payment pay_1', 'order 1001']);
+
+  await service.restart({ SOURCES__SHOP__VERSIONS: '2025-08-01' });
+  expect((await again()).body).toMatchObject({ status: 'quarantined' });
+  expect(await statusOf('/v1/payments/shop/pay_1')).toBe(404);
+  expect(await service.get('/v1/orders/1001')).toMatchObject({
+    payment_status: 'unpaid',
+    revision: 3,
+  });
+});
+
+test('events that now name another order, or another resource, leave nothing behind', async () => {
+  await service.play(
+    'gateway',
+    envelope('payment.pending', { id: 'pay_2', order_id: '2002-1', amount: 10 }, 1),
+    envelope('payment.succeeded', { id: 'pay_2', order_id: '2002-1', amount: 10 }, 2),
+    envelope('order.shipped', { id: '2002-1' }, 3),
+  );
+  await service.restart({ SOURCES__GATEWAY__ORDER_ID_PATTERN: '^(\\d+)-\\d+$' });
+  const changes = announced();
+
+  expect(await replay({ source: 'gateway', notify: false })).toMatchObject({
+    replayed: 3,
+    changed: 3,
+    statuses: { applied: 3 },
+    next_cursor: null,
+  });
+  expect(await statusOf('/v1/orders/2002-1')).toBe(404);
+  expect(await service.get('/v1/orders/2002')).toMatchObject({
+    status: 'shipped',
+    payment_status: 'paid',
+  });
+  expect(await service.get('/v1/payments/gateway/pay_2')).toMatchObject({ revision: 3 });
+  expect((await service.get('/v1/orders/2002/events')).data[1]).toMatchObject({
+    changes: { status: ['pending', 'succeeded'], order_id: ['2002-1', '2002'] },
+    order_changes: { payment_status: [null, 'paid'] },
+  });
+  expect(changes).toEqual([]);
+});
+
+test('a failed event is projected by a replay', async () => {
+  await service.sql(`ALTER TABLE tangguh.resources ADD CONSTRAINT broken CHECK (id <> 'cursed')`);
+  await service.send('shop', envelope('order.created', { id: 'cursed' }));
+  await until(async () => {
+    service.clock.advance(1000);
+    expect((await service.get('/v1/stats')).events.failed).toBe(1);
+  });
+  await service.sql('ALTER TABLE tangguh.resources DROP CONSTRAINT broken');
+
+  expect(await replay({ status: 'failed' })).toMatchObject({ statuses: { applied: 1 } });
+  expect(await statusOf('/v1/orders/cursed')).toBe(200);
+});
+
+test('a filter is replayed whole, or in steps, each event once', async () => {
+  const invoice = (n) => envelope('invoice.paid', { id: `inv_${n}` }, n, { event_version: '3' });
+  await Promise.all(Array.from({ length: 300 }, (_, n) => service.send('bulk', invoice(n))));
+  await service.settled();
+  const filter = { source: 'bulk', status: 'quarantined' };
+  expect(await replay(filter)).toMatchObject({ replayed: 300, changed: 0 });
+
+  await service.restart({ SOURCES__BULK__VERSIONS: '3' });
+  const first = await replay({ ...filter, limit: 280 });
+  const second = await replay({ ...filter, limit: 280, cursor: first.next_cursor });
+  expect(first).toMatchObject({ replayed: 280, statuses: { applied: 280 } });
+  expect(second).toMatchObject({ replayed: 20, statuses: { applied: 20 }, next_cursor: null });
+});
+
+test('a mistaken call replays nothing', async () => {
+  expect(await replay({ state: 'failed' })).toMatchObject({ details: 'state is not known here' });
+  expect(await replay({ cursor: 'abc' })).toMatchObject({ reason: 'invalid_parameter' });
+  expect((await service.api('POST', '/v1/events/replay?status=failed')).status).toBe(400);
+  expect((await service.api('POST', '/v1/events/shop/none/replay')).status).toBe(404);
+});
