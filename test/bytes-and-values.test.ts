@@ -94,11 +94,12 @@ describe('B2: size', () => {
 
   test('nesting is taken to 100 levels and ids to 255 characters', async () => {
     const nested = (depth) => JSON.parse('['.repeat(depth - 2) + ']'.repeat(depth - 2));
-    const statusOf = async (event) => (await service.send('shop', event)).status;
+    const statusOf = async ({ event_id: id, resource: data }) =>
+      (await service.send('books', { id, type: 'invoice.paid', data })).status;
 
-    expect(await statusOf(invoice('deep', { note: nested(100) }))).toBe(202);
+    expect(await statusOf(invoice('deep', { note: nested(100) }))).toBe(200);
     expect(await statusOf(invoice('deep', { note: nested(101) }))).toBe(413);
-    expect(await statusOf(invoice('i'.repeat(255)))).toBe(202);
+    expect(await statusOf(invoice('i'.repeat(255)))).toBe(200);
     expect(await statusOf(invoice('i'.repeat(256)))).toBe(413);
   });
 });

@@ -16,7 +16,8 @@ test('it reads what JSON.parse reads, and refuses what that refuses', () => {
       try {
         expected = JSON.stringify(JSON.parse(text));
       } catch {
-        return expect(() => parseJson(text)).toThrow('not valid JSON');
+        expect(() => parseJson(text)).toThrow('not valid JSON');
+        return;
       }
       expect(JSON.stringify(JSON.parse(writeJson(parseJson(text))))).toBe(expected);
     }),

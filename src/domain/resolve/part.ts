@@ -2,7 +2,8 @@ import type { Fact, Fields } from '../../facts/fact.js';
 import type { Kind, Role } from '../../facts/kinds.js';
 import type { EventFacts } from '../resource.js';
 import { MOST_WITH_EVIDENCE } from './evidence.js';
-import { compareProgress, type Entry, sortIntoMoments } from './sort-key.js';
+import { compareProgress, type Entry, groupIntoMoments, sortMoment } from './sort-key.js';
+import { Stated } from './stated.js';
 
 /** One part of a resource, resolved. Most resources have only the one with no role. */
 export interface Part {
@@ -19,43 +20,29 @@ export interface Part {
 
 /** Each field takes its value from the highest fact that states it. */
 export function resolvePart(kind: Kind, entries: Entry[]): Part {
-  const moments = sortIntoMoments(entries);
-  const highest = moments[0] as Entry[];
+  const moments = groupIntoMoments(entries);
+  const highest = sortMoment(moments[0] as Entry[]);
   const top = highest[0] as Entry;
   const tied = highest.filter((entry) => compareProgress(entry, top) === 0);
   const dissenters = highest.length === 1 ? [] : dissent(kind, highest, tied);
 
-  const fields: Record<string, unknown> = {};
-  const metadata = new Map<string, string>();
-  let metadataIsWhole = false;
+  const stated = new Stated();
   const basis = [top.event, ...dissenters.map(({ event }) => event)];
-  for (const moment of moments) {
-    const kept = moment === highest ? 0 : basis.length;
+  for (const all of moments) {
+    // A fact with nothing left to say gives no evidence either, so that it can be forgotten.
+    const moment = all === highest ? all : sortMoment(all.filter(({ fact }) => stated.lacks(fact)));
     for (const { fact, event } of moment) {
-      let counts = false;
-      for (const name in fact.fields) {
-        const value = fact.fields[name as keyof Fields];
-        if (value === undefined || fields[name] !== undefined) continue;
-        fields[name] = value;
-        counts = true;
-      }
-      if (fact.metadata && !metadataIsWhole) {
-        const known = metadata.size;
-        for (const [key, value] of Object.entries(fact.metadata)) {
-          if (!metadata.has(key)) metadata.set(key, value);
-        }
-        metadataIsWhole = !fact.mergeMetadata;
-        counts ||= metadataIsWhole || metadata.size > known;
-      }
-      if (counts) basis.push(event);
+      if (!stated.lacks(fact)) continue;
+      stated.fillFrom(fact);
+      basis.push(event);
     }
-    if (basis.length > kept && moment.length > 1) basis.push(...reorderable(moment));
+    if (moment.length > 1) for (const { event } of reorderable(moment)) basis.push(event);
   }
 
   return {
     role: top.fact.part?.role,
-    fields,
-    metadata,
+    fields: stated.fields,
+    metadata: stated.metadata,
     top,
     ambiguous: top.circular || dissenters.length > 0,
     newest: tied.map(({ event }) => event),
@@ -63,12 +50,20 @@ export function resolvePart(kind: Kind, entries: Entry[]): Part {
   };
 }
 
-/** Evidence that is still to come can reorder a moment, until it has too many facts to be weighed. */
-function reorderable(moment: Entry[]): EventFacts[] {
-  const witnesses = moment.filter(({ fact }) => fact.previous);
-  const crowded = witnesses.length > MOST_WITH_EVIDENCE;
-  const kept = crowded ? witnesses.slice(0, MOST_WITH_EVIDENCE + 1) : witnesses[0] ? moment : [];
-  return kept.map(({ event }) => event);
+/**
+ * Evidence that is still to come can reorder a moment, unless it has too many facts to be weighed.
+ * Facts that state the same names drop out together, so enough of each sort are kept to show that.
+ */
+function reorderable(moment: Entry[]): Entry[] {
+  if (!moment.some(({ fact }) => fact.previous)) return [];
+  if (moment.length <= MOST_WITH_EVIDENCE) return moment;
+  const seen = new Map<string, number>();
+  return moment.filter(({ fact }) => {
+    if (!fact.previous) return true;
+    const sort = String(statements(fact).map(([name]) => name));
+    seen.set(sort, (seen.get(sort) ?? 0) + 1);
+    return (seen.get(sort) ?? 0) <= MOST_WITH_EVIDENCE + 1;
+  });
 }
 
 /** Highest entries that disagree, with nothing from the sender to say which is right. */

@@ -63,22 +63,28 @@ export function compareIdentities(a: Entry, b: Entry): number {
   );
 }
 
-/** Sorts the entries of one part, highest first, in groups of one moment. */
-export function sortIntoMoments(entries: Entry[]): Entry[][] {
+/** Groups the entries of one part by moment, highest first. */
+export function groupIntoMoments(entries: Entry[]): Entry[][] {
   const moments: Entry[][] = [];
   let current: Entry[] = [];
   for (const entry of entries.sort((a, b) => compareMoments(b, a))) {
     if (!current[0] || compareMoments(current[0], entry) !== 0) moments.push((current = []));
     current.push(entry);
   }
-  for (const moment of moments) {
-    if (moment.length === 1) continue;
-    const witnesses = moment.filter(({ fact }) => fact.previous);
-    if (witnesses.length <= MOST_WITH_EVIDENCE) {
-      const standings = weighEvidence(witnesses.map(({ fact }) => fact));
-      witnesses.forEach((entry, index) => Object.assign(entry, standings[index]));
-    }
-    moment.sort((a, b) => compareProgress(b, a) || compareIdentities(b, a));
-  }
   return moments;
+}
+
+/** Sorts the entries of one moment, highest first. */
+export function sortMoment(moment: Entry[]): Entry[] {
+  if (moment.length < 2) return moment;
+  const witnesses = moment.filter(({ fact }) => fact.previous);
+  if (witnesses.length <= MOST_WITH_EVIDENCE) {
+    const standings = weighEvidence(witnesses.map(({ fact }) => fact));
+    witnesses.forEach((entry, index) => Object.assign(entry, standings[index]));
+  }
+  return moment.sort((a, b) => compareProgress(b, a) || compareIdentities(b, a));
+}
+
+export function sortIntoMoments(entries: Entry[]): Entry[][] {
+  return groupIntoMoments(entries).map(sortMoment);
 }
