@@ -8,6 +8,9 @@ export interface Exchange {
   readonly startedAt: number;
 }
 
+/** A response emits this when its handler is done. Node's own events tell only of the socket. */
+export const ANSWERED = Symbol('answered');
+
 export type Tracked = IncomingMessage & { exchange?: Exchange };
 
 export function exchangeOf(request: Tracked): Exchange {

@@ -1,12 +1,13 @@
 import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';
-import { exchangeOf } from './exchange.js';
+import { ANSWERED, exchangeOf } from './exchange.js';
 
 /** Longer than the 60 s of common balancers, so that it is never this side that closes a reused socket. */
 const KEEP_ALIVE = 75_000;
 const HEADERS_TIMEOUT = 10_000;
 const REQUEST_TIMEOUT = 30_000;
+const MOST_CONNECTIONS = 8192;
 
 /** Express, on a server that is fit to stand behind a load balancer. */
 export class HttpAdapter extends ExpressAdapter {
@@ -22,7 +23,12 @@ export class HttpAdapter extends ExpressAdapter {
     // Express gives each request and response its own prototype, which halves the speed of both,
     // unless they have that prototype already.
     class Request extends IncomingMessage {}
-    class Response extends ServerResponse {}
+    class Response extends ServerResponse {
+      override end(...args: unknown[]): this {
+        this.emit(ANSWERED);
+        return super.end(...(args as Parameters<ServerResponse['end']>));
+      }
+    }
     app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
     app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
 
@@ -39,6 +45,7 @@ export class HttpAdapter extends ExpressAdapter {
       if (this.closing) response.setHeader('connection', 'close');
       app(request, response);
     });
+    server.maxConnections = MOST_CONNECTIONS;
     this.setHttpServer(server);
   }
 }
