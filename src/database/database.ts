@@ -52,6 +52,7 @@ export class Database {
       extra: {
         types,
         keepAlive: true,
+        keepAliveInitialDelayMillis: 10_000,
         connectionTimeoutMillis: this.embedded ? 0 : CONNECT_TIMEOUT,
         idleTimeoutMillis: this.embedded ? 0 : 60_000,
       },
@@ -64,7 +65,9 @@ export class Database {
     let socket: Socket | undefined;
     try {
       socket = this.watch((await runner.connect()) as pg.Client);
-      return await work(new Sql(runner));
+      const result = await work(new Sql(runner));
+      if (socket.errored) throw socket.errored;
+      return result;
     } catch (error) {
       if (socket && !socket.destroyed && !meansAway(error)) throw error;
       // After a failover, this connection may lead to a server that will never take writes again.
@@ -128,6 +131,10 @@ export class Database {
     const socket = client.connection.stream as Socket;
     if (!this.idle.delete(socket)) {
       client.on('error', () => undefined);
+      // When its wait for the standby is cancelled, a commit succeeds with no more than a warning.
+      client.on('notice', ({ routine, message }) => {
+        if (routine === 'SyncRepWaitForLSN') socket.destroy(new Error(message));
+      });
       socket.once('close', () => this.idle.delete(socket));
       // What silenced one connection has most likely silenced the idle ones, and each of them would
       // take as long again to find out.

@@ -78,6 +78,12 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
 
     IF cardinality(stored) = jsonb_array_length(arrivals) THEN RETURN; END IF;
 
+    -- A duplicate's event may have been committed here and be on no standby yet. Only a commit that
+    -- wrote something waits for the standby, and with no receipt to write, a lock will do.
+    PERFORM FROM (${ARRIVALS}) a, LATERAL (
+      SELECT FROM tangguh.events WHERE (source, event_id) = (a.source, a.event_id) FOR KEY SHARE) e
+    WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin <> 'webhook' LIMIT 1;
+
     -- A statement of its own, to see the events of a batch that the first one waited for.
     WITH resent AS (
       SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
