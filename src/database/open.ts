@@ -4,7 +4,7 @@ import type { Log } from '../observability/log.js';
 import { messageOf } from '../values/refusal.js';
 import { Database } from './database.js';
 import { startEmbedded } from './embedded/start.js';
-import { sqlState } from './errors.js';
+import { meansAway, sqlState } from './errors.js';
 import { migrate } from './migrate.js';
 
 const CONNECT_TRIES = 30;
@@ -21,7 +21,9 @@ export async function openDatabase(settings: DatabaseSettings, log: Log): Promis
       return database;
     } catch (error) {
       const state = sqlState(error);
-      const passing = state ? /^(08|53300|57P)/.test(state) : !database.source.isInitialized;
+      const passing = state
+        ? /^(08|40P01|53300|57P)/.test(state)
+        : meansAway(error) || !database.source.isInitialized;
       await database.close();
       if (!url || !passing || tries === CONNECT_TRIES) {
         const name = url ? 'DATABASE_URL' : 'DATA_DIR';

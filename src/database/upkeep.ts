@@ -16,6 +16,15 @@ const CHURNED_TABLES = `
   SELECT relid::regclass::text AS name FROM pg_stat_user_tables
   WHERE n_dead_tup + n_mod_since_analyze > 1000 + n_live_tup / 5`;
 
+// A replica that freezes or is cut off in the middle of a message keeps its locks, and
+// idle_in_transaction_session_timeout does not cover that.
+const END_ABANDONED = `
+  SELECT pg_terminate_backend(pid) FROM pg_stat_get_activity(NULL)
+  WHERE application_name = 'tangguh' AND pg_get_userbyid(usesysid) = current_user
+    AND datid = (SELECT oid FROM pg_database WHERE datname = current_database())
+    AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+    AND query_start < now() - interval '6s'`;
+
 /** Keeps the database in shape, and closes it last of all. */
 @Injectable()
 export class Upkeep implements OnApplicationShutdown {
@@ -27,6 +36,12 @@ export class Upkeep implements OnApplicationShutdown {
       await database.query(MERGE_COUNTS);
       if (database.embedded) await this.standInForServerProcesses();
     });
+    if (database.embedded) return;
+    loops.every(
+      3000,
+      'abandoned transactions',
+      async () => void (await database.query(END_ABANDONED)),
+    );
   }
 
   onApplicationShutdown(): Promise<void> {

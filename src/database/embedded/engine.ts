@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import { PGlite } from '@electric-sql/pglite';
+import { type Extension, PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import type { EngineOptions } from './start.js';
 
@@ -32,21 +32,30 @@ async function create(folder: string): Promise<void> {
   syncPath(dirname(folder));
 }
 
-/** As shipped, PGlite runs with `-F`, and its file system has no `fsync` at all. */
-async function openDurably(folder: string): Promise<PGlite> {
-  const db = await PGlite.create(folder, {
-    startParams: [
-      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-      ...SETTINGS.flatMap((setting) => ['-c', setting]),
-    ],
-  });
-  const files = (db.Module as unknown as { NODEFS: NodeFileSystem }).NODEFS;
+function addFsync({ NODEFS: files }: { NODEFS: NodeFileSystem }): void {
   files.stream_ops.fsync = ({ nfd, node }) => {
     if (nfd === undefined) syncPath(files.realPath(node));
     else fs.fsyncSync(nfd);
     return 0;
   };
-  return db;
+}
+
+/** As shipped, PGlite runs with `-F`, and its file system has no `fsync` at all. */
+function openDurably(folder: string): Promise<PGlite> {
+  // An extension runs before PostgreSQL does, so that recovery after a crash is synced too.
+  const fsync: Extension = {
+    name: 'fsync',
+    setup: async (_, options: { preRun: unknown[] }) => ({
+      emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] },
+    }),
+  };
+  return PGlite.create(folder, {
+    extensions: { fsync },
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...SETTINGS.flatMap((setting) => ['-c', setting]),
+    ],
+  });
 }
 
 const { folder, socket } = workerData as EngineOptions;
