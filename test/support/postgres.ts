@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync, type ExecFileOptionsWithStringEncoding } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 import pg from 'pg';
 
 const DEBIAN = '/usr/lib/postgresql';
@@ -33,11 +34,18 @@ export function serverFolder(): string {
   return folder;
 }
 
-export function runPostgresProgram(name: string, args: string[]): string {
+function invocation(
+  name: string,
+  args: string[],
+): [string, string[], ExecFileOptionsWithStringEncoding] {
   const programs = postgresPrograms();
   if (!programs) throw new Error("PostgreSQL's server programs are not installed");
-  const options = { ...serverUser(), cwd: tmpdir(), encoding: 'utf8', stdio: 'pipe' } as const;
-  return execFileSync(join(programs, name), args, options);
+  return [join(programs, name), args, { ...serverUser(), cwd: tmpdir(), encoding: 'utf8' }];
+}
+
+export function runPostgresProgram(name: string, args: string[]): string {
+  const [file, , options] = invocation(name, args);
+  return execFileSync(file, args, { ...options, stdio: 'pipe' });
 }
 
 export async function freePort(): Promise<number> {
@@ -55,7 +63,7 @@ export class Cluster {
 
   constructor(readonly port: number) {
     this.url = `postgres://postgres@127.0.0.1:${port}/postgres`;
-    process.once('exit', () => this.remove());
+    process.once('exit', this.remove);
   }
 
   static async create(settings: Record<string, string> = {}): Promise<Cluster> {
@@ -67,6 +75,19 @@ export class Cluster {
     return cluster;
   }
 
+  /** A copy that follows this server as the standby `name`, and takes its settings. */
+  async standby(name: string): Promise<Cluster> {
+    const standby = new Cluster(await freePort());
+    const options = ['--write-recovery-conf', '--checkpoint=fast', '--no-sync', '--no-manifest'];
+    const from = `${this.url}?application_name=${name}`;
+    await promisify(execFile)(
+      ...invocation('pg_basebackup', ['-d', from, '-D', standby.folder, ...options]),
+    );
+    standby.configure({});
+    await standby.controlInBackground('start');
+    return standby;
+  }
+
   configure(settings: Record<string, string>): void {
     const own = { listen_addresses: '127.0.0.1', port: this.port, unix_socket_directories: '' };
     const lines = Object.entries({ ...own, ...settings }).map(([k, v]) => `${k} = '${v}'\n`);
@@ -74,11 +95,20 @@ export class Cluster {
   }
 
   control(...args: string[]): void {
-    runPostgresProgram('pg_ctl', ['-D', this.folder, '-w', ...args]);
+    runPostgresProgram('pg_ctl', this.controlArguments(args));
+  }
+
+  /** Like `control`, but this process goes on with its other work meanwhile. */
+  async controlInBackground(...args: string[]): Promise<void> {
+    await promisify(execFile)(...invocation('pg_ctl', this.controlArguments(args)));
+  }
+
+  private controlArguments(args: string[]): string[] {
+    return ['-D', this.folder, '-w', '-l', join(this.folder, 'server.log'), ...args];
   }
 
   start(): void {
-    this.control('-l', join(this.folder, 'server.log'), 'start');
+    this.control('start');
   }
 
   /** `immediate` is a crash: the next start recovers from the write-ahead log. */
@@ -86,13 +116,14 @@ export class Cluster {
     this.control('-m', mode, 'stop');
   }
 
-  remove(): void {
+  readonly remove = (): void => {
+    process.off('exit', this.remove);
     try {
       if (existsSync(join(this.folder, 'postmaster.pid'))) this.stop();
     } finally {
       rmSync(this.folder, { recursive: true, force: true });
     }
-  }
+  };
 }
 
 /** Runs one statement on a connection of its own. */
