@@ -1,6 +1,7 @@
 import { log } from './0001-log.js';
 import { resources } from './0002-resources.js';
 import { traffic } from './0003-traffic.js';
+import { delivery } from './0004-delivery.js';
 import { lookups } from './0005-lookups.js';
 
-export const MIGRATIONS = [log, resources, traffic, lookups];
+export const MIGRATIONS = [log, resources, traffic, delivery, lookups];

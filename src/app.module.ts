@@ -7,6 +7,7 @@ import { Loops } from './background/loops.js';
 import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
 import { Upkeep } from './database/upkeep.js';
+import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
 import { HealthModule } from './health/health.module.js';
 import { IngestionModule } from './ingestion/ingestion.module.js';
@@ -33,6 +34,7 @@ export interface Foundations {
     TransportModule,
     IngestionModule,
     DomainModule,
+    DeliveryModule,
     TimelineModule,
     RepairModule,
     ReconciliationModule,

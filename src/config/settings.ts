@@ -23,6 +23,7 @@ export abstract class Settings {
   abstract readonly adminToken: string;
   abstract readonly readToken?: string;
   abstract readonly encryptionKey: string;
+  abstract readonly previousEncryptionKey?: string;
   abstract readonly maxBodyBytes: number;
   abstract readonly shutdownDelay: number;
   abstract readonly trustProxy: boolean | number | string;
@@ -81,6 +82,7 @@ export async function readSettings(given: Environment): Promise<Settings> {
     adminToken,
     readToken,
     encryptionKey: required('ENCRYPTION_KEY', formats.secret(32)),
+    previousEncryptionKey: read('ENCRYPTION_KEY_PREVIOUS', formats.secret(32)),
     maxBodyBytes: read('MAX_BODY_BYTES', formats.bytes) ?? 5 * 2 ** 20,
     shutdownDelay: read('SHUTDOWN_DELAY', formats.duration) ?? (embedded ? 0 : 5000),
     trustProxy: read('TRUST_PROXY', formats.trustProxy) ?? false,

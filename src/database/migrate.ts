@@ -7,6 +7,7 @@ export const LOCKS = {
   migration: 0x74670000,
   resource: 0x74670001,
   order: 0x74670002,
+  subscriptions: 0x74670010,
 } as const;
 
 /** Brings the schema up to date in one transaction, and gives the names of the migrations it ran. */

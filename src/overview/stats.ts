@@ -3,13 +3,12 @@ import { Output } from '../api/members.js';
 import { COUNT, countsPer, NUMBER } from '../api/types.js';
 import { countsOf } from '../database/counts.js';
 import { Database } from '../database/database.js';
+import { DELIVERY_STATUSES } from '../delivery/delivery-status.js';
 import { EVENT_STATUSES, type EventStatus } from '../facts/event-status.js';
 import { type BacklogReport, Backlogs } from '../observability/backlogs.js';
 import { Metrics } from '../observability/metrics.js';
 import { compareInstants } from '../values/instant.js';
 import { waitingEvents } from './waiting-events.js';
-
-const DELIVERY_STATUSES = ['pending', 'delivered', 'dead'] as const;
 
 const BACKLOGS = {
   schema: {

@@ -1,0 +1,41 @@
+import { Body, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { type Page, ReturnsPage } from '../../api/page.js';
+import { Deliveries } from '../deliveries.js';
+import {
+  Delivery,
+  DeliveryDetail,
+  DeliveryQuery,
+  Retried,
+  RetryFilter,
+} from './delivery-shapes.js';
+
+@ApiController('v1/deliveries', 'Deliveries')
+export class DeliveriesController {
+  constructor(private readonly deliveries: Deliveries) {}
+
+  @Get()
+  @Operation('List deliveries')
+  @ReturnsPage(Delivery)
+  list(@Query() query: DeliveryQuery): Promise<Page<Delivery>> {
+    return this.deliveries.list(query, query);
+  }
+
+  @Get(':id')
+  @Operation('Get one delivery, with its body and attempts', DeliveryDetail)
+  get(@Param('id') id: string): Promise<DeliveryDetail> {
+    return this.deliveries.get(id);
+  }
+
+  @Post('retry')
+  @Operation('Send now all dead or pending deliveries that match', Retried, 202)
+  async retryAll(@Body() filter: RetryFilter): Promise<Retried> {
+    return { retried: await this.deliveries.retryAll(filter) };
+  }
+
+  @Post(':id/retry')
+  @Operation('Send one delivery now, whatever its status', DeliveryDetail, 202)
+  retry(@Param('id') id: string): Promise<DeliveryDetail> {
+    return this.deliveries.retry(id);
+  }
+}

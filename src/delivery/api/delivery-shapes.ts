@@ -1,0 +1,62 @@
+import { Input, NULLABLE, Output } from '../../api/members.js';
+import { Paged } from '../../api/page.js';
+import { COUNT, OBJECT, oneOf, TEXT, TIME } from '../../api/types.js';
+import { type Kind, KINDS } from '../../facts/kinds.js';
+import type { RawJson } from '../../values/json.js';
+import { DELIVERY_STATUSES, type DeliveryStatus } from '../delivery-status.js';
+
+class DeliveryScope {
+  @Input(TEXT, 'For this endpoint') endpoint_id?: string;
+  @Input(TEXT, 'Of the message with this event id') event_id?: string;
+  @Input(TEXT, 'About the resource with this id') resource_id?: string;
+  @Input(TIME, 'Created at or after this time') created_after?: string;
+}
+
+export class DeliveryFilter extends DeliveryScope {
+  @Input(oneOf(DELIVERY_STATUSES), 'In this status') status?: DeliveryStatus;
+}
+
+export class DeliveryQuery extends Paged(DeliveryFilter) {}
+
+export class RetryFilter extends DeliveryScope {
+  @Input(oneOf(['pending', 'dead']), 'In this status; both by default') status?: 'pending' | 'dead';
+}
+
+export class Retried {
+  @Output(COUNT, 'The deliveries that are now due') retried!: number;
+}
+
+export class Delivery {
+  @Output(TEXT, 'Its id') id!: string;
+  @Output(oneOf(DELIVERY_STATUSES), 'What has become of it') status!: DeliveryStatus;
+  @Output(TEXT, 'The endpoint it is for') endpoint_id!: string;
+  @Output(TEXT, "That endpoint's URL now") url!: string;
+  @Output(TEXT, "The message's id") event_id!: string;
+  @Output(TEXT, "The message's type") event_type!: string;
+  @Output(TEXT, "The message's key") idempotency_key!: string;
+  @Output(oneOf(KINDS), 'The kind of the projected resource', NULLABLE) kind!: Kind | null;
+  @Output(TEXT, 'The source of that resource, unless it is an order', NULLABLE)
+  source!: string | null;
+  @Output(TEXT, "The id of the message's resource", NULLABLE) resource_id!: string | null;
+  @Output(COUNT, 'The attempts that have ended') attempt_count!: number;
+  @Output(TIME, 'When the last one started', NULLABLE) last_attempt_at!: string | null;
+  @Output(COUNT, 'The status of its answer', NULLABLE) last_status_code!: number | null;
+  @Output(TEXT, 'Why it failed', NULLABLE) last_error!: string | null;
+  @Output(TIME, 'When it is due, while it is pending', NULLABLE) next_attempt_at!: string | null;
+  @Output(TIME, 'When the message was written') created_at!: string;
+}
+
+export class Attempt {
+  @Output(COUNT, 'From 1; sent as `delivery_attempt`') number!: number;
+  @Output(TIME, 'When it started') started_at!: string;
+  @Output(COUNT, 'Null if its replica was lost', NULLABLE) duration_ms!: number | null;
+  @Output(TEXT, 'As sent in X-Request-Id, and logged', NULLABLE) request_id!: string | null;
+  @Output(COUNT, 'Null if there was no answer', NULLABLE) status_code!: number | null;
+  @Output(TEXT, 'Why it failed', NULLABLE) error!: string | null;
+  @Output(TEXT, "The answer's first 1 kB, less any secret", NULLABLE) response!: string | null;
+}
+
+export class DeliveryDetail extends Delivery {
+  @Output(OBJECT, 'The envelope that is sent; null once erased', NULLABLE) body!: RawJson | null;
+  @Output([Attempt], 'The latest 1,000, oldest first') attempts!: Attempt[];
+}

@@ -1,0 +1,23 @@
+import { Body, Post, Res } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { ApiController, Operation } from '../../api/api-controller.js';
+import { Outbox } from '../outbox/outbox.js';
+import { NewMessage, Published } from './message-shapes.js';
+
+@ApiController('v1/messages', 'Deliveries')
+export class MessagesController {
+  constructor(private readonly outbox: Outbox) {}
+
+  @Post()
+  @Operation('Send an event of your own to the endpoints', Published, 202)
+  @ApiOkResponse({ type: Published, description: 'The event id was seen before' })
+  async publish(
+    @Body() message: NewMessage,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<Published> {
+    const published = await this.outbox.publish(message);
+    if (published.duplicate) response.status(200);
+    return published;
+  }
+}

@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import type { ObjectLiteral } from 'typeorm';
+import { type Page, type PageRequest, readPage, selectColumns } from '../api/page.js';
+import { Clock } from '../background/clock.js';
+import { countsOf } from '../database/counts.js';
+import { Database } from '../database/database.js';
+import { Backlogs } from '../observability/backlogs.js';
+import { instantAt } from '../values/instant.js';
+import { RawJson } from '../values/json.js';
+import { Refusal } from '../values/refusal.js';
+import { excerpt } from '../values/text.js';
+import type { Attempt, Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery-shapes.js';
+import { describe, matching, orderFor } from './delivery-rows.js';
+import { DELIVERY_STATUSES } from './delivery-status.js';
+import { AttemptEntity } from './delivery.entities.js';
+import { Dispatcher } from './dispatch/dispatcher.js';
+import { envelopeOf } from './dispatch/envelope.js';
+import { retryDeliveries } from './sql/retry-deliveries.js';
+import { surveyQueue } from './sql/survey-queue.js';
+
+const MOST_ATTEMPTS = 1000;
+/** A step of a bulk retry holds up its endpoints' claims, so it is short. */
+const RETRY_STEP = 250;
+
+/** Reads deliveries, and sends them again. */
+@Injectable()
+export class Deliveries {
+  constructor(
+    private readonly database: Database,
+    private readonly dispatcher: Dispatcher,
+    private readonly clock: Clock,
+    backlogs: Backlogs,
+  ) {
+    backlogs.add('deliveries', () =>
+      database.connection(async (sql) => {
+        const { pending } = await countsOf(sql, 'deliveries', ['pending']);
+        const heads = await sql.call(surveyQueue, 0);
+        const due = heads.reduce((a, b) => (b.enabled ? Math.min(a, b.due) : a), Infinity);
+        return { size: pending, since: due === Infinity ? null : instantAt(due) };
+      }),
+    );
+  }
+
+  list(filter: DeliveryFilter, page: PageRequest): Promise<Page<Delivery>> {
+    return this.database.read(async (manager) =>
+      readPage(describe(await matching(manager, filter)), orderFor(filter), page),
+    );
+  }
+
+  get(id: string): Promise<DeliveryDetail> {
+    return this.database.snapshot(async ({ manager }) => {
+      const query = describe(await matching(manager, {}))
+        .addSelect('m.resource', 'resource')
+        .andWhere('d.id = :id', { id: /^\d{1,18}$/.test(id) ? id : 0 });
+      const row = await query.getRawOne<Delivery & { resource: string | null }>();
+      if (!row) throw new Refusal('not_found', `there is no delivery ${excerpt(id)}`);
+
+      const attempts = manager
+        .createQueryBuilder<ObjectLiteral>(AttemptEntity, 'a')
+        .select('a.number', 'number')
+        .where('a.delivery = :id', { id })
+        .orderBy('a.number', 'DESC')
+        .limit(MOST_ATTEMPTS);
+      selectColumns(attempts, 'a', ['started_at', 'duration_ms', 'request_id']);
+      selectColumns(attempts, 'a', ['status_code', 'error', 'response']);
+
+      const { resource, ...delivery } = row;
+      const message = resource && { ...delivery, resource, created: Date.parse(row.created_at) };
+      return {
+        ...delivery,
+        body: message ? new RawJson(envelopeOf(message, Math.max(1, row.attempt_count))) : null,
+        attempts: (await attempts.getRawMany<Attempt>()).reverse(),
+      };
+    });
+  }
+
+  async retry(id: string): Promise<DeliveryDetail> {
+    const { body } = await this.get(id);
+    if (!body) throw new Refusal('gone', 'the message was erased');
+    await this.database.call(retryDeliveries, [id], DELIVERY_STATUSES, this.clock.now());
+    const delivery = await this.get(id);
+    this.dispatcher.survey();
+    return delivery;
+  }
+
+  /** Pending ones go first, so that none is met twice. Each step commits by itself. */
+  async retryAll(filter: DeliveryFilter): Promise<number> {
+    let retried = 0;
+    const statuses = filter.status ? [filter.status] : (['pending', 'dead'] as const);
+    for (const status of statuses) {
+      let cursor: string | null | undefined;
+      while (cursor !== null) {
+        const step = { limit: RETRY_STEP, cursor };
+        const page: Page<{ id: string }> = await this.database.read(async (manager) =>
+          readPage(await matching(manager, { ...filter, status }), orderFor(filter), step),
+        );
+        const ids = page.data.map(({ id }) => id);
+        const [done] = await this.database.call(retryDeliveries, ids, [status], this.clock.now());
+        retried += done?.retried ?? 0;
+        cursor = page.next_cursor;
+      }
+    }
+    this.dispatcher.survey();
+    return retried;
+  }
+}

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import type { Counter, Histogram } from 'prom-client';
+import { Clock } from '../../background/clock.js';
+import { Settings } from '../../config/settings.js';
+import { Log } from '../../observability/log.js';
+import { Metrics } from '../../observability/metrics.js';
+import { UNREADABLE, Vault } from '../endpoints/vault.js';
+import type { Claimed, Lane } from '../sql/claim-deliveries.js';
+import type { Outcome } from '../sql/record-attempts.js';
+import type { Answer } from './answer.js';
+import { judge } from './retry-policy.js';
+import { Sender } from './sender.js';
+import { Target } from './target.js';
+
+const RESULTS = { delivered: 'delivered', pending: 'retrying', dead: 'dead' } as const;
+
+/** Makes the attempt of a claimed delivery, and says in the log and the metrics what came of it. */
+@Injectable()
+export class Attempts {
+  private readonly targets = new Map<number, { sealed: string; target?: Target }>();
+  private readonly results: Counter;
+  private readonly durations: Histogram;
+  private readonly latency: Histogram;
+
+  constructor(
+    private readonly sender: Sender,
+    private readonly vault: Vault,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+    metrics: Metrics,
+  ) {
+    this.results = metrics.counter('webhook_delivery_attempts_total', 'Attempts', ['result']);
+    for (const result of Object.values(RESULTS)) this.results.inc({ result }, 0);
+    this.durations = metrics.seconds('webhook_delivery_attempt_seconds', 'How long attempts take');
+    this.latency = metrics.seconds('webhook_delivery_seconds', 'From a message to its delivery');
+  }
+
+  async make(lane: Lane, claimed: Claimed, until: number): Promise<Outcome> {
+    const { delivery, attempt, failures } = claimed;
+    const started = this.clock.now();
+    const target = this.targetOf(lane);
+    const answer: Partial<Answer> = target
+      ? await this.sender.send(target, claimed, attempt)
+      : { error: UNREADABLE };
+
+    const now = this.clock.now();
+    const verdict = judge(answer, {
+      schedule: this.settings.retrySchedule,
+      failures,
+      retryClientErrors: lane.retry_client_errors,
+      now,
+      random: Math.random(),
+    });
+    const result = RESULTS[verdict.status];
+    this.results.inc({ result });
+    this.durations.observe((now - started) / 1000);
+    if (result === 'delivered') this.latency.observe((now - claimed.created) / 1000);
+    const fields = {
+      request_id: answer.request_id,
+      endpoint_id: lane.id,
+      delivery_id: String(delivery),
+      event_id: claimed.event_id,
+      event_type: claimed.event_type,
+      delivery_attempt: attempt,
+      reason: result,
+      status: answer.status_code,
+      details: answer.error,
+      duration_ms: answer.duration_ms,
+    };
+    this.log[result === 'delivered' ? 'info' : result === 'dead' ? 'error' : 'warn'](
+      fields,
+      'attempt',
+    );
+
+    const lease = { endpoint: lane.endpoint, delivery, attempt, until, started };
+    return Object.assign(lease, answer, verdict);
+  }
+
+  private targetOf({ endpoint, id, sealed }: Lane): Target | undefined {
+    const known = this.targets.get(endpoint);
+    if (known?.sealed === sealed) return known.target;
+    const access = this.vault.open(id, sealed);
+    const target = access && new Target(access);
+    this.targets.set(endpoint, { sealed, target });
+    return target;
+  }
+}

@@ -1,0 +1,25 @@
+import { ENVELOPE_VERSION } from '../../providers/envelope/index.js';
+
+export interface Message {
+  event_id: string;
+  event_type: string;
+  /** Unix milliseconds. */
+  created: number;
+  /** Without one, the event id is the key. */
+  idempotency_key: string | null;
+  /** JSON. */
+  resource: string;
+}
+
+/** The body of one attempt, in the shape of `OutboundEnvelope`. */
+export function envelopeOf(message: Message, attempt: number): string {
+  const head = JSON.stringify({
+    event_id: message.event_id,
+    event_type: message.event_type,
+    event_version: ENVELOPE_VERSION,
+    occurred_at: new Date(Math.round(message.created)).toISOString(),
+    delivery_attempt: attempt,
+    idempotency_key: message.idempotency_key ?? message.event_id,
+  });
+  return `${head.slice(0, -1)},"resource":${message.resource}}`;
+}

@@ -1,0 +1,56 @@
+import { readRetryAfter } from '../../values/retry-after.js';
+import type { DeliveryStatus } from '../delivery-status.js';
+import { type Answer, isSuccess } from './answer.js';
+
+/** What an attempt means for its delivery. Times are Unix milliseconds. */
+export interface Verdict {
+  status: DeliveryStatus;
+  /** It counts against the endpoint, and moves the delivery on in the schedule. */
+  failed: boolean;
+  due?: number;
+  not_before?: number;
+  /** The endpoint asks to be disabled. */
+  gone?: boolean;
+}
+
+export interface Circumstances {
+  schedule: readonly number[];
+  /** The attempts that failed before this one. */
+  failures: number;
+  retryClientErrors: boolean;
+  now: number;
+  /** From 0 to 1. */
+  random: number;
+}
+
+const JITTER = 0.2;
+const PASSING_CLIENT_ERRORS = [408, 425, 429];
+
+export function judge(
+  { status_code: code = 0, retry_after, interrupted }: Partial<Answer>,
+  { schedule, failures, retryClientErrors, now, random }: Circumstances,
+): Verdict {
+  if (isSuccess(code)) return { status: 'delivered', failed: false };
+  if (interrupted) return tryAgain(now);
+
+  const gone = code === 410;
+  const refused = code >= 400 && code < 500 && !PASSING_CLIENT_ERRORS.includes(code);
+  const wait = schedule[failures];
+  if (wait === undefined || (refused && !retryClientErrors)) {
+    return { status: 'dead', failed: true, gone };
+  }
+  const not_before = now + (readRetryAfter(retry_after, now) ?? 0);
+  const scheduled = now + Math.round(wait * (1 + JITTER * (2 * random - 1)));
+  return {
+    status: 'pending',
+    failed: true,
+    due: Math.max(scheduled, not_before),
+    not_before,
+    gone,
+  };
+}
+
+/** For an attempt that was cut short on our side. */
+export function tryAgain(now: number): Verdict {
+  return { status: 'pending', failed: false, due: now };
+}

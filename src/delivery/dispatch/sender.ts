@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { Agent } from 'undici';
+import { Clock } from '../../background/clock.js';
+import { Settings } from '../../config/settings.js';
+import { envelopeHeaders } from '../../providers/envelope/index.js';
+import { standardHeaders } from '../../providers/standard/signature.js';
+import { messageOf } from '../../values/refusal.js';
+import { excerpt } from '../../values/text.js';
+import { AddressGuard } from '../endpoints/address-guard.js';
+import { type Answer, excerptOf, isSuccess } from './answer.js';
+import { envelopeOf, type Message } from './envelope.js';
+import { Exchange } from './exchange.js';
+import type { Target } from './target.js';
+
+const INTERRUPTED = new Error('Tangguh stopped before an answer came');
+
+/** Signs and posts one attempt. It follows no redirect, and connects only where the guard allows. */
+@Injectable()
+export class Sender implements OnApplicationShutdown {
+  private agent?: Agent;
+  private opening?: Promise<Agent>;
+  private readonly underWay = new Set<Exchange>();
+  private readonly checked = new WeakSet<Target>();
+
+  constructor(
+    private readonly guard: AddressGuard,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Loads the HTTP client, which a replica with no endpoint does without. */
+  open(): Promise<Agent> {
+    return (this.opening ??= import('undici').then(({ Agent }) => {
+      const connect = { lookup: this.guard.lookup, timeout: this.settings.deliveryTimeout };
+      return (this.agent = new Agent({ connect, headersTimeout: 0, bodyTimeout: 0 }));
+    }));
+  }
+
+  /** Never rejects. */
+  async send(target: Target, message: Message, attempt: number): Promise<Answer> {
+    const agent = this.agent ?? (await this.open());
+    const { deliveryTimeout } = this.settings;
+    const request_id = randomUUID();
+    const body = Buffer.from(envelopeOf(message, attempt));
+    const headers = this.headersOf(target, message, body, request_id);
+    const started = performance.now();
+
+    return new Promise((resolve) => {
+      const exchange = new Exchange((error) => {
+        cancelTimeout();
+        this.underWay.delete(exchange);
+        const duration_ms = Math.round(performance.now() - started);
+        const { status, chunks } = exchange;
+        resolve({
+          request_id,
+          duration_ms,
+          status_code: status,
+          error: status ? failureOf(status) : excerpt(messageOf(error)),
+          response: chunks[0] && excerptOf(Buffer.concat(chunks), confidential(target, headers)),
+          retry_after: exchange.retryAfter,
+          interrupted: (error === INTERRUPTED && !status) || undefined,
+        });
+      });
+      const cancelTimeout = this.clock.after(deliveryTimeout, () =>
+        exchange.cut(new Error(`timeout: no answer in ${deliveryTimeout} ms (DELIVERY_TIMEOUT)`)),
+      );
+      this.underWay.add(exchange);
+      try {
+        if (!this.checked.has(target)) this.guard.checkLiteral(target.hostname);
+        this.checked.add(target);
+        const { origin, path } = target;
+        agent.dispatch({ origin, path, method: 'POST', headers, body }, exchange);
+      } catch (error) {
+        exchange.cut(error as Error);
+      }
+    });
+  }
+
+  /** Ends every attempt that is under way. */
+  interrupt(): void {
+    for (const exchange of this.underWay) exchange.cut(INTERRUPTED);
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await (await this.opening)?.destroy();
+  }
+
+  private headersOf(target: Target, message: Message, body: Buffer, requestId: string): Headers {
+    const secrets = target.secretsAt(this.clock.now());
+    const event = { id: message.event_id, type: message.event_type, body };
+    const now = this.clock.seconds();
+    const headers = envelopeHeaders(event, secrets, now);
+    Object.assign(headers, standardHeaders(event, secrets, now));
+    headers['content-type'] = 'application/json';
+    headers['user-agent'] = 'Tangguh';
+    headers['x-request-id'] = requestId;
+    if (target.authorization) headers.authorization = target.authorization;
+    return headers;
+  }
+}
+
+type Headers = Record<string, string>;
+
+function failureOf(status: number): string | undefined {
+  if (isSuccess(status)) return undefined;
+  return status < 400 ? `HTTP ${status}: redirects are not followed` : `HTTP ${status}`;
+}
+
+function confidential(target: Target, headers: Headers): string[] {
+  const signatures = `${headers['x-webhook-signature']} ${headers['webhook-signature']}`;
+  return [...target.confidential, ...(signatures.match(/[\w+/]{43,}/g) ?? [])];
+}

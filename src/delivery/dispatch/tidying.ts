@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../background/clock.js';
+import { type Loop, Loops } from '../../background/loops.js';
+import { Database } from '../../database/database.js';
+import { hastenDeliveries } from '../sql/hasten-deliveries.js';
+import { purgeDeliveries } from '../sql/purge-deliveries.js';
+
+const INTERVAL = 60_000;
+/** Between steps, so that the database has time for other work. */
+const PAUSE = 10;
+
+const UNTIDY = `
+  SELECT seq AS endpoint, deleted FROM tangguh.endpoints e JOIN tangguh.lanes ON endpoint = seq
+  WHERE CASE WHEN deleted
+    THEN (SELECT id FROM tangguh.deliveries WHERE endpoint = e.seq ORDER BY created_at, id LIMIT 1)
+    ELSE revived_at END IS NOT NULL`;
+
+/**
+ * The work on a whole backlog, in small steps: removing a deleted endpoint's, and making due that of an
+ * endpoint which has come back to life.
+ */
+@Injectable()
+export class Tidying {
+  private readonly loop: Loop;
+  /** By endpoint, where each piece of work goes on. */
+  private readonly purging = new Map<number, string>();
+  private readonly hastening = new Map<number, number>();
+  private asked = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    loops: Loops,
+  ) {
+    this.loop = loops.every(INTERVAL, 'tidying', () => this.step());
+  }
+
+  wake(): void {
+    this.asked = true;
+    this.loop.wake();
+  }
+
+  private get busy(): boolean {
+    return this.purging.size + this.hastening.size > 0;
+  }
+
+  private async step(): Promise<number> {
+    if (this.asked || !this.busy) await this.findWork();
+    for (const [endpoint, from] of this.purging) {
+      const [step] = await this.database.call(purgeDeliveries, endpoint, from);
+      if (step?.next) this.purging.set(endpoint, step.next);
+      else this.purging.delete(endpoint);
+    }
+    for (const [endpoint, below] of this.hastening) {
+      const [step] = await this.database.call(hastenDeliveries, endpoint, below, this.clock.now());
+      if (step?.next) this.hastening.set(endpoint, step.next);
+      else this.hastening.delete(endpoint);
+    }
+    return this.busy ? PAUSE : INTERVAL;
+  }
+
+  private async findWork(): Promise<void> {
+    this.asked = false;
+    const untidy = await this.database.query<{ endpoint: number; deleted: boolean }>(UNTIDY);
+    for (const { endpoint, deleted } of untidy) {
+      if (this.purging.has(endpoint) || this.hastening.has(endpoint)) continue;
+      if (deleted) this.purging.set(endpoint, '-infinity');
+      else this.hastening.set(endpoint, Number.MAX_SAFE_INTEGER);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+const LONGEST = 2048;
+const MASK = '***';
+
+/** Gives `undefined` unless the text is a whole HTTP URL, which a browser's leniency would let pass. */
+export function readUrl(text: string): string | undefined {
+  const trimmed = text.trim();
+  const whole = /^https?:\/\/[^/\\\s][^\\\s]*$/i.test(trimmed) && trimmed.length <= LONGEST;
+  if (!whole || !URL.canParse(trimmed)) return undefined;
+  const url = Object.assign(new URL(trimmed), { hash: '' });
+  return url.port === '0' ? undefined : url.href;
+}
+
+/** A user name is hidden too, as it is often a token. */
+export function shownUrl(href: string): string {
+  const url = new URL(href);
+  if (!url.username && !url.password) return href;
+  return Object.assign(url, { username: MASK, password: '' }).href;
+}
+
+export function isMasked(href: string): boolean {
+  return new URL(href).username === MASK;
+}
+
+export function withoutCredentials(href: string): string {
+  return Object.assign(new URL(href), { username: '', password: '' }).href;
+}

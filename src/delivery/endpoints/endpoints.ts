@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { EntityManager, ObjectLiteral } from 'typeorm';
+import { type Page, type PageRequest, readPage } from '../../api/page.js';
+import { Clock } from '../../background/clock.js';
+import { Database } from '../../database/database.js';
+import type { Sql } from '../../database/sql.js';
+import { Refusal } from '../../values/refusal.js';
+import {
+  DEFAULT_CONCURRENCY,
+  type Endpoint,
+  type EndpointChanges,
+  type EndpointWithSecret,
+  type NewEndpoint,
+} from '../api/endpoint-shapes.js';
+import { EndpointEntity } from '../delivery.entities.js';
+import { Dispatcher } from '../dispatch/dispatcher.js';
+import { Tidying } from '../dispatch/tidying.js';
+import { LOCK_SUBSCRIPTIONS } from '../sql/wanted-types.js';
+import { AddressGuard } from './address-guard.js';
+import { found, selectEndpoints, type StoredEndpoint, storedEndpoint } from './endpoint-rows.js';
+import { isMasked, shownUrl, withoutCredentials } from './endpoint-url.js';
+import { subscriptionOf } from './patterns.js';
+import { type Access, UNREADABLE, Vault } from './vault.js';
+
+const DAY = 86_400_000;
+/** Every secret that still signs adds to two headers. */
+const MOST_RETIRING = 5;
+
+const newSecret = (): string => `whsec_${randomBytes(32).toString('base64')}`;
+
+@Injectable()
+export class Endpoints {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly guard: AddressGuard,
+    private readonly dispatcher: Dispatcher,
+    private readonly tidying: Tidying,
+    private readonly clock: Clock,
+  ) {}
+
+  list(page: PageRequest): Promise<Page<Endpoint>> {
+    return this.database.read((manager) =>
+      readPage(selectEndpoints(manager, this.vault.keyIds), { seq: 'e.seq' }, page),
+    );
+  }
+
+  get(id: string): Promise<Endpoint> {
+    return this.database.read((manager) => this.show(manager, id));
+  }
+
+  async create({ url, event_types = null, ...options }: NewEndpoint): Promise<EndpointWithSecret> {
+    if (isMasked(url)) throw masked();
+    await this.guard.checkUrl(new URL(url));
+    const id = `ep_${randomBytes(12).toString('hex')}`;
+    const secret = newSecret();
+    const defaults = { max_concurrency: DEFAULT_CONCURRENCY, retry_client_errors: false };
+    const row = {
+      ...{ ...defaults, enabled: true, ...options },
+      ...{ id, url: shownUrl(url), created_at: this.clock.iso() },
+      ...subscriptionOf(event_types),
+      ...this.vault.seal(id, { url, secret, retiring: [] }),
+    };
+    return this.database.transaction(async (sql) => {
+      await sql.query(LOCK_SUBSCRIPTIONS);
+      const insert = sql.manager.createQueryBuilder().insert().updateEntity(false);
+      await insert.into<ObjectLiteral>(EndpointEntity, Object.keys(row)).values(row).execute();
+      await sql.query(
+        'INSERT INTO tangguh.lanes (endpoint) SELECT seq FROM tangguh.endpoints WHERE id = $1',
+        [id],
+      );
+      return { ...(await this.show(sql.manager, id)), secret };
+    });
+  }
+
+  async update(id: string, { url, event_types, ...options }: EndpointChanges): Promise<Endpoint> {
+    if (url) await this.guard.checkUrl(new URL(url));
+    return this.change(id, async (stored, sql) => {
+      const changes: ObjectLiteral = { ...options };
+      if (options.enabled !== undefined) changes.disabled_reason = null;
+      if (event_types !== undefined) {
+        await sql.query(LOCK_SUBSCRIPTIONS);
+        Object.assign(changes, subscriptionOf(event_types));
+      }
+      // A form that sends back the URL it was shown leaves the credentials as they are.
+      if (url && url !== stored.url) {
+        if (isMasked(url)) throw masked();
+        const access = { ...this.open(id, stored), url };
+        Object.assign(changes, { url: shownUrl(url) }, this.vault.seal(id, access));
+      }
+      return changes;
+    });
+  }
+
+  /** This is also the way back for an endpoint whose key is lost, though not for its credentials. */
+  async rotateSecret(id: string): Promise<EndpointWithSecret> {
+    const secret = newSecret();
+    const now = this.clock.now();
+    const endpoint = await this.change(id, (stored) => {
+      const old = this.vault.open(id, stored.sealed);
+      const url = old?.url ?? withoutCredentials(stored.url);
+      const retiring = (old ? [{ secret: old.secret, until: now + DAY }, ...old.retiring] : [])
+        .filter(({ until }) => until > now)
+        .slice(0, MOST_RETIRING);
+      return { url: shownUrl(url), ...this.vault.seal(id, { url, secret, retiring }) };
+    });
+    return { ...endpoint, secret };
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.database.transaction(async ({ manager }) => {
+      const { seq } = await storedEndpoint(manager, id);
+      const nothing = { patterns: [], raw_patterns: [], sealed: null, key_id: null, url: '' };
+      await manager.update<ObjectLiteral>(
+        EndpointEntity,
+        { seq },
+        { ...nothing, enabled: false, deleted: true },
+      );
+    });
+    this.tidying.wake();
+  }
+
+  async accessOf(id: string): Promise<Access> {
+    return this.open(id, await this.database.read((manager) => storedEndpoint(manager, id)));
+  }
+
+  private async change(
+    id: string,
+    decide: (stored: StoredEndpoint, sql: Sql) => Promise<ObjectLiteral> | ObjectLiteral,
+  ): Promise<Endpoint> {
+    const endpoint = await this.database.transaction(async (sql) => {
+      const stored = await storedEndpoint(sql.manager, id);
+      const changes = await decide(stored, sql);
+      if (Object.keys(changes).length > 0) {
+        await sql.manager.update<ObjectLiteral>(EndpointEntity, { seq: stored.seq }, changes);
+      }
+      return this.show(sql.manager, id);
+    });
+    this.dispatcher.survey();
+    return endpoint;
+  }
+
+  private open(id: string, { sealed }: StoredEndpoint): Access {
+    const access = this.vault.open(id, sealed);
+    if (access) return access;
+    throw new Refusal('conflict', `endpoint ${id} cannot be used: ${UNREADABLE}`);
+  }
+
+  private async show(manager: EntityManager, id: string): Promise<Endpoint> {
+    const query = selectEndpoints(manager, this.vault.keyIds).andWhere('e.id = :id', { id });
+    return found(await query.getRawOne<Endpoint>(), id);
+  }
+}
+
+function masked(): Refusal {
+  return new Refusal('schema_error', 'url must have its credentials in place of ***');
+}

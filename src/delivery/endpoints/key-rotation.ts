@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { Loops } from '../../background/loops.js';
+import { Database } from '../../database/database.js';
+import { Log } from '../../observability/log.js';
+import { UNREADABLE, Vault } from './vault.js';
+
+const INTERVAL = 60_000;
+
+/** Moves endpoints' secrets to the current `ENCRYPTION_KEY`, and reports those that no key opens. */
+@Injectable()
+export class KeyRotation {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly log: Log,
+    loops: Loops,
+  ) {
+    loops.every(INTERVAL, 'key rotation', () => this.step());
+  }
+
+  private async step(): Promise<void> {
+    const behind = await this.database.query<{ id: string; sealed: string }>(
+      'SELECT id, sealed FROM tangguh.endpoints WHERE key_id <> $1',
+      [this.vault.keyIds[0]],
+    );
+    const unreadable: string[] = [];
+    for (const { id, sealed: old } of behind) {
+      const access = this.vault.open(id, old);
+      if (!access) {
+        unreadable.push(id);
+        continue;
+      }
+      const { sealed, key_id } = this.vault.seal(id, access);
+      await this.database.transaction((sql) =>
+        sql.query(
+          'UPDATE tangguh.endpoints SET sealed = $1, key_id = $2 WHERE id = $3 AND sealed = $4',
+          [sealed, key_id, id, old],
+        ),
+      );
+    }
+
+    const moved = behind.length - unreadable.length;
+    if (moved > 0) this.log.info({ endpoints: moved }, 'encrypted secrets with ENCRYPTION_KEY');
+    if (unreadable.length === 0) return;
+    const fields = {
+      endpoints: unreadable.length,
+      endpoint_id: unreadable[0],
+      details: UNREADABLE,
+    };
+    this.log.error(fields, 'deliveries wait');
+  }
+}

@@ -1,0 +1,72 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../config/settings.js';
+
+/** All that is needed to send to an endpoint, and that is never stored in the clear. */
+export interface Access {
+  /** With its credentials. */
+  url: string;
+  secret: string;
+  /** The secrets before it, each of which signs too until a time in Unix milliseconds. */
+  retiring: { secret: string; until: number }[];
+}
+
+export interface Sealed {
+  sealed: string;
+  key_id: string;
+}
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+function derive(setting: string): { id: string; key: Buffer } {
+  const bytes = Buffer.from(hkdfSync('sha256', setting, '', 'tangguh endpoints', 40));
+  return { id: bytes.toString('hex', 32), key: bytes.subarray(0, 32) };
+}
+
+/** Encrypts with `ENCRYPTION_KEY`, and decrypts with that or `ENCRYPTION_KEY_PREVIOUS`. */
+@Injectable()
+export class Vault {
+  /** The current key's comes first. */
+  readonly keyIds: readonly string[];
+  private readonly current: { id: string; key: Buffer };
+  private readonly keys: Buffer[];
+
+  constructor({ encryptionKey, previousEncryptionKey }: Settings) {
+    this.current = derive(encryptionKey);
+    const all = [this.current, ...(previousEncryptionKey ? [derive(previousEncryptionKey)] : [])];
+    this.keyIds = all.map(({ id }) => id);
+    this.keys = all.map(({ key }) => key);
+  }
+
+  /** The result opens only for the same endpoint. */
+  seal(endpointId: string, access: Access): Sealed {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.current.key, nonce).setAAD(Buffer.from(endpointId));
+    const text = [cipher.update(JSON.stringify(access)), cipher.final()];
+    const sealed = Buffer.concat([nonce, ...text, cipher.getAuthTag()]).toString('base64');
+    return { sealed, key_id: this.current.id };
+  }
+
+  /** Gives `undefined` if no key opens it. */
+  open(endpointId: string, sealed: string): Access | undefined {
+    const bytes = Buffer.from(sealed, 'base64');
+    for (const key of this.keys) {
+      try {
+        const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), {
+          authTagLength: TAG_BYTES,
+        });
+        decipher.setAAD(Buffer.from(endpointId)).setAuthTag(bytes.subarray(-TAG_BYTES));
+        const text = [decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()];
+        return JSON.parse(Buffer.concat(text).toString()) as Access;
+      } catch {
+        continue;
+      }
+    }
+    return undefined;
+  }
+}
+
+export const UNREADABLE =
+  'its secret was encrypted with another ENCRYPTION_KEY: set that one as ENCRYPTION_KEY_PREVIOUS, or rotate the secret';

@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import type { Change } from '../../domain/projection.js';
+import { present, type Resource } from '../../domain/resource.js';
+import { writeJson } from '../../values/json.js';
+import { MAX_ID_LENGTH } from '../../values/text.js';
+import type { Draft } from './draft.js';
+
+/** The types of the messages that a change writes. */
+export function typesOf({ before, after }: Change): string[] {
+  const { kind, status, payment_status } = after;
+  const types: string[] = [];
+  if (status !== null && status !== before?.status) types.push(`${kind}.${status}`);
+  // A new order is unpaid without saying so. That keeps the key of `order.unpaid` for when money is lost.
+  if (payment_status !== null && payment_status !== (before?.payment_status ?? 'unpaid')) {
+    types.push(`${kind}.${payment_status}`);
+  }
+  return types.length > 0 ? types : [`${kind}.updated`];
+}
+
+/** The same for every message that reports the same step, so that a consumer can act on it once. */
+export function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
+  const prefix = source ? `${type}:${source}:` : `${type}:`;
+  const suffix = kind === 'subscription' || type.endsWith('.updated') ? `:${revision}` : '';
+  const key = prefix + id + suffix;
+  if (key.length <= MAX_ID_LENGTH) return key;
+  return prefix + createHash('sha256').update(id).digest('hex') + suffix;
+}
+
+export function changeMessage(type: string, resource: Resource): Draft {
+  const { kind, source, id, customer_id, order_id, revision } = resource;
+  const shown = present(resource);
+  shown.version = revision;
+  return {
+    event_type: type,
+    idempotency_key: idempotencyKey(type, resource),
+    resource: writeJson(shown),
+    kind,
+    source,
+    resource_id: id,
+    customer_id,
+    order_id: kind === 'order' ? id : order_id,
+  };
+}

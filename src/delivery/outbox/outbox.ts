@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../background/clock.js';
+import { Settings } from '../../config/settings.js';
+import { Database } from '../../database/database.js';
+import type { Sql } from '../../database/sql.js';
+import { type Projected, Projections } from '../../domain/projections.js';
+import { textOf, writeJson } from '../../values/json.js';
+import { storable } from '../../values/text.js';
+import type { NewMessage, Published } from '../api/message-shapes.js';
+import { Dispatcher } from '../dispatch/dispatcher.js';
+import { publishMessage } from '../sql/publish-message.js';
+import { wantedTypes } from '../sql/wanted-types.js';
+import { changeMessage, typesOf } from './change-messages.js';
+import { rawMessages } from './raw-messages.js';
+
+/** Writes messages: those of a change in the transaction that makes it, and an application's own. */
+@Injectable()
+export class Outbox {
+  constructor(
+    private readonly database: Database,
+    private readonly dispatcher: Dispatcher,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    projections: Projections,
+  ) {
+    projections.listen((sql, projected) => this.write(sql, projected));
+  }
+
+  async publish({ event_type, resource, event_id }: NewMessage): Promise<Published> {
+    const ids = Object.entries(resource).flatMap(([name, value]) => {
+      const id = /^(\w+_)?id$/.test(name) ? textOf(value) : undefined;
+      return id === undefined ? [] : [[name, storable(id)]];
+    });
+    const now = this.clock.now();
+    const [row] = await this.database.call(
+      publishMessage,
+      new Date(now),
+      event_type,
+      writeJson(resource),
+      JSON.stringify(Object.fromEntries(ids)),
+      event_id ?? null,
+    );
+    const written = row?.written;
+    if (written) this.dispatcher.queued(written, now);
+    return { event_id: row?.event_id ?? '', duplicate: !written, deliveries: written?.length ?? 0 };
+  }
+
+  /** With no subscriber this is one statement, and no message is built. */
+  private async write(sql: Sql, { changes, events }: Projected): Promise<(() => void) | void> {
+    const told = changes.filter(({ notify }) => notify).map((c) => ({ ...c, types: typesOf(c) }));
+    const fresh = events.filter((work) => work.fresh && work.notify);
+    if (told.length + fresh.length === 0) return;
+
+    const [audience] = await sql.call(wantedTypes, [...new Set(told.flatMap((c) => c.types))]);
+    const drafts = told.flatMap(({ types, after }) =>
+      types.filter((type) => audience?.wanted.includes(type)).map((t) => changeMessage(t, after)),
+    );
+    if (audience?.raw) drafts.push(...(await rawMessages(sql, fresh, this.settings.sources)));
+    if (drafts.length === 0) return;
+
+    const now = this.clock.now();
+    const [row] = await sql.query<{ written: number[] }>(
+      'SELECT tangguh.fan_out($1, $2) AS written',
+      [JSON.stringify(drafts), new Date(now)],
+    );
+    return () => this.dispatcher.queued(row?.written ?? [], now);
+  }
+}

@@ -1,0 +1,62 @@
+import { DURABLY, routine } from '../../database/routine.js';
+import type { ResourceKey } from '../../domain/resource.js';
+import { lockLanes } from './lock-lanes.js';
+
+const MOST_DELIVERIES = 2000;
+
+/** A message is meant if any member fits it. */
+export interface MessageSubjects {
+  /** It is about one of these, or forwards an event about one. */
+  resources?: readonly ResourceKey[];
+  /** It forwards the event with one of these `seq`s. */
+  events?: readonly string[];
+  /** Its resource names this customer. */
+  customer_id?: string;
+  /** Its resource is or names this order. */
+  order_id?: string;
+}
+
+const MEANT = `
+  SELECT m.seq, m.deliveries
+  FROM jsonb_to_recordset(subjects -> 'resources') AS k(kind text, source text, id text),
+  LATERAL (SELECT * FROM tangguh.messages WHERE resource_id = k.id OFFSET 0) m
+  WHERE m.kind = k.kind AND m.source = k.source AND m.resource IS NOT NULL
+  UNION
+  SELECT seq, deliveries FROM tangguh.messages
+  WHERE event_seq = ANY (ARRAY(SELECT jsonb_array_elements_text(subjects -> 'events')::bigint))
+  UNION
+  SELECT seq, deliveries FROM tangguh.messages WHERE customer_id = subjects ->> 'customer_id'
+  UNION
+  SELECT seq, deliveries FROM tangguh.messages WHERE order_id = subjects ->> 'order_id'`;
+
+/**
+ * One step of removing, for good, the bodies of messages and the answers to them. `subjects` is the JSON
+ * of `MessageSubjects`. Call it until it gives 0; a dry run counts them all at once. A pending delivery
+ * becomes dead, as there is nothing left to send.
+ */
+export const eraseMessages = routine<[subjects: string, dryRun: boolean], { erased: number }>(
+  'erase_messages',
+  {
+    args: 'subjects jsonb, dry_run boolean, OUT erased int',
+    returns: 'int',
+    body: `DECLARE
+      seqs bigint[]; ids bigint[]; endpoints int[];
+    BEGIN
+      SELECT count(*), array_agg(seq) INTO erased, seqs FROM (
+        SELECT seq, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier FROM (${MEANT}) meant) m
+      WHERE dry_run OR earlier < ${MOST_DELIVERIES};
+      IF dry_run OR erased = 0 THEN RETURN; END IF;
+
+      PERFORM ${DURABLY};
+      SELECT array_agg(id), array_agg(DISTINCT endpoint) INTO ids, endpoints
+      FROM tangguh.deliveries WHERE message = ANY (seqs);
+      ${lockLanes('endpoints')};
+
+      UPDATE tangguh.messages SET resource = NULL, customer_id = NULL, order_id = NULL, event_seq = NULL
+      WHERE seq = ANY (seqs);
+      DELETE FROM tangguh.queue WHERE delivery = ANY (ids);
+      UPDATE tangguh.deliveries SET status = 'dead' WHERE id = ANY (ids) AND status || '' = 'pending';
+      UPDATE tangguh.attempts SET response = NULL WHERE delivery = ANY (ids) AND response IS NOT NULL;
+    END`,
+  },
+);

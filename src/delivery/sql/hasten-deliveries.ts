@@ -1,0 +1,37 @@
+import { routine } from '../../database/routine.js';
+import { lockLanes } from './lock-lanes.js';
+
+const STEP = 500;
+
+/**
+ * For an endpoint that has come back to life, makes some of what failed before due: now, or when its
+ * `Retry-After` allows. It walks down the queue from `below`, and gives where to go on, if anywhere.
+ */
+export const hastenDeliveries = routine<
+  [endpoint: number, below: number, now: number],
+  { next: number | null }
+>('hasten_deliveries', {
+  args: 'its int, below bigint, at bigint, OUT next float8',
+  returns: 'float8',
+  body: `DECLARE
+    revived bigint;
+  BEGIN
+    ${lockLanes('ARRAY[its]')};
+    SELECT revived_at INTO revived FROM tangguh.lanes WHERE endpoint = its;
+
+    WITH waiting AS (
+      SELECT delivery, due FROM tangguh.queue
+      WHERE endpoint = its AND due > at AND due <= below AND failed_at <= revived
+      ORDER BY due DESC LIMIT ${STEP}
+    ), hastened AS (
+      UPDATE tangguh.queue SET due = greatest(at, not_before), failed_at = NULL
+      WHERE delivery = ANY (ARRAY(SELECT delivery FROM waiting))
+    )
+    SELECT min(due) INTO next FROM waiting;
+
+    -- Only a look at the whole queue shows that it is done: a second revival may have come meanwhile.
+    IF next IS NULL AND below = ${Number.MAX_SAFE_INTEGER} THEN
+      UPDATE tangguh.lanes SET revived_at = NULL WHERE endpoint = its;
+    END IF;
+  END`,
+});

@@ -1,0 +1,24 @@
+import { routine } from '../../database/routine.js';
+import { lockLanes } from './lock-lanes.js';
+
+const STEP = 1000;
+
+/** Removes some of a deleted endpoint's deliveries, from a time on. Gives where to go on, if anywhere. */
+export const purgeDeliveries = routine<[endpoint: number, from: string], { next: string | null }>(
+  'purge_deliveries',
+  {
+    args: 'its int, since timestamptz, OUT next timestamptz',
+    returns: 'timestamptz',
+    body: `DECLARE
+      ids bigint[];
+    BEGIN
+      ${lockLanes('ARRAY[its]')};
+      SELECT array_agg(id), max(created_at) INTO ids, next FROM (
+        SELECT id, created_at FROM tangguh.deliveries WHERE endpoint = its AND created_at >= since
+        ORDER BY created_at, id LIMIT ${STEP}) step;
+      DELETE FROM tangguh.queue WHERE delivery = ANY (ids);
+      DELETE FROM tangguh.deliveries WHERE id = ANY (ids);
+      DELETE FROM tangguh.attempts WHERE delivery = ANY (ids);
+    END`,
+  },
+);

@@ -1,0 +1,95 @@
+import { columnList, DURABLY, routine } from '../../database/routine.js';
+import type { Answer } from '../dispatch/answer.js';
+import type { Verdict } from '../dispatch/retry-policy.js';
+import { lockLanes } from './lock-lanes.js';
+
+/** The right to make one attempt, until a time. */
+export interface Lease {
+  endpoint: number;
+  delivery: number;
+  attempt: number;
+  until: number;
+}
+
+/** What came of a lease. Times are Unix milliseconds. */
+export interface Outcome extends Lease, Partial<Answer>, Verdict {
+  started: number;
+}
+
+const COLUMNS = {
+  endpoint: 'int',
+  delivery: 'bigint',
+  attempt: 'int',
+  until: 'bigint',
+  started: 'bigint',
+  duration_ms: 'int',
+  request_id: 'uuid',
+  status_code: 'smallint',
+  error: 'text',
+  response: 'text',
+  status: 'text',
+  failed: 'boolean',
+  due: 'bigint',
+  not_before: 'bigint',
+  gone: 'boolean',
+};
+
+/** A success after this many failures in a row makes all that waits for the endpoint due. */
+const REVIVAL = 10;
+
+/**
+ * Records outcomes and ends their leases. One whose attempt already
+ * has an outcome changes nothing: its worker outlived the lease, or is repeating a commit.
+ */
+export const recordAttempts = routine<[outcomes: string, now: number]>('record_attempts', {
+  args: 'outcomes jsonb, at bigint',
+  returns: 'void',
+  body: `BEGIN
+    PERFORM ${DURABLY};
+    ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM jsonb_to_recordset(outcomes) AS o(endpoint int))')};
+
+    WITH given AS MATERIALIZED (
+      SELECT *
+      FROM jsonb_to_recordset(outcomes) AS o(${columnList(COLUMNS)})
+    ), ended AS (
+      DELETE FROM tangguh.queue q USING given g
+      WHERE q.delivery = g.delivery AND q.attempt_count = g.attempt - 1 AND g.status <> 'pending'
+      RETURNING g.*
+    ), put_off AS (
+      UPDATE tangguh.queue q
+      SET attempt_count = g.attempt, failures = q.failures + g.failed::int, failed_at = at,
+          due = g.due, not_before = g.not_before
+      FROM given g
+      WHERE q.delivery = g.delivery AND q.attempt_count = g.attempt - 1 AND g.status = 'pending'
+      RETURNING g.*
+    ), accepted AS (
+      SELECT * FROM ended UNION ALL SELECT * FROM put_off
+    ), listed AS (
+      UPDATE tangguh.deliveries d SET status = a.status, attempt_count = a.attempt
+      FROM accepted a WHERE d.id = a.delivery
+    ), recorded AS (
+      INSERT INTO tangguh.attempts (delivery, started_at, number, duration_ms, status_code,
+        request_id, error, response)
+      SELECT delivery, timestamptz 'epoch' + started * interval '1 ms', attempt, duration_ms,
+        status_code, request_id, error, response
+      FROM accepted
+    ), disabled AS (
+      UPDATE tangguh.endpoints SET enabled = false, disabled_reason = 'it answered 410 Gone'
+      WHERE seq = ANY (ARRAY(SELECT endpoint FROM accepted WHERE gone)) AND enabled
+    )
+    UPDATE tangguh.lanes l
+    SET (leased, leased_until) = (
+          SELECT coalesce(array_agg(delivery), '{}'), coalesce(array_agg(until), '{}')
+          FROM unnest(l.leased, l.leased_until) AS lease(delivery, until)
+          WHERE g.untils[array_position(g.deliveries, delivery)] IS DISTINCT FROM until),
+        failures = CASE WHEN g.success IS NULL THEN l.failures + g.failures ELSE 0 END,
+        revived_at = CASE WHEN g.success IS NOT NULL AND l.failures + g.success - 1 >= ${REVIVAL}
+          THEN at ELSE l.revived_at END
+    FROM (
+      SELECT endpoint, array_agg(delivery) AS deliveries, array_agg(until) AS untils,
+             count(*) FILTER (WHERE failed) AS failures,
+             array_position(array_agg(status), 'delivered') AS success
+      FROM given GROUP BY endpoint) g
+    WHERE l.endpoint = g.endpoint;
+  END`,
+});

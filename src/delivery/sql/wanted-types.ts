@@ -1,0 +1,26 @@
+import { LOCKS } from '../../database/migrate.js';
+import { routine } from '../../database/routine.js';
+
+/**
+ * Whoever changes what endpoints subscribe to runs this first. It waits for the transactions that have
+ * already decided which messages to write, so none of them commits after the change is answered.
+ */
+export const LOCK_SUBSCRIPTIONS = `SELECT pg_advisory_xact_lock(${LOCKS.subscriptions}, 0)`;
+
+export interface Wanted {
+  /** The types that have a subscriber. */
+  wanted: string[];
+  /** Some endpoint subscribes to forwarded bodies. */
+  raw: boolean;
+}
+
+export const wantedTypes = routine<[types: string[]], Wanted>('wanted_types', {
+  args: 'types text[], OUT wanted text[], OUT raw boolean',
+  returns: 'record',
+  body: `BEGIN
+    PERFORM pg_advisory_xact_lock_shared(${LOCKS.subscriptions}, 0);
+    SELECT ARRAY(SELECT t FROM unnest(types) t WHERE EXISTS (SELECT FROM tangguh.subscribers(t))),
+           EXISTS (SELECT FROM tangguh.endpoints WHERE raw_patterns <> '{}')
+    INTO wanted, raw;
+  END`,
+});
