@@ -14,6 +14,7 @@ export interface Fields {
   amount_refunded?: Decimal | null;
   /** Authorized but never captured, and reported by the provider as if it were a refund. */
   amount_released?: Decimal | null;
+  /** On a refund, when it was made. */
   paid_at?: Instant | null;
   method?: string | null;
   order_id?: string | null;

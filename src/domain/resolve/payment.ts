@@ -1,7 +1,8 @@
 import type { Fields } from '../../facts/fact.js';
-import { compareDecimals, isPositive, largest, sum } from '../../values/decimal.js';
+import { compareDecimals, isPositive, largest } from '../../values/decimal.js';
 import { compareInstants } from '../../values/instant.js';
 import type { Part } from './part.js';
+import { refundedOf } from './refunds.js';
 
 const CAPTURED = new Set(['succeeded', 'partially_refunded', 'refunded', 'disputed', 'reversed']);
 
@@ -24,10 +25,7 @@ export function addUpPayment(parts: readonly Part[], described: Fields): Fields 
     .map(({ fields }) => fields.amount);
   const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? described.amount);
 
-  const totals = (captured.length > 0 ? captured : payers).map((p) => p.fields.amount_refunded);
-  const refunds = withStatus('refund', 'succeeded').map(({ fields }) => fields.amount);
-  const known = refunds.length > 0 || totals.some((total) => total != null);
-  let refunded = known ? largest([...totals, sum(refunds)]) : undefined;
+  let refunded = refundedOf(parts, captured.length > 0 ? captured : payers);
   if (lead.status === 'refunded' && !isPositive(refunded)) refunded = amount ?? undefined;
 
   let status = lead.status ?? (parts.some(({ role }) => role) ? 'pending' : null);

@@ -108,19 +108,19 @@ export function chargeState(charge: JsonObject, context: Context): State {
   };
 }
 
-function claimState(statuses: Record<string, string>): (claim: JsonObject, c: Context) => State {
-  return (claim, { money }) => ({
-    fields: {
-      status: statusIn(statuses, claim.status),
-      provider_status: claim.status,
-      amount: money(claim.amount),
-      currency: claim.currency,
-    },
-  });
+function claimed(claim: JsonObject, { money }: Context): State['fields'] {
+  return { provider_status: claim.status, amount: money(claim.amount), currency: claim.currency };
 }
 
-export const refundState = claimState({ requires_action: 'pending' });
-export const disputeState = claimState(DISPUTE_STATUSES);
+export function refundState(refund: JsonObject, context: Context): State {
+  const status = statusIn({ requires_action: 'pending' }, refund.status);
+  return { fields: { ...claimed(refund, context), status, paid_at: refund.created } };
+}
+
+export function disputeState(dispute: JsonObject, context: Context): State {
+  const status = statusIn(DISPUTE_STATUSES, dispute.status);
+  return { fields: { ...claimed(dispute, context), status } };
+}
 
 /** All that a Checkout Session adds to an invoice. */
 export function sessionNames(session: JsonObject): State {
