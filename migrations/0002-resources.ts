@@ -63,7 +63,7 @@ ${['overpaid', 'underpaid', 'currency_mismatch', 'disputed', 'reversed', 'paid_b
   .join('\n')}
 CREATE INDEX ON tangguh.resources (seq) WHERE attention <> '{}';
 
-${view('invoice', 'source, amount_paid, paid_at, subscription_id, order_id')}
+${view('invoice', 'source, amount_paid, amount_refunded, paid_at, subscription_id, order_id')}
 ${view('payment', 'source, amount_refunded, paid_at, method, order_id, invoice_id')}
 ${view('subscription', 'source, current_period_end, cancel_at_period_end')}
 ${view('order', 'payment_status, amount_paid, paid_at, attention')}

@@ -69,7 +69,7 @@ const shown = (...own: (keyof State)[]): (keyof State)[] => [
 
 /** The fields of each kind in which a difference is a change. */
 export const FIELDS: Record<Kind, readonly (keyof State)[]> = {
-  invoice: shown('amount_paid', 'paid_at', 'subscription_id', 'order_id'),
+  invoice: shown('amount_paid', 'amount_refunded', 'paid_at', 'subscription_id', 'order_id'),
   payment: shown('amount_refunded', 'paid_at', 'method', 'order_id', 'invoice_id'),
   order: shown('payment_status', 'amount_paid', 'paid_at', 'attention'),
   subscription: shown('current_period_end', 'cancel_at_period_end'),

@@ -8,6 +8,7 @@ import type { EventFacts, Resource, State } from '../resource.js';
 import { rollUp } from './order.js';
 import { type Part, resolvePart } from './part.js';
 import { addUpPayment } from './payment.js';
+import { refundedOf } from './refunds.js';
 import { compareIdentities, type Entry, entriesByPart } from './sort-key.js';
 
 export interface Resolution {
@@ -36,6 +37,9 @@ export function resolve(
 
   let fields = describe(parts);
   if (kind === 'payment') fields = { ...fields, ...addUpPayment(parts, fields) };
+  if (kind === 'invoice' && parts.some(({ role }) => role === 'refund')) {
+    fields = { ...fields, amount_refunded: refundedOf(parts, []) };
+  }
   let state = stateOf(fields, parts);
   if (kind === 'order') state = rollUp(state, members);
 

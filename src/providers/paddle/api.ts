@@ -9,9 +9,9 @@ import {
 } from '../../values/json.js';
 import { getObject, pageAcross, unexpected, withQuery } from '../api-calls.js';
 import type { Get, ProviderApi } from '../provider-api.js';
-import { type Entity, entityOf } from './read.js';
+import { ENTITIES, type Entity, entityOf } from './read.js';
 
-const ENTITIES: readonly Entity[] = ['subscription', 'transaction'];
+const PAGE_SIZES = { subscription: 200, transaction: 30, adjustment: 50 };
 
 /** It has no id, so it is known by its hash, time included: an entity can return to an old state. */
 function lookupEvent(entity: Entity, data: JsonObject, date: number): Json {
@@ -63,11 +63,9 @@ export const paddleApi: ProviderApi = {
 
   objects: ({ since, cursor }, get) =>
     pageAcross(ENTITIES, cursor, async (entity, after) => {
-      const own =
-        entity === 'transaction'
-          ? { per_page: 30, 'created_at[GTE]': since ? instantAt(since * 1000) : undefined }
-          : { per_page: 200 };
-      const query = { order_by: 'id[ASC]', after, ...own };
+      const from = since && entity === 'transaction' ? instantAt(since * 1000) : undefined;
+      const per_page = PAGE_SIZES[entity];
+      const query = { order_by: 'id[ASC]', after, per_page, 'created_at[GTE]': from };
       const { items, more, date } = await pageOf(get, `/${entity}s`, query);
       const wanted = items.filter((item) => !isBefore(item.created_at, since));
       return {

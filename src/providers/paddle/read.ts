@@ -10,16 +10,33 @@ import {
 } from '../../values/json.js';
 import { decimalOf, fromMinorUnits, totalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
-import type { Report, SourceOptions, StatedFields } from '../provider.js';
+import type { Report, SourceOptions, StatedFields, Statement } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
 
-export type Entity = 'transaction' | 'subscription';
+export const ENTITIES = ['subscription', 'transaction', 'adjustment'] as const;
+export type Entity = (typeof ENTITIES)[number];
+
+const ID_PREFIXES = new Map<string | undefined, Entity>([
+  ['sub_', 'subscription'],
+  ['txn_', 'transaction'],
+  ['adj_', 'adjustment'],
+]);
 
 const TRANSACTION_STATUSES = {
   ready: 'draft',
   billed: 'open',
   completed: 'paid',
   canceled: 'void',
+};
+
+/** A credit moves no money, and a reversal also sets the adjustment it undoes to `reversed`. */
+const ACTIONS_THAT_RETURN_MONEY = ['refund', 'chargeback', 'chargeback_warning'];
+
+const ADJUSTMENT_STATUSES = {
+  pending_approval: 'pending',
+  approved: 'succeeded',
+  rejected: 'failed',
+  reversed: 'canceled',
 };
 
 export function paddleDigits(currency: string | undefined): number {
@@ -29,15 +46,15 @@ export function paddleDigits(currency: string | undefined): number {
 /** The entity that an event type is about, if it is one that is projected. */
 export function entityOf(eventType: Json | undefined): Entity | undefined {
   const [entity] = wordOf(eventType).split('.');
-  return entity === 'transaction' || entity === 'subscription' ? entity : undefined;
+  return ENTITIES.find((known) => known === entity);
 }
 
 /** An imported entity with no event around it is known by its id's prefix, and timed by itself. */
 export function eventOf(payload: Payload): JsonObject {
   const body = payload.object();
-  const prefix = /^(txn|sub)_/.exec(textOf(body.id) ?? '')?.[1];
-  if (!prefix || 'event_type' in body) return body;
-  const event_type = `${prefix === 'txn' ? 'transaction' : 'subscription'}.imported`;
+  const entity = ID_PREFIXES.get(textOf(body.id)?.slice(0, 4));
+  if (!entity || 'event_type' in body) return body;
+  const event_type = `${entity}.imported`;
   return { event_type, occurred_at: body.updated_at ?? body.created_at, data: body };
 }
 
@@ -75,6 +92,27 @@ function subscriptionFields(subscription: JsonObject, digits: number): StatedFie
   };
 }
 
+function readAdjustment(
+  adjustment: JsonObject,
+  digits: number,
+  when: Pick<Statement, 'time' | 'fetched'>,
+): Report {
+  const subject = { kind: 'invoice', id: adjustment.transaction_id } as const;
+  const action = wordOf(adjustment.action);
+  if (!ACTIONS_THAT_RETURN_MONEY.includes(action)) {
+    return { subject, ignored: 'unknown_type', details: `this ${action} adjustment is no refund` };
+  }
+  const fields = {
+    status: statusIn(ADJUSTMENT_STATUSES, adjustment.status),
+    amount: fromMinorUnits(objectOf(adjustment.totals).total, digits),
+    currency: adjustment.currency_code,
+  };
+  return {
+    subject,
+    statements: [{ ...when, part: { role: 'refund', id: adjustment.id }, fields }],
+  };
+}
+
 export function readPaddleEvent(event: JsonObject, options: SourceOptions): Report {
   if (textOf(event.event_id)?.startsWith('ntfsimevt_')) {
     return { ignored: 'provider_test', details: "this event is from Paddle's simulator" };
@@ -83,11 +121,16 @@ export function readPaddleEvent(event: JsonObject, options: SourceOptions): Repo
   if (type === undefined) return { quarantined: 'unreadable', details: 'event_type is missing' };
   const entity = entityOf(type);
   if (!entity) {
-    return { ignored: 'unknown_type', details: `${type} is no transaction or subscription event` };
+    return {
+      ignored: 'unknown_type',
+      details: `${type} is about no transaction, adjustment or subscription`,
+    };
   }
 
   const data = objectOf(event.data);
   const digits = paddleDigits(textOf(data.currency_code) ?? options.currency);
+  const when = { time: event.occurred_at, fetched: type.endsWith('.fetched') };
+  if (entity === 'adjustment') return readAdjustment(data, digits, when);
   const custom = data.custom_data;
   const fields = {
     ...(entity === 'transaction' ? transactionFields : subscriptionFields)(data, digits),
@@ -98,6 +141,6 @@ export function readPaddleEvent(event: JsonObject, options: SourceOptions): Repo
   const metadata = custom === null || isObject(custom) ? objectOf(custom) : undefined;
   return {
     subject: { kind: entity === 'transaction' ? 'invoice' : entity, id: data.id },
-    statements: [{ time: event.occurred_at, fetched: type.endsWith('.fetched'), fields, metadata }],
+    statements: [{ ...when, fields, metadata }],
   };
 }

@@ -40,27 +40,36 @@ function listed(get: Get, path: string, request: string): Promise<JsonObject[]> 
   });
 }
 
+const hasSucceeded = ({ status }: JsonObject): boolean => wordOf(status) === 'succeeded';
 const asPayment = (data: JsonObject): Json => ({ event: 'payment.fetched', data });
 
-/** A refund may name only the request, whose payment then has to be found. */
+/** The ids of the older API are refused as malformed by the newer one. */
+function fetchIfV3(get: Get, path: string, id: string): Promise<JsonObject | undefined> {
+  return fetchOne(get, path, id).catch((error: unknown) => {
+    if (error instanceof ApiFailure && error.status === 400) return undefined;
+    throw error;
+  });
+}
+
+async function paymentIdOf(get: Get, request: string): Promise<Json | undefined> {
+  const latest = (await fetchIfV3(get, '/v3/payment_requests/{id}', request))?.latest_payment_id;
+  return latest ?? (await paymentsOf(get, request)).find(hasSucceeded)?.id;
+}
+
+/** A refund may name only the request, even in `payment_id`, whose payment then has to be found. */
 async function asRefund(get: Get, refund: JsonObject): Promise<Json> {
-  const request = textOf(refund.payment_request_id);
-  const payment_id =
-    refund.payment_id ??
-    (request && (await fetchOne(get, '/v3/payment_requests/{id}', request))?.latest_payment_id);
+  const named = textOf(refund.payment_id) ?? textOf(refund.payment_request_id);
+  const byRequest = named?.startsWith('pr-') && !refund.invoice_id;
+  const payment_id = (named && byRequest && (await paymentIdOf(get, named))) || named;
   return { event: 'refund.fetched', data: { ...refund, payment_id } };
 }
 
 async function fetchPayment(get: Get, id: string): Promise<Json[]> {
-  const payment = await fetchOne(get, '/v3/payments/{id}', id).catch((error: unknown) => {
-    // The ids of the older API's payments are refused as malformed.
-    if (error instanceof ApiFailure && error.status === 400) return undefined;
-    throw error;
-  });
+  const payment = await fetchIfV3(get, '/v3/payments/{id}', id);
   if (!payment) return [];
   const bodies = [asPayment(payment)];
   const request = textOf(payment.payment_request_id);
-  if (request && wordOf(payment.status) === 'succeeded') {
+  if (request && hasSucceeded(payment)) {
     for (const refund of await listed(get, '/refunds', request)) {
       bodies.push(await asRefund(get, refund));
     }
@@ -69,17 +78,17 @@ async function fetchPayment(get: Get, id: string): Promise<Json[]> {
 }
 
 /** A request of the older API does not name its payments, but its payment method lists them. */
-async function fetchRequest(get: Get, id: string): Promise<Json[]> {
+async function paymentsOf(get: Get, id: string): Promise<JsonObject[]> {
   const request = await fetchOne(get, '/payment_requests/{id}', id);
   if (!request) return [];
   const method = encodeURIComponent(textOf(objectOf(request.payment_method).id) ?? '');
   const payments = await listed(get, `/v2/payment_methods/${method}/payments`, id);
-  if (payments.length === 0 && wordOf(request.status) === 'succeeded') {
+  if (payments.length === 0 && hasSucceeded(request)) {
     throw new ApiFailure(
       'the payment request has succeeded, but Xendit lists no payment of it yet',
     );
   }
-  return payments.map(asPayment);
+  return payments;
 }
 
 export const xenditApi: ProviderApi = {
@@ -91,7 +100,7 @@ export const xenditApi: ProviderApi = {
 
   async fetch({ type, id }, get) {
     if (type === 'payment') return fetchPayment(get, id);
-    if (type === 'payment_request') return fetchRequest(get, id);
+    if (type === 'payment_request') return (await paymentsOf(get, id)).map(asPayment);
     if (type === 'order') return allPages((next) => invoicePage(get, { external_id: id }, next));
     const found = await fetchOne(
       get,

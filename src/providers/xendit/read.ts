@@ -73,6 +73,8 @@ const STATEMENTS = {
 function subjectOf({ about, id, data }: Callback): Subject {
   if (about === 'invoice') return { kind: 'invoice', id, orderId: data.external_id };
   if (about === 'payment') return { kind: 'payment', id, orderId: data.reference_id };
+  // An invoice's payment has no callback that names the order, so its refund joins the invoice.
+  if (data.invoice_id) return { kind: 'invoice', id: data.invoice_id };
   return { kind: 'payment', id: data.payment_id };
 }
 
