@@ -40,7 +40,7 @@ export async function readSources(environment: Environment): Promise<Map<string,
     }
     if (!sources.has(name)) sources.set(name, await readSource(environment, name));
   }
-  keepTestMoneyApart([...sources.values()]);
+  keepTestMoneyApart([...sources.values()], environment);
   return sources;
 }
 
@@ -123,12 +123,14 @@ async function importProvider(file: string): Promise<Provider> {
 }
 
 /** Orders are shared by all sources, so a test payment could otherwise pay a real order. */
-function keepTestMoneyApart(sources: Source[]): void {
+function keepTestMoneyApart(sources: Source[], environment: Environment): void {
+  // A generic source is most often the shop itself, which has no mode unless it is given one.
+  const hasMode = ({ name, type, provider }: Source): boolean =>
+    Boolean(provider.mode ?? provider.api ?? environment[settingOf(name, 'MODE')]?.trim()) ||
+    type === 'custom';
+  const liveSources = sources.filter((source) => source.mode === 'live' && hasMode(source));
   for (const test of sources.filter(({ mode }) => mode === 'test')) {
-    const live = sources.find(
-      ({ mode, orderPrefix, provider }) =>
-        mode === 'live' && orderPrefix === test.orderPrefix && (provider.mode ?? provider.api),
-    );
+    const live = liveSources.find(({ orderPrefix }) => orderPrefix === test.orderPrefix);
     if (!live) continue;
     throw new SettingError(
       `${settingOf(test.name, 'ORDER_PREFIX')} must differ from that of the live source ${live.name}, or test payments would pay real orders`,
