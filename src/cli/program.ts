@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
+import type { BackfillOptions } from './backfill.js';
 import { EXIT, Output } from './output.js';
+import type { SendOptions } from './send.js';
 
 const FOOTER = `
 Settings come from the environment and .env. Commands other than serve and migrate call a running
@@ -40,6 +42,32 @@ export async function run(argv: string[]): Promise<void> {
     'play a duplicate, a late event and a forgery at a running server',
     'tangguh demo',
   ).action(async () => (await import('./demo.js')).demo(output()));
+
+  command(
+    'send <source> <file-or-event-type>',
+    'sign a file or a made-up event as that sender would, and post it',
+    'tangguh send stripe payment_intent.succeeded --order 1001 --amount 19.99',
+    'tangguh send shopify order.json --type orders/paid',
+  )
+    .option('--order <id>', "a made-up event's order (default: a new one)")
+    .option('--amount <number>', 'its amount, in major units (default: 100)')
+    .option('--currency <code>', "its currency (default: the source's)")
+    .option('--type <type>', "a file's Shopify topic or GitHub event")
+    .action(async (source: string, what: string, options: SendOptions) =>
+      (await import('./send.js')).send(output(), source, what, options),
+    );
+
+  command(
+    'backfill <source>',
+    "bring in a provider's existing objects; writes no messages",
+    'tangguh backfill stripe',
+    'tangguh backfill paddle --since 2025-01-01',
+  )
+    .option('--since <time>', 'only objects created since this date or time')
+    .option('--no-wait', 'start it and exit')
+    .action(async (source: string, options: BackfillOptions) =>
+      (await import('./backfill.js')).backfill(output(), source, options),
+    );
 
   try {
     await program.parseAsync(argv);

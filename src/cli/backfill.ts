@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { SourceReport } from '../overview/sources.js';
+import type { SweepReport } from '../reconciliation/api/lookup-shapes.js';
+import { Client } from './client.js';
+import { counted, type Output } from './output.js';
+
+const POLL_INTERVAL = 500;
+/** A provider that throttles fails for a moment; one that fails for this long needs a person. */
+const PATIENCE = 20_000;
+
+export interface BackfillOptions {
+  since?: string;
+  wait: boolean;
+}
+
+export async function backfill(
+  output: Output,
+  source: string,
+  { since, wait }: BackfillOptions,
+): Promise<void> {
+  const client = await Client.fromEnvironment();
+  const path = `/v1/sources/${encodeURIComponent(source)}/backfill`;
+  let report = await client.call<SweepReport>('POST', path, { since });
+  if (!wait) return output.result(report, 'The backfill runs on the server.');
+  output.say('The backfill runs on the server, and goes on if you stop this command.');
+
+  // Providers do not say how long their lists are, so there is a count in place of a bar.
+  const name = source.toLowerCase().replaceAll('_', '-');
+  for (let wellAt = Date.now(); report.status !== 'done';) {
+    if (report.status === 'running') wellAt = Date.now();
+    if (Date.now() - wellAt > PATIENCE) {
+      output.result(report, `The server will keep trying: ${report.last_error}`);
+      return output.problemsFound();
+    }
+    if (process.stderr.isTTY) process.stderr.write(`\r${counted(report.found, 'object')} read`);
+    await sleep(POLL_INTERVAL);
+    const { data } = await client.call<{ data: SourceReport[] }>('GET', '/v1/sources');
+    report = data.find((each) => each.name === name)?.backfill ?? report;
+  }
+  output.result(report, `Done: ${counted(report.found, 'object')} read.`);
+}
