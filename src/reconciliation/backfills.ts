@@ -32,7 +32,7 @@ export class Backfills {
   async start(sourceName: string, since: Instant | undefined): Promise<SweepReport> {
     const { name, type, provider, lookups } = sourceNamed(this.settings.sources, sourceName);
     if (!provider.api?.objects) {
-      throw new Refusal('conflict', `a ${type} source has no lists to backfill from`);
+      throw new Refusal('conflict', `a source of TYPE ${type} has no lists to backfill from`);
     }
     if (!lookups) throw new Refusal('conflict', `set ${settingOf(name, 'API_KEY')} to backfill`);
 

@@ -89,6 +89,6 @@ function cannotLookUp(kind: Kind, source: Source | undefined, what: string): Ref
     'conflict',
     source.provider.api?.kinds.includes(kind)
       ? `set ${settingOf(source.name, 'API_KEY')} to look up ${what}`
-      : `a ${source.type} source cannot look up ${kind}s`,
+      : `a source of TYPE ${source.type} cannot look up ${kind}s`,
   );
 }

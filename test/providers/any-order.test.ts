@@ -1,16 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIFE_CYCLES } from '../support/providers/life-cycles.js';
-import { mockMidtrans } from '../support/providers/mock-apis.js';
-import { useMock, useShop } from '../support/providers/shop.js';
-import { SECRET } from '../support/providers/source.js';
+import { find } from '../support/providers/shortcuts.js';
+import { useService } from '../support/service.js';
 
 const RUNS = 10;
 
-const api = await useMock(mockMidtrans(SECRET));
-const shop = useShop(() => ({
+const shop = useService(() => ({
   stripe: { TYPE: 'stripe' },
-  midtrans: { TYPE: 'midtrans', API_URL: api.url, CONFIRM: 'false' },
+  midtrans: { TYPE: 'midtrans', CONFIRM: 'false' },
   xendit: { TYPE: 'xendit' },
   paddle: { TYPE: 'paddle' },
   shopify: { TYPE: 'shopify' },
@@ -51,12 +49,13 @@ describe.each(Object.entries(LIFE_CYCLES))('%s, in any order and any number', (s
     }
 
     let inOrder;
-    for (const { key, order, collection, id, state } of runs) {
+    for (const { key, order, collection, id, state, orderState = {} } of runs) {
       const resource = await (collection === 'orders'
-        ? shop.order(id)
-        : shop.get(collection, source, id));
+        ? find(shop, 'orders', id)
+        : find(shop, collection, source, id));
       expect(resource, `arrivals ${order}`).toMatchObject(state);
-      const ofOrder = await shop.order(key);
+      const ofOrder = await find(shop, 'orders', key);
+      expect(ofOrder ?? {}, `arrivals ${order}`).toMatchObject(orderState);
       const both = [resource, ofOrder ?? {}].map((found) => comparable(found, key));
       expect(both, `arrivals ${order}`).toEqual((inOrder ??= both));
     }

@@ -1,29 +1,33 @@
 import { expect, test } from 'vitest';
+import { until } from '../support/client.js';
 import { transaction, withSignatureKey } from '../support/providers/midtrans.js';
 import { mockMidtrans } from '../support/providers/mock-apis.js';
-import { useMock, useShop } from '../support/providers/shop.js';
-import { SECRET } from '../support/providers/source.js';
+import { useMock } from '../support/providers/mock-server.js';
+import { find, outcomeOf } from '../support/providers/shortcuts.js';
+import { useService } from '../support/service.js';
+import { SECRET } from '../support/environment.js';
 
 const api = await useMock(mockMidtrans(SECRET));
 const direct = { TYPE: 'midtrans', API_URL: api.url, CONFIRM: 'false' };
-const shop = useShop(() => ({
+const shop = useService(() => ({
   confirmed: { TYPE: 'midtrans', API_URL: api.url },
   direct,
   retries: { ...direct, ORDER_ID_PATTERN: String.raw`^(\d+)-\d+$`, ORDER_PREFIX: 'toko-' },
 }));
 const play = (...bodies) => shop.play('direct', ...bodies);
-const paymentOf = (order: string, source = 'direct') => shop.get('payments', source, `tx-${order}`);
+const paymentOf = (order: string, source = 'direct') =>
+  find(shop, 'payments', source, `tx-${order}`);
 
 test('O4: a capture and then its settlement change the status once', async () => {
   await play(transaction('o4', 'capture'));
-  const captured = await shop.order('o4');
+  const captured = await find(shop, 'orders', 'o4');
   expect(captured).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00' });
   await play(transaction('o4', 'settlement'));
   expect(await paymentOf('o4')).toMatchObject({
     status: 'succeeded',
     provider_status: 'settlement',
   });
-  expect(await shop.order('o4')).toEqual(captured);
+  expect(await find(shop, 'orders', 'o4')).toMatchObject({ revision: captured.revision });
 });
 
 test('O7: a deny reverses a settlement, and otherwise is a failure', async () => {
@@ -33,7 +37,7 @@ test('O7: a deny reverses a settlement, and otherwise is a failure', async () =>
     transaction('o7b', 'deny'),
   );
   expect(await paymentOf('o7')).toMatchObject({ status: 'reversed' });
-  expect(await shop.order('o7')).toMatchObject({
+  expect(await find(shop, 'orders', 'o7')).toMatchObject({
     payment_status: 'unpaid',
     attention: ['reversed'],
   });
@@ -44,7 +48,7 @@ test.each(['direct', 'confirmed'])(
   "O8: the dashboard's test is ignored by a %s source",
   async (source) => {
     const body = transaction('payment_notif_test_G1_abc', 'settlement');
-    expect(await shop.outcomeOf(source, body)).toMatchObject({
+    expect(await outcomeOf(shop, source, body)).toMatchObject({
       status: 'ignored',
       reason: 'provider_test',
     });
@@ -65,11 +69,11 @@ test('O9, O10: amounts are rupiah, and times are those of Jakarta', async () => 
 
 test('O10: unconfirmed, a pending edited to settlement is quarantined', async () => {
   const edited = { ...transaction('o10', 'pending'), transaction_status: 'settlement' };
-  expect(await shop.outcomeOf('direct', edited)).toMatchObject({
+  expect(await outcomeOf(shop, 'direct', edited)).toMatchObject({
     status: 'quarantined',
     reason: 'status_mismatch',
   });
-  expect(await shop.order('o10')).toBeUndefined();
+  expect(await find(shop, 'orders', 'o10')).toBeUndefined();
 });
 
 test.each([
@@ -84,24 +88,28 @@ test.each([
   };
   await shop.send('confirmed', { ...edited, transaction_id: `made-up-${real}` });
   await shop.send('confirmed', edited);
-  await expect.poll(() => paymentOf(order, 'confirmed')).toMatchObject({ status });
-  await expect.poll(() => api.callsTo(`made-up-${real}`)).not.toEqual([]);
-  expect(await shop.order(order)).toMatchObject({ payment_status: 'pending', amount_paid: '0.00' });
-  expect(await shop.get('payments', 'confirmed', `made-up-${real}`)).toBeUndefined();
+  await until(async () => expect(await paymentOf(order, 'confirmed')).toMatchObject({ status }));
+  await until(() => expect(api.callsTo(`made-up-${real}`)).not.toEqual([]));
+  expect(await find(shop, 'orders', order)).toMatchObject({
+    payment_status: 'pending',
+    amount_paid: '0.00',
+  });
+  expect(await find(shop, 'payments', 'confirmed', `made-up-${real}`)).toBeUndefined();
 });
 
 test('a capture that is challenged is not paid until it is accepted', async () => {
   await play(transaction('fraud', 'capture', { fraud_status: 'challenge', status_code: '201' }));
-  expect(await shop.order('fraud')).toMatchObject({ payment_status: 'pending' });
+  expect(await find(shop, 'orders', 'fraud')).toMatchObject({ payment_status: 'pending' });
   await play(transaction('fraud', 'capture'));
-  expect(await shop.order('fraud')).toMatchObject({ payment_status: 'paid' });
+  expect(await find(shop, 'orders', 'fraud')).toMatchObject({ payment_status: 'paid' });
 });
 
 test('a resend is a duplicate however it is laid out, and a second refund is not', async () => {
   const first = transaction('resend', 'partial_refund', { refund_amount: '1000.00' });
   const reordered = Object.fromEntries(Object.entries(first).reverse());
-  const answers = await play(first, reordered, { ...first, refund_amount: '3000.00' });
-  expect(answers.map((answer) => answer.duplicate)).toEqual([false, true, false]);
+  await play(first);
+  expect((await shop.send('direct', reordered)).body.duplicate).toBe(true);
+  await play({ ...first, refund_amount: '3000.00' });
   expect(await paymentOf('resend')).toMatchObject({ amount_refunded: '3000.00' });
 });
 
@@ -113,7 +121,7 @@ test('ORDER_ID_PATTERN joins attempts into one order, and ORDER_PREFIX keeps it 
     transaction('whole', 'pending'),
   );
   expect(await paymentOf('1001-1', 'retries')).toMatchObject({ order_id: 'toko-1001' });
-  expect(await shop.order('toko-1001')).toMatchObject({ payment_status: 'paid' });
-  expect(await shop.order('toko-whole')).toMatchObject({ payment_status: 'pending' });
-  expect(await shop.order('1001')).toBeUndefined();
+  expect(await find(shop, 'orders', 'toko-1001')).toMatchObject({ payment_status: 'paid' });
+  expect(await find(shop, 'orders', 'toko-whole')).toMatchObject({ payment_status: 'pending' });
+  expect(await find(shop, 'orders', '1001')).toBeUndefined();
 });

@@ -3,11 +3,12 @@ import * as octokit from '@octokit/webhooks-methods';
 import { expect, test } from 'vitest';
 import { Payload } from '../../src/providers/payload.js';
 import { paddleEvent, paddleSubscription, paddleTransaction } from '../support/providers/paddle.js';
-import { useShop } from '../support/providers/shop.js';
+import { find, outcomeOf } from '../support/providers/shortcuts.js';
+import { useService } from '../support/service.js';
 import { shopifyOrder } from '../support/providers/shopify.js';
 import { SECRET, sourceOf } from '../support/providers/source.js';
 
-const shop = useShop(() => ({
+const shop = useService(() => ({
   paddle: { TYPE: 'paddle' },
   shopify: { TYPE: 'shopify' },
   standard: { TYPE: 'standard' },
@@ -23,9 +24,12 @@ test('a Paddle transaction is an invoice, and a subscription has its price and p
     paddleEvent('transaction.paid', paddleTransaction('yen', 'paid', { currency_code: 'JPY' })),
     paddleEvent('subscription.updated', ending),
   );
-  expect(await shop.order('euro')).toMatchObject({ payment_status: 'paid', amount_paid: '45.00' });
-  expect(await shop.order('yen')).toMatchObject({ amount_paid: '4500' });
-  expect(await shop.get('subscriptions', 'paddle', 'sub_1')).toMatchObject({
+  expect(await find(shop, 'orders', 'euro')).toMatchObject({
+    payment_status: 'paid',
+    amount_paid: '45.00',
+  });
+  expect(await find(shop, 'orders', 'yen')).toMatchObject({ amount_paid: '4500' });
+  expect(await find(shop, 'subscriptions', 'paddle', 'sub_1')).toMatchObject({
     status: 'active',
     amount: '45.00',
     cancel_at_period_end: true,
@@ -38,18 +42,18 @@ test("O8: Paddle's simulator, a Shopify test order and GitHub's ping are ignored
     ...paddleEvent('transaction.paid', paddleTransaction('o8', 'paid')),
     event_id: 'ntfsimevt_1',
   };
-  expect(await shop.outcomeOf('paddle', simulated)).toMatchObject({ reason: 'provider_test' });
+  expect(await outcomeOf(shop, 'paddle', simulated)).toMatchObject({ reason: 'provider_test' });
   const order = shopifyOrder('o8', 'paid', 0, { test: true });
-  expect(await shop.outcomeOf('shopify', order)).toMatchObject({ reason: 'mode_mismatch' });
-  const ping = await shop.outcomeOf('github', { zen: 'Hi' }, { 'x-github-event': 'ping' });
+  expect(await outcomeOf(shop, 'shopify', order)).toMatchObject({ reason: 'mode_mismatch' });
+  const ping = await outcomeOf(shop, 'github', { zen: 'Hi' }, { 'x-github-event': 'ping' });
   expect(ping).toMatchObject({ reason: 'provider_test' });
-  expect(await shop.order('o8')).toBeUndefined();
+  expect(await find(shop, 'orders', 'o8')).toBeUndefined();
 });
 
 test('O11: a Shopify body says the same under any topic and id', async () => {
   const body = shopifyOrder('o11', 'pending');
   await shop.play('shopify', body);
-  const before = await shop.order('o11');
+  const before = await find(shop, 'orders', 'o11');
   expect(before).toMatchObject({
     status: 'open',
     payment_status: 'pending',
@@ -57,12 +61,14 @@ test('O11: a Shopify body says the same under any topic and id', async () => {
   });
   for (const topic of ['orders/paid', 'orders/cancelled', 'orders/delete']) {
     const headers = { 'x-shopify-topic': topic, 'x-shopify-webhook-id': topic.slice(7) };
-    expect(await shop.outcomeOf('shopify', body, headers)).toMatchObject({ status: 'unchanged' });
+    expect(await outcomeOf(shop, 'shopify', body, headers)).toMatchObject({ status: 'unchanged' });
   }
-  expect({ ...(await shop.order('o11')), last_event_id: before.last_event_id }).toEqual(before);
+  expect({ ...(await find(shop, 'orders', 'o11')), last_event_id: before.last_event_id }).toEqual(
+    before,
+  );
 
   const product = { id: 5, admin_graphql_api_id: 'gid://shopify/Product/5', cancelled_at: null };
-  const outcome = await shop.outcomeOf('shopify', product, { 'x-shopify-topic': 'orders/paid' });
+  const outcome = await outcomeOf(shop, 'shopify', product, { 'x-shopify-topic': 'orders/paid' });
   expect(outcome).toMatchObject({ status: 'ignored' });
 });
 
@@ -71,7 +77,7 @@ test('a Shopify id keeps all its digits', async () => {
     'shopify',
     JSON.stringify(shopifyOrder('ID', 'paid')).replace('"ID"', '9007199254740993'),
   );
-  expect(await shop.order('9007199254740993')).toMatchObject({
+  expect(await find(shop, 'orders', '9007199254740993')).toMatchObject({
     payment_status: 'paid',
     amount: '120.00',
   });
@@ -84,41 +90,46 @@ test('a standard body is projected if it has a type and data, and stored if not'
     timestamp: '2026-03-01T00:00:00Z',
     data,
   });
-  expect(await shop.order('standard')).toMatchObject({
+  expect(await find(shop, 'orders', 'standard')).toMatchObject({
     payment_status: 'paid',
     amount_paid: '19.99',
   });
-  expect(await shop.outcomeOf('standard', [1, 2])).toMatchObject({ status: 'ignored' });
+  expect(await outcomeOf(shop, 'standard', [1, 2])).toMatchObject({ status: 'ignored' });
 });
 
 test("GitHub's form encoding is verified as it came, and forwarded as JSON", async () => {
   const json = { action: 'opened', title: 'a+b & ☕' };
   const form = new URLSearchParams({ payload: JSON.stringify(json) }).toString();
-  const answer = await shop.post('github', form, {
+  const headers = {
     'content-type': 'application/x-www-form-urlencoded',
     'x-hub-signature-256': await octokit.sign(SECRET, form),
     'x-github-event': 'issues',
     'x-github-delivery': 'd1',
+  };
+  expect((await shop.post('github', { body: form, headers })).body).toMatchObject({
+    ok: true,
+    event_id: 'd1',
   });
-  expect(answer).toMatchObject({ ok: true, event_id: 'd1' });
-  expect(await shop.get('events', 'github', 'd1')).toMatchObject({ type: 'issues.opened' });
+  expect(await find(shop, 'events', 'github', 'd1')).toMatchObject({ type: 'issues.opened' });
   expect(sourceOf('github').provider.forward!(new Payload(Buffer.from(form)))).toEqual(json);
 });
 
 test('a custom source verifies, dedupes, orders and quarantines like any other', async () => {
-  const post = (state: string, changed_at: number, secret = SECRET) => {
+  const post = async (state: string, changed_at: number, secret = SECRET) => {
     const form = `notification_id=n${changed_at}&payment_id=k1&reference=INV%2F7&total=89000&state=${state}&changed_at=${changed_at}`;
     const signature = createHmac('sha256', secret).update(form).digest('hex');
-    return shop.post('kasir', form, { 'x-kasir-signature': signature });
+    return (await shop.post('kasir', { body: form, headers: { 'x-kasir-signature': signature } }))
+      .body;
   };
   expect(await post('PAID', 20, 'wrong')).toMatchObject({ reason: 'invalid_signature' });
-  expect(await shop.post('kasir', 'state=PAID', {})).toMatchObject({ reason: 'missing_header' });
+  const unsigned = await shop.post('kasir', { body: 'state=PAID', headers: {} });
+  expect(unsigned.body).toMatchObject({ reason: 'missing_header' });
   expect(await post('PAID', 20)).toMatchObject({ reason: 'queued' });
   expect(await post('PAID', 20)).toMatchObject({ reason: 'duplicate' });
   expect(await post('WAITING', 10)).toMatchObject({ reason: 'queued' });
   expect(await post('LOST', 30)).toMatchObject({ reason: 'quarantined' });
   await shop.settled();
-  expect(await shop.order('INV/7')).toMatchObject({
+  expect(await find(shop, 'orders', 'INV/7')).toMatchObject({
     payment_status: 'paid',
     amount_paid: '89000.00',
     currency: 'IDR',

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { useShop } from '../support/providers/shop.js';
+import { find, outcomeOf, placeOrder } from '../support/providers/shortcuts.js';
+import { useService } from '../support/service.js';
 import {
   ACACIA,
   BASIL,
@@ -11,12 +12,13 @@ import {
   UNCAPTURED,
 } from '../support/providers/stripe.js';
 
-const shop = useShop(() => ({
+const shop = useService(() => ({
   stripe: { TYPE: 'stripe' },
+  shop: { TYPE: 'envelope' },
   yen: { TYPE: 'stripe', CURRENCY: 'JPY' },
 }));
 const play = (...events) => shop.play('stripe', ...events);
-const paymentOf = (id: string) => shop.get('payments', 'stripe', id);
+const paymentOf = (id: string) => find(shop, 'payments', 'stripe', id);
 
 test.each([
   [2000, 5000],
@@ -44,9 +46,9 @@ test('O8: previews, unknown types, test events and pings are acknowledged and ig
     ['provider_test', thinEvent('v2.core.event_destination.ping')],
   ] as const;
   for (const [reason, event] of events) {
-    expect(await shop.outcomeOf('stripe', event)).toMatchObject({ status: 'ignored', reason });
+    expect(await outcomeOf(shop, 'stripe', event)).toMatchObject({ status: 'ignored', reason });
   }
-  expect(await shop.get('invoices', 'stripe', 'in_o8')).toBeUndefined();
+  expect(await find(shop, 'invoices', 'stripe', 'in_o8')).toBeUndefined();
 });
 
 test('O9: an invoice has the same fields in the old and in the basil layout', async () => {
@@ -55,7 +57,7 @@ test('O9: an invoice has the same fields in the old and in the basil layout', as
   const basil = { parent: { subscription_details: { subscription: 'sub_1', metadata } } };
   for (const [id, layout] of Object.entries({ old, basil })) {
     await play(stripeEvent('invoice.paid', invoice(id, 'paid', layout)));
-    expect(await shop.get('invoices', 'stripe', id)).toMatchObject({
+    expect(await find(shop, 'invoices', 'stripe', id)).toMatchObject({
       status: 'paid',
       subscription_id: 'sub_1',
       order_id: 'o9',
@@ -72,7 +74,7 @@ test('a subscription has its price and its period in both layouts', async () => 
   const old = { items, currency: undefined, current_period_end: 1_772_086_400 };
   for (const [id, layout] of Object.entries({ old, basil: {} })) {
     await play(stripeEvent('customer.subscription.created', subscription(id, 'active', layout)));
-    expect(await shop.get('subscriptions', 'stripe', id)).toMatchObject({
+    expect(await find(shop, 'subscriptions', 'stripe', id)).toMatchObject({
       amount: '30.00',
       currency: 'USD',
       current_period_end: '2026-02-26T06:13:20Z',
@@ -89,7 +91,7 @@ test.each([
   ['kwd', 5120, '5.120'],
 ])("O9: %s %i is %s, by Stripe's own decimals", async (currency, amount_due, amount) => {
   await play(stripeEvent('invoice.finalized', invoice(currency, 'open', { currency, amount_due })));
-  expect(await shop.get('invoices', 'stripe', currency)).toMatchObject({ amount });
+  expect(await find(shop, 'invoices', 'stripe', currency)).toMatchObject({ amount });
 });
 
 test("an object with no currency is in the source's", async () => {
@@ -97,7 +99,7 @@ test("an object with no currency is in the source's", async () => {
     'yen',
     stripeEvent('invoice.paid', invoice('in_1', 'paid', { currency: undefined })),
   );
-  expect(await shop.get('invoices', 'yen', 'in_1')).toMatchObject({
+  expect(await find(shop, 'invoices', 'yen', 'in_1')).toMatchObject({
     amount: '9000',
     currency: 'JPY',
   });
@@ -121,7 +123,7 @@ test('O12: a refunded payment stays so after a later intent or an update to a fa
     amount_refunded: '90.00',
     method: 'card',
   });
-  expect(await shop.order('o12')).toMatchObject({
+  expect(await find(shop, 'orders', 'o12')).toMatchObject({
     payment_status: 'refunded',
     amount_paid: '0.00',
   });
@@ -133,10 +135,10 @@ test.each([BASIL, ACACIA])(
     const key = `o15-${api_version}`;
     const { id, charge, refund } = stripePayment(key);
     const old = api_version === ACACIA;
-    await shop.placeOrder(key, 90, 'USD');
+    await placeOrder(shop, key, 90, 'USD');
     await play(stripeEvent('charge.succeeded', charge(UNCAPTURED), 0, { api_version }));
     expect(await paymentOf(id)).toMatchObject({ status: 'authorized' });
-    expect(await shop.order(key)).toMatchObject({ payment_status: 'pending' });
+    expect(await find(shop, 'orders', key)).toMatchObject({ payment_status: 'pending' });
 
     const captured = charge({ amount_captured: 5000, amount_refunded: old ? 4000 : 0 });
     await play(stripeEvent('charge.captured', captured, 10, { api_version }));
@@ -146,7 +148,7 @@ test.each([BASIL, ACACIA])(
       amount: '50.00',
       amount_refunded: '0.00',
     });
-    expect(await shop.order(key)).toMatchObject({
+    expect(await find(shop, 'orders', key)).toMatchObject({
       payment_status: 'partially_paid',
       amount_paid: '50.00',
     });
@@ -170,16 +172,19 @@ test('a Checkout Session names the order of its payment, or of its invoice', asy
   );
   expect(await paymentOf(id)).toMatchObject({ order_id: 'checkout', metadata: { cart: '7' } });
   for (const order of ['checkout', 'plan']) {
-    expect(await shop.order(order)).toMatchObject({ payment_status: 'paid', amount_paid: '90.00' });
+    expect(await find(shop, 'orders', order)).toMatchObject({
+      payment_status: 'paid',
+      amount_paid: '90.00',
+    });
   }
 });
 
 test('a session pays its order alone, but not before its money has come', async () => {
   const { session } = stripePayment('async');
   await play(stripeEvent('checkout.session.completed', session({ payment_status: 'unpaid' })));
-  expect(await shop.order('async')).toMatchObject({ payment_status: 'pending' });
+  expect(await find(shop, 'orders', 'async')).toMatchObject({ payment_status: 'pending' });
   await play(stripeEvent('checkout.session.async_payment_succeeded', session(), 60));
-  expect(await shop.order('async')).toMatchObject({ payment_status: 'paid' });
+  expect(await find(shop, 'orders', 'async')).toMatchObject({ payment_status: 'paid' });
 });
 
 test('an invoice payment ties a payment to its invoice', async () => {
@@ -200,7 +205,7 @@ test('an invoice payment ties a payment to its invoice', async () => {
 
 test('an unknown status is quarantined with its name', async () => {
   const event = stripeEvent('invoice.updated', invoice('in_odd', 'levitating'));
-  expect(await shop.outcomeOf('stripe', event)).toMatchObject({
+  expect(await outcomeOf(shop, 'stripe', event)).toMatchObject({
     status: 'quarantined',
     reason: 'domain_error',
     details: expect.stringContaining('levitating'),

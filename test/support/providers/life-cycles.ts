@@ -1,7 +1,16 @@
 import { transaction } from './midtrans.js';
-import { paddleEvent, paddleSubscription, paddleTransaction } from './paddle.js';
+import { paddleAdjustment, paddleEvent, paddleSubscription, paddleTransaction } from './paddle.js';
 import { shopifyOrder } from './shopify.js';
-import { ACACIA, invoice, stripeEvent, stripePayment, subscription, UNCAPTURED } from './stripe.js';
+import {
+  ACACIA,
+  invoice,
+  stripeEvent,
+  stripePayment,
+  subscription,
+  subscriptionChange,
+  T0,
+  UNCAPTURED,
+} from './stripe.js';
 import { xenditInvoice, xenditPayment, xenditRefund } from './xendit.js';
 
 /** What a provider sends about the resource `id`, and the state that it must come to. */
@@ -10,6 +19,8 @@ export interface Story {
   id: string;
   events: object[];
   state: object;
+  /** That of its order, where the story tells. */
+  orderState?: object;
 }
 type LifeCycles = Record<string, (key: string) => Story>;
 
@@ -68,6 +79,13 @@ const stripe: LifeCycles = {
     ],
     { status: 'succeeded', amount_refunded: '0.00' },
   ),
+  'a refund that is made after a total, and fails': afterPaying(
+    ({ charge, refund }) => [
+      stripeEvent('charge.refunded', charge({ amount_refunded: 5000 }), 5),
+      stripeEvent('refund.failed', { ...refund('b', 3000, 'failed'), created: T0 + 8 }, 9),
+    ],
+    { status: 'partially_refunded', amount_refunded: '50.00' },
+  ),
   'an open dispute': disputed('under_review', 'disputed'),
   'a won dispute': disputed('won', 'succeeded'),
   'a lost dispute': disputed('lost', 'reversed'),
@@ -90,14 +108,10 @@ const stripe: LifeCycles = {
     return story('invoices', key, events, { status: 'paid', amount_paid: '90.00' });
   },
   'a subscription that recovers within a second'(key) {
-    const change = (from: string, to: string) =>
-      stripeEvent('customer.subscription.updated', {}, 5, {
-        data: { object: subscription(key, to), previous_attributes: { status: from } },
-      });
     const events = [
       stripeEvent('customer.subscription.created', subscription(key, 'trialing')),
-      change('trialing', 'past_due'),
-      change('past_due', 'active'),
+      subscriptionChange(key, 'trialing', 'past_due'),
+      subscriptionChange(key, 'past_due', 'active'),
     ];
     return story('subscriptions', key, events, { status: 'active', ambiguous: false });
   },
@@ -141,6 +155,19 @@ const xendit: LifeCycles = {
     const events = ['PENDING', 'EXPIRED', 'PAID', 'SETTLED'].map((s) => xenditInvoice(key, s));
     return story('invoices', `inv-${key}`, events, { status: 'paid', provider_status: 'SETTLED' });
   },
+  'an invoice that is refunded in part'(key) {
+    const more = { invoice_id: `inv-${key}` };
+    const events = [
+      xenditInvoice(key, 'PAID'),
+      xenditRefund(key, 'a', 9000, 'PENDING', more),
+      xenditRefund(key, 'a', 9000, 'SUCCEEDED', more),
+      xenditRefund(key, 'b', 80000, 'FAILED', more),
+    ];
+    return {
+      ...story('invoices', `inv-${key}`, events, { status: 'paid', amount_refunded: '9000.00' }),
+      orderState: { payment_status: 'partially_refunded', amount_paid: '80000.00' },
+    };
+  },
   'a payment that races its expiry'(key) {
     const events = ['AUTHORIZED', 'SUCCEEDED', 'EXPIRED'].map((s, at) => xenditPayment(key, s, at));
     return story('payments', `py-${key}`, events, { status: 'succeeded' });
@@ -169,6 +196,23 @@ const paddle: LifeCycles = {
       status: 'paid',
       provider_status: 'completed',
     });
+  },
+  'a refund, and a chargeback that is won'(key) {
+    const adjustments = [
+      paddleAdjustment(key, 'refund', 'pending_approval', '500'),
+      paddleAdjustment(key, 'refund', 'approved', '500'),
+      paddleAdjustment(key, 'chargeback', 'approved', '4000'),
+      paddleAdjustment(key, 'chargeback_reverse', 'approved', '4000'),
+      paddleAdjustment(key, 'chargeback', 'reversed', '4000'),
+    ];
+    const events = [
+      paddleEvent('transaction.completed', paddleTransaction(key, 'completed')),
+      ...adjustments.map((data, at) => paddleEvent('adjustment.updated', data, at + 1)),
+    ];
+    return {
+      ...story('invoices', `txn_${key}`, events, { status: 'paid', amount_refunded: '5.00' }),
+      orderState: { payment_status: 'partially_refunded', amount_paid: '40.00' },
+    };
   },
   'a subscription that recovers within a millisecond'(key) {
     const events = ['trialing', 'active', 'past_due', 'paused', 'active'].map((status, at) =>

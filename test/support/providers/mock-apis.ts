@@ -153,7 +153,7 @@ export function mockPaddle(key: string) {
   const events = new Store((item) => item.event_id);
   const transactions = new Store();
   const subscriptions = new Store();
-  const stores = { events, transactions, subscriptions };
+  const stores = { events, transactions, subscriptions, adjustments: new Store() };
 
   return serve(stores, {
     authorization: `Bearer ${key}`,

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline, Readable } from 'node:stream';
+import { afterAll } from 'vitest';
 
 export type Reply = [status: number, body: unknown];
-export type Trouble = 'throttle' | 'hang' | 'fail' | 'not_found' | 'garbage';
+export type Trouble =
+  'throttle' | 'hang' | 'fail' | 'not_found' | 'garbage' | 'redirect' | 'endless';
 
 export interface Call {
   path: string;
@@ -21,20 +24,36 @@ export interface Dialect {
   answer(segments: string[], call: Call): Reply | undefined;
 }
 
+function send(response: ServerResponse, [status, body]: Reply) {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+function* spaces() {
+  for (;;) yield Buffer.alloc(2 ** 16, ' ');
+}
+
+/** Closes a mock after the file's tests. */
+export function useMock<Mock extends MockServer>(mock: Promise<Mock>) {
+  afterAll(async () => (await mock).close());
+  return mock;
+}
+
 /** A provider's API on loopback. */
 export class MockServer {
   readonly calls: Call[] = [];
   url = '';
+  now = () => Date.now();
   /** Decides what goes wrong with a call. */
   trouble: (call: Call) => Trouble | undefined = () => undefined;
   private readonly hanging: (() => void)[] = [];
   private readonly server = createServer((request, response) => {
     const { pathname: path, searchParams: query } = new URL(request.url!, this.url);
-    const call: Call = { path, query, headers: request.headers, at: Date.now() };
+    const call: Call = { path, query, headers: request.headers, at: this.now() };
     call.trouble = this.trouble(call);
     this.calls.push(call);
-    if (call.trouble === 'hang') this.hanging.push(() => response.destroy());
-    else this.reply(call, response);
+    if (call.trouble !== 'hang') return this.reply(call, response);
+    const answer = this.answer({ ...call, trouble: undefined });
+    this.hanging.push(() => send(response, answer));
   });
 
   constructor(private readonly dialect: Dialect) {}
@@ -51,10 +70,14 @@ export class MockServer {
       `${call.path}?${call.query}`.includes(text) && times-- > 0 ? trouble : undefined;
   }
 
-  /** Ends the trouble, and drops the connections that hang. */
   recover() {
     this.trouble = () => undefined;
-    for (const drop of this.hanging.splice(0)) drop();
+    this.release();
+  }
+
+  /** Gives the calls that hang the answers they would have had when they were made. */
+  release() {
+    for (const answer of this.hanging.splice(0)) answer();
   }
 
   callsTo(text: string) {
@@ -69,9 +92,13 @@ export class MockServer {
 
   private reply(call: Call, response: ServerResponse) {
     if (call.trouble === 'garbage') return void response.end('<html>Maintenance</html>');
-    if (call.trouble === 'throttle') response.setHeader('retry-after', '1');
-    const [status, body] = this.answer(call);
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    if (call.trouble === 'redirect')
+      return void response.writeHead(302, { location: '/moved' }).end();
+    if (call.trouble === 'endless')
+      return pipeline(Readable.from(spaces()), response, () => undefined);
+    if (call.trouble === 'throttle') response.setHeader('retry-after', '120');
+    response.setHeader('date', new Date(call.at).toUTCString());
+    send(response, this.answer(call));
   }
 
   private answer(call: Call): Reply {

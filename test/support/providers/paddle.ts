@@ -34,3 +34,12 @@ export const paddleSubscription = (key: string, status: string, more: object = {
   ...common,
   ...more,
 });
+
+export const paddleAdjustment = (order: string, action: string, status: string, total: string) => ({
+  id: `adj_${order}_${action}`,
+  transaction_id: `txn_${order}`,
+  action,
+  status,
+  totals: { total },
+  ...common,
+});

@@ -49,6 +49,12 @@ export const subscription = (id: string, status: string, more: object = {}) => (
   ...more,
 });
 
+/** An update that says which status it replaced. */
+export const subscriptionChange = (id: string, from: string, to: string, after = 5) =>
+  stripeEvent('customer.subscription.updated', {}, after, {
+    data: { object: subscription(id, to), previous_attributes: { status: from } },
+  });
+
 /** The objects of one payment of 90.00 USD for the order `key`. */
 export function stripePayment(key: string) {
   const id = `pi_${key}`;

@@ -33,6 +33,7 @@ export const xenditRefund = (
   name: string,
   amount: number,
   status = 'SUCCEEDED',
+  more: object = {},
 ) => ({
   event: `refund.${status.toLowerCase()}`,
   data: {
@@ -44,5 +45,6 @@ export const xenditRefund = (
     amount,
     currency: 'IDR',
     updated: at(status === 'PENDING' ? 30 : 40),
+    ...more,
   },
 });

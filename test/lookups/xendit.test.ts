@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { mockXendit } from '../support/providers/mock-apis.js';
+import { useMock } from '../support/providers/mock-server.js';
+import { becomes, find, outcomeOf, pass } from '../support/providers/shortcuts.js';
+import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.js';
+import { useService } from '../support/service.js';
+
+const api = await useMock(mockXendit('xnd_1'));
+const shop = useService({ xendit: { TYPE: 'xendit', API_URL: api.url, API_KEY: 'xnd_1' } });
+
+test('with a key, a callback counts for what Xendit answers', async () => {
+  api.invoices.put(xenditInvoice('forged', 'PENDING'), xenditInvoice('real', 'SETTLED'));
+  await shop.play('xendit', xenditInvoice('forged', 'PAID'), xenditInvoice('real', 'PAID'));
+  await becomes(shop, 'orders/forged', { payment_status: 'unpaid' });
+  await becomes(shop, 'orders/real', { payment_status: 'paid' });
+});
+
+test('a payment is confirmed with its refunds', async () => {
+  const payment = xenditPayment('v3', 'SUCCEEDED');
+  api.payments.put(payment.data);
+  api.refunds.put(xenditRefund('v3', 'a', 9000).data);
+  await shop.play('xendit', payment);
+  await becomes(shop, 'orders/v3', {
+    payment_status: 'partially_refunded',
+    amount_paid: '80000.00',
+  });
+});
+
+test('a payment of the older API is found by its request, and so is the payment of a refund', async () => {
+  const older = { id: 'ewc_1', payment_id: undefined, payment_method: { id: 'pm-1' } };
+  const payment = xenditPayment('v2', 'SUCCEEDED', 0, older);
+  const refund = xenditRefund('v2', 'a', 89000, 'SUCCEEDED', { payment_id: 'pr-v2' });
+  api.payments.put(payment.data);
+  api.requests.put({ id: 'pr-v2', status: 'SUCCEEDED', payment_method: { id: 'pm-1' } });
+  api.refunds.put(refund.data);
+  await shop.play('xendit', payment, refund);
+  await becomes(shop, 'payments/xendit/ewc_1', { status: 'refunded', order_id: 'v2' });
+});
+
+test("O8: a dashboard's test payment does not wait for ever, and pays nothing", async () => {
+  const made = xenditPayment('canned', 'SUCCEEDED', 0, { payment_id: 'not-an-id' });
+  const { event_id } = await outcomeOf(shop, 'xendit', made);
+  await pass(shop, 30 * 60_000);
+  await becomes(shop, `events/xendit/${event_id}`, { status: 'quarantined', reason: 'not_found' });
+  expect(await find(shop, 'orders', 'canned')).toBeUndefined();
+});
