@@ -30,3 +30,18 @@ export function printTable(title: string, rows: readonly Record<string, Cell>[])
   const table = padded.toSpliced(1, 0, rule).map((line) => `| ${line.join(' | ')} |`);
   console.log(`\n${title}\n\n${table.join('\n')}`);
 }
+
+export type Figures = Record<string, number>;
+
+export function medians(runs: readonly Figures[]): Figures {
+  const names = Object.keys(runs[0] ?? {});
+  return Object.fromEntries(names.map((name) => [name, median(runs.map((r) => r[name] ?? NaN))]));
+}
+
+/** Prints our `figure` over the peer's: of the medians, and of each round. */
+export function printRatio(figure: string, ours: Figures[], theirs: Figures[]): void {
+  const of = (figures?: Figures): number => figures?.[figure] ?? NaN;
+  const rounds = ours.map((figures, round) => ratio(of(figures), of(theirs[round])));
+  const overall = ratio(of(medians(ours)), of(medians(theirs)));
+  console.log(`\nRatio: ${overall} (rounds: ${rounds.join(', ')})`);
+}

@@ -2,7 +2,14 @@ import { strictEqual } from 'node:assert';
 import { SECRET } from '../../test/support/environment.js';
 import { queryOnce } from '../../test/support/postgres.js';
 import { CONNECTIONS, load } from '../rig/load.js';
-import { median, percentile, printTable, ratio } from '../rig/report.js';
+import {
+  type Figures,
+  median,
+  medians,
+  percentile,
+  printRatio,
+  printTable,
+} from '../rig/report.js';
 import type { Rig } from '../rig/rig.js';
 import type { Server } from '../rig/server.js';
 import { invoiceEvents, invoiceRequest } from '../rig/stripe-invoices.js';
@@ -30,8 +37,6 @@ const PEER: Contender = {
   projected: () => Promise.resolve(),
   countPaid: `SELECT count(*)::int FROM stripe.invoices WHERE status = 'paid' AND amount_paid = 4500`,
 };
-
-type Figures = Record<string, number>;
 
 /** One run on a new database and process. `calmRate` is the rate at which answers are timed again. */
 async function run(rig: Rig, contender: Contender, calmRate?: number): Promise<Figures> {
@@ -73,11 +78,6 @@ async function run(rig: Rig, contender: Contender, calmRate?: number): Promise<F
   return figures;
 }
 
-function medians(runs: Figures[]): Figures {
-  const names = Object.keys(runs[0] ?? {});
-  return Object.fromEntries(names.map((name) => [name, median(runs.map((r) => r[name] ?? NaN))]));
-}
-
 export default async function stripe(rig: Rig): Promise<void> {
   const ours: Figures[] = [];
   const theirs: Figures[] = [];
@@ -95,8 +95,5 @@ export default async function stripe(rig: Rig): Promise<void> {
       { '': PEER.name, ...medians(theirs) },
     ],
   );
-  const rateOf = (figures?: Figures): number => figures?.['events/s'] ?? NaN;
-  const rounds = ours.map((figures, round) => ratio(rateOf(figures), rateOf(theirs[round])));
-  const overall = ratio(rateOf(medians(ours)), rateOf(medians(theirs)));
-  console.log(`\nRatio: ${overall} (rounds: ${rounds.join(', ')})`);
+  printRatio('events/s', ours, theirs);
 }
