@@ -23,6 +23,11 @@ import { isMasked, shownUrl, withoutCredentials } from './endpoint-url.js';
 import { subscriptionOf } from './patterns.js';
 import { type Access, UNREADABLE, Vault } from './vault.js';
 
+const DEFAULTS = {
+  max_concurrency: DEFAULT_CONCURRENCY,
+  retry_client_errors: false,
+  enabled: true,
+};
 const DAY = 86_400_000;
 /** Every secret that still signs adds to two headers. */
 const MOST_RETIRING = 5;
@@ -55,10 +60,12 @@ export class Endpoints {
     await this.guard.checkUrl(new URL(url));
     const id = `ep_${randomBytes(12).toString('hex')}`;
     const secret = newSecret();
-    const defaults = { max_concurrency: DEFAULT_CONCURRENCY, retry_client_errors: false };
     const row = {
-      ...{ ...defaults, enabled: true, ...options },
-      ...{ id, url: shownUrl(url), created_at: this.clock.iso() },
+      id,
+      url: shownUrl(url),
+      created_at: this.clock.iso(),
+      ...DEFAULTS,
+      ...options,
       ...subscriptionOf(event_types),
       ...this.vault.seal(id, { url, secret, retiring: [] }),
     };
