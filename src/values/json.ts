@@ -17,6 +17,8 @@ const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 /** Every decimal of up to 15 digits survives a double. */
 const EXACT_LENGTH = 15;
 const RAW_NUMBER_KEY = randomUUID();
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const utf8 = new TextDecoder();
 
 export function isObject(value: unknown): value is JsonObject {
@@ -48,26 +50,28 @@ export function textOf(value: Json | undefined): string | undefined {
  * Parses untrusted JSON without rounding a number. One scan refuses deep nesting before any of it
  * is allocated and finds the long numbers, so that the native parser can do the rest.
  */
-export function parseJson(input: Uint8Array | string): Json {
-  const text = typeof input === 'string' ? input : utf8.decode(input);
-  const marked = markLongNumbers(text);
+export function parseJson(input: Buffer | string): Json {
+  const bytes = typeof input === 'string' ? Buffer.from(input) : input;
+  const marked = markLongNumbers(bytes);
   try {
-    const value = JSON.parse(marked) as Json;
-    return marked === text ? value : restoreLongNumbers(value);
+    const value = JSON.parse(utf8.decode(marked)) as Json;
+    return marked === bytes ? value : restoreLongNumbers(value);
   } catch (error) {
-    const position = marked === text ? /at position \d+/.exec(messageOf(error)) : null;
+    const position = marked === bytes ? /at position \d+/.exec(messageOf(error)) : null;
     throw new Refusal('invalid_json', `the body is not valid JSON ${position?.[0] ?? ''}`.trim());
   }
 }
 
-function markLongNumbers(text: string): string {
+function markLongNumbers(bytes: Buffer): Buffer {
+  const end = bytes.length;
   let marked = '';
   let copied = 0;
   let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 0x22) {
-      at = endOfString(text, at);
+  for (let at = 0; at < end; at++) {
+    const code = bytes[at] as number;
+    if (code <= 0x20) continue;
+    if (code === QUOTE) {
+      for (at++; at < end && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
     } else if (code === 0x5b || code === 0x7b) {
       if (++depth > MAX_DEPTH) {
         throw new Refusal('too_large', `the JSON is nested deeper than ${MAX_DEPTH} levels`);
@@ -77,27 +81,19 @@ function markLongNumbers(text: string): string {
     } else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
       const start = at;
       let exponent = false;
-      for (let next = text.charCodeAt(at + 1); ; next = text.charCodeAt(++at + 1)) {
+      for (; at + 1 < end; at++) {
+        const next = bytes[at + 1] as number;
         if (next === 0x65 || next === 0x45) exponent = true;
-        else if (!(next >= 0x2b && next <= 0x39) || next === 0x2c) break;
+        else if (next < 0x2b || next > 0x39 || next === 0x2c) break;
       }
       if (!exponent && at - start < EXACT_LENGTH) continue;
-      const number = text.slice(start, at + 1);
+      const number = bytes.toString('latin1', start, at + 1);
       if (!NUMBER.test(number)) continue;
-      marked += `${text.slice(copied, start)}{"${RAW_NUMBER_KEY}":"${number}"}`;
+      marked += `${bytes.toString('latin1', copied, start)}{"${RAW_NUMBER_KEY}":"${number}"}`;
       copied = at + 1;
     }
   }
-  return copied === 0 ? text : marked + text.slice(copied);
-}
-
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
-    let before = end - 1;
-    while (text.charCodeAt(before) === 0x5c) before--;
-    if ((end - before) % 2 === 1) return end;
-  }
-  return text.length;
+  return copied === 0 ? bytes : Buffer.from(marked + bytes.toString('latin1', copied), 'latin1');
 }
 
 function restoreLongNumbers(value: Json): Json {
