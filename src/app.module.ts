@@ -10,6 +10,7 @@ import { Upkeep } from './database/upkeep.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
 import { HealthModule } from './health/health.module.js';
+import { ImportModule } from './import/import.module.js';
 import { IngestionModule } from './ingestion/ingestion.module.js';
 import { Backlogs } from './observability/backlogs.js';
 import { Log } from './observability/log.js';
@@ -37,6 +38,8 @@ export interface Foundations {
     DeliveryModule,
     TimelineModule,
     RepairModule,
+    // After the replay, whose path would pass for a source's.
+    ImportModule,
     ReconciliationModule,
     OverviewModule,
     HealthModule,

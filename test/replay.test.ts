@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { Projections } from '../src/domain/projections.js';
+import { announced } from './support/changes.js';
 import { until } from './support/client.js';
+import { command } from './support/commands.js';
 import { envelope } from './support/events.js';
 import { useService } from './support/service.js';
 
@@ -13,15 +14,6 @@ const service = useService({
 const replay = async (request) => (await service.api('POST', '/v1/events/replay', request)).body;
 const statusOf = async (path) => (await service.api('GET', path)).status;
 
-/** The changes from now on that would write messages. */
-function announced() {
-  const seen = [];
-  service.server.app.get(Projections).listen(async (_, { changes }) => {
-    for (const { after, notify } of changes) if (notify) seen.push(`${after.kind} ${after.id}`);
-  });
-  return seen;
-}
-
 test('a quarantined event is projected once its version is known, and taken back when it is not', async () => {
   const payment = { id: 'pay_1', order_id: '1001', amount: 89000 };
   const paid = envelope('payment.succeeded', payment, 1, { event_id: 'paid', event_version: '2' });
@@ -30,7 +22,7 @@ test('a quarantined event is projected once its version is known, and taken back
   expect((await again()).body).toMatchObject({ status: 'quarantined' });
 
   await service.restart({ SOURCES__SHOP__VERSIONS: '2025-08-01,2' });
-  const changes = announced();
+  const changes = announced(service);
   expect((await again()).body).toMatchObject({ status: 'applied', reason: null, details: null });
   expect((await again()).body).toMatchObject({ status: 'applied' });
   expect(await service.get('/v1/orders/1001')).toMatchObject({
@@ -56,7 +48,7 @@ test('events that now name another order, or another resource, leave nothing beh
     envelope('order.shipped', { id: '2002-1' }, 3),
   );
   await service.restart({ SOURCES__GATEWAY__ORDER_ID_PATTERN: '^(\\d+)-\\d+$' });
-  const changes = announced();
+  const changes = announced(service);
 
   expect(await replay({ source: 'gateway', notify: false })).toMatchObject({
     replayed: 3,
@@ -109,4 +101,19 @@ test('a mistaken call replays nothing', async () => {
   expect(await replay({ cursor: 'abc' })).toMatchObject({ reason: 'invalid_parameter' });
   expect((await service.api('POST', '/v1/events/replay?status=failed')).status).toBe(400);
   expect((await service.api('POST', '/v1/events/shop/none/replay')).status).toBe(404);
+});
+
+test('the command replays one event or a filter, and its exit code says whether any still waits', async () => {
+  const [one, none, unnamed] = await Promise.all([
+    command(service, 'replay', 'shop', 'paid'),
+    command(service, 'replay', 'shop', 'none'),
+    command(service, 'replay'),
+  ]);
+  expect(one).toMatchObject({ code: 1, stdout: expect.stringContaining('1 quarantined') });
+  expect(none).toMatchObject({ code: 2, stderr: expect.stringContaining('no event none') });
+  expect(unnamed).toMatchObject({ code: 2, stderr: expect.stringContaining('--all') });
+  expect(await command(service, 'replay', 'bulk', '--json')).toMatchObject({
+    code: 0,
+    json: { replayed: 300, changed: 0, statuses: { quarantined: 0 } },
+  });
 });

@@ -1,7 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fetch, type RequestInit, type Response } from 'undici';
 import { type ClientSettings, readClientSettings } from '../config/settings.js';
 import { readEnvironment } from '../config/variables.js';
 import { messageOf } from '../values/refusal.js';
+
+/** The waits before a call is made again that a busy server, or one with no database, turned away. */
+const WAITS = [250, 1000, 2000, 4000, 8000];
+
+export class ErrorAnswered extends Error {
+  constructor(
+    readonly status: number,
+    details: string,
+  ) {
+    super(`${details} (HTTP ${status})`);
+  }
+}
 
 /** A command's way to the running server, which alone may open an embedded database. */
 export class Client {
@@ -34,8 +47,21 @@ export class Client {
       headers: { authorization: `Bearer ${token}` },
       body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
+    if (response.ok) return (await response.json()) as Answer;
     const answer = (await response.json().catch(() => ({}))) as { details?: string };
-    if (response.ok) return answer as Answer;
-    throw new Error(`${answer.details ?? response.statusText} (HTTP ${response.status})`);
+    throw new ErrorAnswered(response.status, answer.details ?? response.statusText);
+  }
+
+  /** Like `call`, for a step of long work that is safe to repeat. */
+  async persist<Answer>(method: string, path: string, body: object): Promise<Answer> {
+    for (const wait of WAITS) {
+      try {
+        return await this.call<Answer>(method, path, body);
+      } catch (error) {
+        if (!(error instanceof ErrorAnswered) || error.status !== 503) throw error;
+        await sleep(wait);
+      }
+    }
+    return this.call<Answer>(method, path, body);
   }
 }

@@ -1,7 +1,8 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../version.js';
 import type { BackfillOptions } from './backfill.js';
 import { EXIT, Output } from './output.js';
+import type { ReplayOptions } from './replay.js';
 import type { SendOptions } from './send.js';
 
 const FOOTER = `
@@ -68,6 +69,44 @@ export async function run(argv: string[]): Promise<void> {
     .action(async (source: string, options: BackfillOptions) =>
       (await import('./backfill.js')).backfill(output(), source, options),
     );
+
+  command(
+    'import <source> <file>',
+    'add history from a file with one event a line, or from - for standard input; writes no messages',
+    'tangguh import stripe events.ndjson',
+    "jq -c '.[]' events.json | tangguh import stripe -",
+  ).action(async (source: string, file: string) =>
+    (await import('./import.js')).importFile(source, file, output()),
+  );
+
+  command(
+    'replay [source] [event_id]',
+    "read events again with today's settings; exits 1 if any is still quarantined or failed",
+    'tangguh replay shop evt_01',
+    'tangguh replay --status quarantined',
+    'tangguh replay midtrans --since 2025-08-01 --no-notify',
+  )
+    .option('--status <status>', 'only events in this status')
+    .option('--type <type>', 'only events of this type')
+    .option('--resource-id <id>', 'only events about this resource')
+    .option('--since <time>', 'only events received at or after this time')
+    .option('--until <time>', 'only events received before this time')
+    .option('--all', 'every event of every source')
+    .option('--notify', 'write messages for imported history too')
+    .option('--no-notify', 'write no messages')
+    .action(async (source: string | undefined, id: string | undefined, options: ReplayOptions) =>
+      (await import('./replay.js')).replay(source, id, options, output()),
+    );
+
+  command(
+    'rebuild',
+    'resolve all state again from the log, while serving, and repair what differs',
+    'tangguh rebuild --check',
+    'tangguh rebuild --notify',
+  )
+    .option('--check', 'only list the differences; exits 1 if there are any')
+    .addOption(new Option('--notify', 'write messages for what is repaired').conflicts('check'))
+    .action(async (options: object) => (await import('./rebuild.js')).rebuild(options, output()));
 
   try {
     await program.parseAsync(argv);

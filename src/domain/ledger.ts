@@ -23,6 +23,8 @@ export interface Step {
 
 /** One resource in memory, with the events and members it follows from. */
 export class Ledger {
+  /** The revision of a row that was deleted, from which a new row counts on. */
+  removedRevision = 0;
   private readonly members = new Map<string, Resource>();
 
   constructor(
@@ -51,7 +53,7 @@ export class Ledger {
       kind,
       source,
       id,
-      revision: (before?.revision ?? 0) + (changes ? 1 : 0),
+      revision: (before?.revision ?? this.removedRevision) + (changes ? 1 : 0),
       changed_at: before && !changes ? before.changed_at : now,
       ...state,
     };

@@ -1,5 +1,6 @@
 import type { Sql } from '../database/sql.js';
 import { Ledger } from './ledger.js';
+import { loadHistories } from './load-histories.js';
 import {
   type Changes,
   differences,
@@ -10,7 +11,6 @@ import {
   type ResourceKey,
 } from './resource.js';
 import { lockResources } from './sql/lock-resources.js';
-import { readHistory } from './sql/read-history.js';
 import { saveResources } from './sql/save-resources.js';
 
 /** How a stored row differs from what its ledger now holds. */
@@ -54,10 +54,7 @@ export class Ledgers {
       opened.storedBasis = JSON.parse(row.events) as EventFacts[];
       opened.ledger.events = [...opened.storedBasis];
     }
-    if (events === 'basis') return;
-    for (const row of await this.sql.call(readHistory, list)) {
-      this.of(row).events = JSON.parse(row.events ?? '[]') as EventFacts[];
-    }
+    if (events === 'all') await loadHistories(this.sql, [...distinct.values()], (k) => this.of(k));
   }
 
   of(key: ResourceKey): Ledger {

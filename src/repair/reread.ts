@@ -31,7 +31,8 @@ export function planReplay(
   reading: Reading | undefined,
 ): { keep: true } | { amend: Reading } | { requeue: Reading } {
   if (!reading) return event.status === 'failed' ? { requeue: kept(event) } : { keep: true };
-  if (event.status === 'failed') return { requeue: reading };
+  const lookupGaveUp = event.status === 'quarantined' && reading.status === 'pending';
+  if (event.status === 'failed' || lookupGaveUp) return { requeue: reading };
 
   const setAside = reading.status === 'ignored' || reading.status === 'quarantined';
   const same =

@@ -2,19 +2,33 @@ import { routine } from '../../database/routine.js';
 import type { ResourceKey } from '../resource.js';
 import { EVENT_FACTS, PROJECTED } from './resource-columns.js';
 
-/** Every projected event of each resource, as the JSON of an `EventFacts[]`. */
-export const readHistory = routine<[keys: string], ResourceKey & { events: string | null }>(
-  'read_history',
-  {
-    args: 'keys jsonb',
-    returns: 'TABLE (kind text, source text, id text, events text)',
-    body: `BEGIN
-      RETURN QUERY
-      SELECT k.kind, k.source, k.id, (
-        SELECT ${EVENT_FACTS}
-        FROM (SELECT * FROM tangguh.outcomes WHERE resource_id = k.id OFFSET 0) o
-        WHERE o.kind = k.kind AND k.source IN (o.source, '') AND o.status IN ${PROJECTED})
-      FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text);
-    END`,
-  },
-);
+export const HISTORY_PAGE = 2000;
+
+export interface HistoryPage extends ResourceKey {
+  /** The JSON of an `EventFacts[]`, in the order of arrival. */
+  events: string | null;
+  /** Set if the resource once had a row that was deleted. */
+  removed_revision: number | null;
+}
+
+/** A page of the projected events of each resource: the first, or that `after` a `seq`. */
+export const readHistory = routine<[keys: string], HistoryPage>('read_history', {
+  args: 'keys jsonb',
+  returns: 'TABLE (kind text, source text, id text, events text, removed_revision int)',
+  body: `BEGIN
+    RETURN QUERY
+    SELECT k.kind, k.source, k.id, (
+      SELECT ${EVENT_FACTS} FROM (
+        SELECT * FROM tangguh.outcomes
+        WHERE resource_id = k.id AND kind = k.kind AND k.source IN (source, '')
+          AND status || '' IN ${PROJECTED}
+          AND (received_at, seq) > (CASE WHEN k.after IS NULL THEN '-infinity'
+                ELSE (SELECT received_at FROM tangguh.events WHERE seq = k.after) END,
+                coalesce(k.after, 0))
+        ORDER BY received_at, seq LIMIT ${HISTORY_PAGE}) o
+    ), (
+      SELECT revision FROM tangguh.removed_resources WHERE (id, kind, source) = (k.id, k.kind, k.source)
+    )
+    FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text, after bigint);
+  END`,
+});

@@ -1,0 +1,10 @@
+import type { Totals } from '../overview/stats.js';
+import type { Client } from './client.js';
+
+/** How many events the log has, or has in one status: the end of a progress bar. */
+export async function countEvents(client: Client, status?: string): Promise<number> {
+  const { events } = await client.call<Totals>('GET', '/v1/stats');
+  return Object.entries(events)
+    .filter(([name]) => name === (status?.toLowerCase() ?? name))
+    .reduce((total, [, count]) => total + count, 0);
+}

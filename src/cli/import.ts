@@ -1,0 +1,74 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import type { BadLine, ImportReport } from '../import/import-shapes.js';
+import { Client, ErrorAnswered } from './client.js';
+import { counted, type Output } from './output.js';
+import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
+
+/** Small enough that reading one holds up live senders only briefly. */
+const BATCH_BYTES = 2 ** 20;
+/** While one batch is read, others commit and are projected. */
+const IN_FLIGHT = 6;
+/** The most that `--json` lists. All are counted, and named on standard error. */
+const MOST_LISTED = 1000;
+const COUNTS = ['lines', 'added', 'ignored', 'quarantined', 'duplicates'] as const;
+const NO_COUNTS = { lines: 0, added: 0, ignored: 0, quarantined: 0, duplicates: 0 };
+
+export async function importFile(source: string, file: string, output: Output): Promise<void> {
+  const size = file === '-' ? 0 : (await stat(file)).size;
+  const client = await Client.fromEnvironment();
+  const path = `/v1/events/${encodeURIComponent(source)}/import`;
+  // A wrong source or token shows at once, and for an empty file too.
+  await client.call('POST', path, Buffer.alloc(0));
+
+  const total = { ...NO_COUNTS, bad_line_count: 0, bad_lines: [] as BadLine[] };
+  const add = (report: ImportReport): void => {
+    for (const bad of report.bad_lines) {
+      const line = total.lines + bad.line;
+      output.warn(`line ${line}: ${bad.details}`);
+      if (++total.bad_line_count <= MOST_LISTED) total.bad_lines.push({ ...bad, line });
+    }
+    for (const name of COUNTS) total[name] += report[name];
+  };
+
+  await output.withProgress('Importing', async (progress) => {
+    const input =
+      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: BATCH_BYTES });
+    const sent: Promise<ImportReport[]>[] = [];
+    let bytes = 0;
+    for await (const lines of wholeLines(input, BATCH_BYTES)) {
+      const reports = send(client, path, lines);
+      // Its error is thrown in its turn, below.
+      reports.catch(() => undefined);
+      sent.push(reports);
+      if (sent.length === IN_FLIGHT) (await sent.shift())?.forEach(add);
+      if (size > 0) progress.update((bytes += lines?.length ?? 0), size);
+    }
+    for (const reports of sent) (await reports).forEach(add);
+  });
+
+  const { added, ignored, quarantined, duplicates, bad_line_count } = total;
+  const setAside = ignored + quarantined ? ` (${ignored} ignored, ${quarantined} quarantined)` : '';
+  output.result(
+    total,
+    `Added ${counted(added, 'event')}${setAside}; skipped ${counted(duplicates, 'duplicate')} and ${counted(bad_line_count, 'bad line')}.`,
+  );
+  if (bad_line_count > 0) output.problemsFound();
+}
+
+/** Only the server knows its limits, so a batch that it finds too large is halved. */
+async function send(client: Client, path: string, lines: Buffer | null): Promise<ImportReport[]> {
+  if (!lines) return [tooLarge(`it is longer than ${LONGEST_LINE} bytes`)];
+  try {
+    return [await client.persist<ImportReport>('POST', path, lines)];
+  } catch (error) {
+    if (!(error instanceof ErrorAnswered) || error.status !== 413) throw error;
+    const halves = halve(lines);
+    if (!halves) return [tooLarge(error.message)];
+    return [...(await send(client, path, halves[0])), ...(await send(client, path, halves[1]))];
+  }
+}
+
+function tooLarge(details: string): ImportReport {
+  return { ...NO_COUNTS, lines: 1, bad_lines: [{ line: 1, reason: 'too_large', details }] };
+}

@@ -1,0 +1,70 @@
+import type { ReplayReport } from '../repair/replay-shapes.js';
+import { Client } from './client.js';
+import { countEvents } from './count-events.js';
+import { counted, type Output } from './output.js';
+
+const STEP = 1000;
+
+export interface ReplayOptions {
+  status?: string;
+  type?: string;
+  resourceId?: string;
+  since?: string;
+  until?: string;
+  all?: boolean;
+  notify?: boolean;
+}
+
+export async function replay(
+  source: string | undefined,
+  eventId: string | undefined,
+  { status, type, resourceId, since, until, all, notify }: ReplayOptions,
+  output: Output,
+): Promise<void> {
+  const filter = {
+    source,
+    event_id: eventId,
+    status,
+    type,
+    resource_id: resourceId,
+    received_after: since,
+    received_before: until,
+  };
+  if (!all && Object.values(filter).every((value) => value === undefined)) {
+    throw new Error(
+      'name a source, an event or a filter such as --status quarantined, or give --all',
+    );
+  }
+
+  const client = await Client.fromEnvironment();
+  const most = await countEvents(client, status);
+  const report = { replayed: 0, changed: 0, kept: 0, statuses: {} as Record<string, number> };
+  await output.withProgress('Replaying', async (progress) => {
+    let cursor: string | undefined;
+    do {
+      const request = { ...filter, notify, limit: STEP, cursor };
+      const step = await client.persist<ReplayReport>('POST', '/v1/events/replay', request);
+      for (const name of ['replayed', 'changed', 'kept'] as const) report[name] += step[name];
+      for (const [name, count] of Object.entries(step.statuses)) {
+        report.statuses[name] = (report.statuses[name] ?? 0) + count;
+      }
+      progress.update(report.replayed, most);
+      cursor = step.next_cursor ?? undefined;
+    } while (cursor);
+  });
+  if (eventId !== undefined && report.replayed === 0) {
+    throw new Error(`no event ${eventId} of ${source} matches`);
+  }
+
+  const now = Object.entries(report.statuses).flatMap(([name, n]) => (n ? `${n} ${name}` : []));
+  if (report.kept > 0) {
+    output.say(`${counted(report.kept, 'event')} kept the old facts: the body or source is gone.`);
+  }
+  output.result(
+    report,
+    report.replayed === 0
+      ? 'No event matches.'
+      : `Replayed ${counted(report.replayed, 'event')}, ${report.changed} with a new result. Now: ${now.join(', ')}.`,
+  );
+  if (report.statuses.quarantined || report.statuses.failed) output.problemsFound();
+}

@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../background/clock.js';
+import { Database } from '../database/database.js';
+import { untilProjected } from '../domain/until-projected.js';
+import { type Acknowledgement, acknowledge } from '../ingestion/api/event-shapes.js';
+import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
+import { EventLog } from '../ingestion/event-log.js';
+import { Events } from '../ingestion/events.js';
+import type { Payload } from '../providers/payload.js';
+import type { Source } from '../providers/source.js';
+import { messageOf, Refusal } from '../values/refusal.js';
+import { excerpt } from '../values/text.js';
+import type { BadLine, ImportReport } from './import-shapes.js';
+import { linesOf, payloadOf } from './lines.js';
+
+/** Adds events for which the token vouches, in place of a signature. */
+@Injectable()
+export class Imports {
+  constructor(
+    private readonly database: Database,
+    private readonly eventLog: EventLog,
+    private readonly events: Events,
+    private readonly clock: Clock,
+  ) {}
+
+  async addOne(
+    source: Source,
+    payload: Payload,
+    requestId: string,
+    notify: boolean,
+  ): Promise<{ status: number; answer: Acknowledgement }> {
+    const arrival = this.read(source, payload, requestId, notify);
+    const stored = await this.eventLog.append(arrival);
+    return { status: stored ? arrival.statusCode : 200, answer: acknowledge(arrival, stored) };
+  }
+
+  /** Answers once the events are projected, so that an import goes no faster than the projector. */
+  async addLines(source: Source, text: Buffer, requestId: string): Promise<ImportReport> {
+    const lines = linesOf(text);
+    const before = await this.events.lastSeq();
+    const arrivals: Arrival[] = [];
+    const bad_lines: BadLine[] = [];
+    for (const [index, line] of lines.entries()) {
+      if (line.length === 0) continue;
+      try {
+        arrivals.push(this.read(source, payloadOf(line), requestId, false));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        bad_lines.push({ line: index + 1, reason: error.reason, details: error.message });
+      }
+    }
+
+    const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
+    const added = arrivals.filter((_, index) => stored[index]);
+    if (added.length > 0) await untilProjected(this.database, before, await this.events.lastSeq());
+    return {
+      lines: lines.length,
+      added: added.length,
+      ignored: added.filter(({ answer }) => answer === 'ignored').length,
+      quarantined: added.filter(({ answer }) => answer === 'quarantined').length,
+      duplicates: arrivals.length - added.length,
+      bad_lines,
+    };
+  }
+
+  private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {
+    try {
+      return arrivalOf(source, payload, { receivedAt: this.clock.now(), requestId, notify });
+    } catch (error) {
+      // A custom provider may throw anything, and a missing header is no matter of the token.
+      if (error instanceof Refusal && error.reason !== 'missing_header') throw error;
+      throw new Refusal('schema_error', excerpt(messageOf(error)));
+    }
+  }
+}
