@@ -17,7 +17,11 @@ const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '3
   SET LOCAL idle_in_transaction_session_timeout = '4s'; SELECT ${DURABLY}`;
 
 const types = new pg.TypeOverrides();
-types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text) => readInstant(text) ?? text);
+types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text) =>
+  text.endsWith('+00')
+    ? `${text.slice(0, 10)}T${text.slice(11, -3)}Z`
+    : (readInstant(text) ?? text),
+);
 
 export interface DatabaseTarget {
   url: string;

@@ -16,8 +16,9 @@ import { finishWork, type Outcome } from './sql/finish-work.js';
 const END = String(2n ** 63n - 1n);
 /** How often the whole work table is read, for what other replicas left behind and for retries. */
 const SWEEP_INTERVAL = 1000;
-/** Under load, the wait that lets a batch grow. */
-const GATHER = 20;
+/** After a batch, the wait that lets the next one grow: per event that it had, and at most. */
+const GATHER_PER_EVENT = 3;
+const LONGEST_GATHER = 40;
 /** The waits before an event that threw is tried again. After the last, it has `failed`. */
 const RETRY_WAITS = [250, 1000];
 
@@ -60,8 +61,8 @@ export class Projector {
     const bytes = batch.reduce((total, { size }) => total + size, 0);
     if (batch.length === MOST_EVENTS || bytes >= MOST_BYTES) {
       this.wake(Number(batch.at(-1)?.seq) + 1);
-    } else if (batch.length > 1 && this.from !== Infinity) {
-      await sleep(GATHER);
+    } else if (batch.length > 0) {
+      await sleep(Math.min(batch.length * GATHER_PER_EVENT, LONGEST_GATHER));
     }
   }
 

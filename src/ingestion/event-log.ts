@@ -66,7 +66,9 @@ export class EventLog {
       const [appended] = await this.database.call(appendEvents, ...packArrivals(arrivals));
       const stored = new Set(appended?.stored);
       batch.forEach(({ resolve }, place) => resolve(stored.has(place)));
-      if (appended?.first_work) this.projector.wake(Number(appended.first_work));
+      // The answers go out first.
+      const first = appended?.first_work;
+      if (first) setImmediate(() => this.projector.wake(Number(first)));
     } catch (error) {
       if (error instanceof DatabaseAway) {
         // Those that queued up behind this batch have waited as long, and would fare no better.

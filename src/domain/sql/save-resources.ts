@@ -10,10 +10,14 @@ export const saveResources = routine<[saved: string, gone: string | null]>('save
   args: 'saved jsonb, gone jsonb',
   returns: 'void',
   body: `BEGIN
-    INSERT INTO tangguh.resources (${NAMES.join(', ')})
-    SELECT * FROM jsonb_to_recordset(saved) AS s(${columnList(COLUMNS)})
-    ON CONFLICT (id, kind, source) DO UPDATE
-    SET ${VALUES.map((name) => `${name} = excluded.${name}`).join(', ')};
+    -- The rows are locked by key, so this needs none of the care that makes ON CONFLICT slow.
+    MERGE INTO tangguh.resources r
+    USING jsonb_to_recordset(saved) AS s(${columnList(COLUMNS)})
+    -- Joining on the id alone leaves the planner no index but the primary key.
+    ON r.id = s.id AND (r.kind = s.kind AND r.source = s.source) IS TRUE
+    WHEN MATCHED THEN UPDATE SET ${VALUES.map((name) => `${name} = s.${name}`).join(', ')}
+    WHEN NOT MATCHED THEN INSERT (${NAMES.join(', ')})
+      VALUES (${NAMES.map((name) => `s.${name}`).join(', ')});
 
     IF gone IS NOT NULL THEN
       DELETE FROM tangguh.resources r

@@ -1,0 +1,49 @@
+import { strictEqual } from 'node:assert';
+import type { Json } from '../../src/values/json.js';
+import { load, type LoadOptions } from './load.js';
+import type { Rig } from './rig.js';
+import type { Server } from './server.js';
+import { invoiceEvents, invoiceRequest } from './stripe-invoices.js';
+
+export const STRIPE = { stripe: { TYPE: 'stripe' } };
+
+/** Events per second, counted until the last one is projected. Throws if any was set aside. */
+export async function intakeRate(
+  rig: Rig,
+  server: Server,
+  requests: readonly Buffer[],
+  options?: LoadOptions,
+): Promise<number> {
+  const { seconds } = await rig.measure(server, async () => {
+    await load(server.url, requests, options);
+    await server.projected();
+  });
+  const { events } = await server.call<{ events: Record<string, number> }>('GET', '/v1/stats');
+  strictEqual(events.quarantined, 0);
+  strictEqual(events.failed, 0);
+  return requests.length / seconds;
+}
+
+let invoices = 0;
+
+/** Ordinary traffic: three events for each of `count` new invoices. */
+export function newInvoices(count: number, lines?: number): Buffer[] {
+  const events = invoiceEvents((invoices += count) - count, count);
+  return events.map((event) => invoiceRequest({ ...event, lines }));
+}
+
+/** Made-up line items whose JSON has about `bytes` bytes. */
+export function lineItems(bytes: number, seed: number): Json[] {
+  return Array.from({ length: Math.max(0, Math.round(bytes / 100)) }, (_, place) => {
+    const n = (seed * 7919 + place * 104_729) % 900_000;
+    const title = `Book ${n.toString(36).padStart(4, '0')}`;
+    return {
+      sku: `SKU-${100_000 + n}`,
+      title,
+      quantity: 1,
+      price: 100_000 + n,
+      tags: ['paper', 'new'],
+      gift: false,
+    };
+  });
+}
