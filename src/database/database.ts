@@ -37,7 +37,8 @@ export interface DatabaseTarget {
 export class Database {
   readonly source: DataSource;
   readonly embedded: boolean;
-  private readonly idle = new Set<Socket>();
+  /** When each connection last said anything. */
+  private readonly heard = new Map<Socket, number>();
 
   constructor(private readonly target: DatabaseTarget) {
     this.embedded = target.stop !== undefined;
@@ -80,7 +81,6 @@ export class Database {
       throw new DatabaseAway(error);
     } finally {
       socket?.setTimeout(0);
-      if (socket && !socket.destroyed) this.idle.add(socket);
       await runner.release();
     }
   }
@@ -133,17 +133,22 @@ export class Database {
 
   private watch(client: pg.Client): Socket {
     const socket = client.connection.stream as Socket;
-    if (!this.idle.delete(socket)) {
+    if (!this.heard.has(socket)) {
+      this.heard.set(socket, performance.now());
+      socket.on('data', () => this.heard.set(socket, performance.now()));
       client.on('error', () => undefined);
       // When its wait for the standby is cancelled, a commit succeeds with no more than a warning.
       client.on('notice', ({ routine, message }) => {
         if (routine === 'SyncRepWaitForLSN') socket.destroy(new Error(message));
       });
-      socket.once('close', () => this.idle.delete(socket));
-      // What silenced one connection has most likely silenced the idle ones, and each of them would
-      // take as long again to find out.
+      socket.once('close', () => this.heard.delete(socket));
+      // What silenced one connection has most likely silenced all that have said nothing since, and
+      // each of them would take as long again to find out.
       socket.on('timeout', () => {
-        for (const lost of [socket, ...this.idle]) lost.destroy(new Error('no answer in time'));
+        const since = performance.now() - SILENCE;
+        for (const [other, at] of this.heard) {
+          if (other === socket || at <= since) other.destroy(new Error('no answer in time'));
+        }
       });
     }
     if (!this.embedded) socket.setTimeout(SILENCE);
