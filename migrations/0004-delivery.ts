@@ -172,7 +172,11 @@ BEGIN
     event_id := tangguh.new_event_id(at);
   ELSE
     INSERT INTO tangguh.published_ids VALUES (publish_at.event_id) ON CONFLICT DO NOTHING;
-    IF NOT FOUND THEN RETURN; END IF;
+    IF NOT FOUND THEN
+      -- The first may be on no standby yet, and only a commit that wrote something waits for one.
+      PERFORM FROM tangguh.published_ids p WHERE p.event_id = publish_at.event_id FOR KEY SHARE;
+      RETURN;
+    END IF;
   END IF;
   written := tangguh.fan_out(jsonb_build_array(jsonb_build_object(
     'event_id', event_id, 'event_type', event_type, 'resource', resource,
