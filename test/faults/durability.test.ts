@@ -66,11 +66,15 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
       const ways = {
         webhook: (event: object) => service.send('shop', event),
         API: (event: object) => service.api('POST', '/v1/events/shop', event),
+        message: ({ event_id, event_type, resource }) =>
+          service.api('POST', '/v1/messages', { event_id, event_type, resource }),
       };
 
       test.each([
         ['cancel', 'webhook'],
         ['terminate', 'webhook'],
+        ['terminate', 'API'],
+        ['terminate', 'message'],
       ] as const)('no 2xx for an event that is not there: %s, by %s', async (how, way) => {
         await set('synchronous_standby_names', 'absent');
         const event = invoicePaid();
@@ -79,12 +83,11 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
 
         const [first] = await Promise.all([ways[way](event), interruptCommits(how)]);
         expectUnavailable(first);
-        await service.get(`/v1/events/shop/${event.event_id}`);
         expectUnavailable(await ways[way](event));
 
         await set('synchronous_standby_names', '');
         await until(async () => expect((await ways[way](event)).body.duplicate).toBe(true));
-        await expectApplied(service, [event.event_id]);
+        await service.settled();
       });
     });
   });

@@ -16,7 +16,8 @@ export function postgresPrograms(): string | undefined {
     ...(process.env.PATH ?? '').split(delimiter),
     ...versions.map((version) => join(DEBIAN, version, 'bin')),
   ];
-  return folders.find((folder) => ['initdb', 'postgres'].every((p) => existsSync(join(folder, p))));
+  const needed = ['initdb', 'postgres', 'pg_ctl', 'pg_basebackup'];
+  return folders.find((folder) => needed.every((p) => existsSync(join(folder, p))));
 }
 
 /** Who runs PostgreSQL's programs, which refuse to run as root. */
@@ -45,7 +46,7 @@ function invocation(
 
 export function runPostgresProgram(name: string, args: string[]): string {
   const [file, , options] = invocation(name, args);
-  return execFileSync(file, args, { ...options, stdio: 'pipe' });
+  return execFileSync(file, args, { ...options, encoding: 'utf8', stdio: 'pipe' });
 }
 
 export async function freePort(): Promise<number> {

@@ -1,0 +1,51 @@
+import { queryOnce } from '../../test/support/postgres.js';
+import type { Receiver } from '../receiver.js';
+import type { Fields } from '../stories.js';
+import type { Findings } from './findings.js';
+import { difference } from './model.js';
+import type { Resource } from './state.js';
+
+/**
+ * Checks that each receiver took every committed message, that those tell of each revision of each
+ * resource once, and that the last tells the model's state. Gives the number of messages.
+ */
+export async function checkMessages(
+  url: string,
+  receivers: Receiver[],
+  { resources, states }: { resources: Resource[]; states: Map<string, Fields> },
+  findings: Findings,
+): Promise<number> {
+  const committed = await queryOnce<{ event_id: string }>(
+    url,
+    'SELECT event_id FROM tangguh.messages',
+  );
+  for (const [number, { taken, badSignatures }] of receivers.entries()) {
+    if (badSignatures > 0) findings.wrong.push(`${badSignatures} attempts had a bad signature`);
+
+    const told = new Map<string, Record<string, unknown>>();
+    const changes = new Set<string>();
+    for (const { event_id } of committed) {
+      const message = taken.get(event_id);
+      if (!message) {
+        findings.undelivered.push(`${event_id} never reached receiver ${number + 1}`);
+        continue;
+      }
+      const revision = `${String(message.resource.id)} ${String(message.resource.version)}`;
+      const change = `${message.event_type} of ${revision}`;
+      if (changes.has(change)) findings.doubled.push(`${change} has two messages`);
+      changes.add(change);
+      told.set(revision, message.resource);
+    }
+
+    for (const { id, revision } of resources) {
+      for (let each = 1; each <= revision; each++) {
+        if (!told.has(`${id} ${each}`))
+          findings.undelivered.push(`revision ${each} of ${id} was never told`);
+      }
+      const [state, last] = [states.get(id), told.get(`${id} ${revision}`)];
+      const problem = state && last && difference(state, last);
+      if (problem) findings.wrong.push(`in the last message of ${id}, ${problem}`);
+    }
+  }
+  return committed.length;
+}

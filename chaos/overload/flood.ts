@@ -1,0 +1,71 @@
+import { Agent, request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { headersOf } from '../wire-format.js';
+
+/** As many as the balancer of deploy/haproxy.cfg lets in. */
+const MOST_CONNECTIONS = 4096;
+
+export interface Shot {
+  id: string;
+  body: Buffer | string;
+  headers?: Record<string, string>;
+  source?: string;
+}
+
+/** Sends requests without retrying them, and counts the answers by status; 0 is no answer. */
+export class Flood {
+  readonly answers = new Map<number, number>();
+  readonly acknowledged = new Set<string>();
+  /** Answers of 503 that did not say when to come back. */
+  withoutRetryAfter = 0;
+  private readonly agent = new Agent({
+    keepAlive: true,
+    maxSockets: MOST_CONNECTIONS,
+    maxFreeSockets: MOST_CONNECTIONS,
+  });
+
+  constructor(private readonly url: string) {}
+
+  /** Each of `senders` sends `each` requests, one after the answer to the last. */
+  async inTurn(senders: number, each: number, make: () => Shot): Promise<void> {
+    const send = async (): Promise<void> => {
+      for (let count = 0; count < each; count++) await this.post(make());
+    };
+    await Promise.all(Array.from({ length: senders }, send));
+  }
+
+  /** Starts `rate` requests a second, whether or not they are answered. */
+  async atRate(rate: number, seconds: number, make: () => Shot): Promise<void> {
+    const start = performance.now();
+    const requests: Promise<void>[] = [];
+    while (requests.length < rate * seconds) {
+      const due = Math.min(seconds, (performance.now() - start) / 1000) * rate;
+      while (requests.length < due) requests.push(this.post(make()));
+      await sleep(10);
+    }
+    await Promise.all(requests);
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private async post({
+    id,
+    body,
+    headers = headersOf(id, body),
+    source = 'shop',
+  }: Shot): Promise<void> {
+    const status = await new Promise<number>((resolve) => {
+      const options = { method: 'POST', headers, agent: this.agent };
+      request(`${this.url}/webhooks/${source}`, options, (answer) => {
+        if (answer.statusCode === 503 && !answer.headers['retry-after']) this.withoutRetryAfter++;
+        resolve(answer.resume().statusCode ?? 0);
+      })
+        .on('error', () => resolve(0))
+        .end(body);
+    });
+    this.answers.set(status, (this.answers.get(status) ?? 0) + 1);
+    if (status === 200 || status === 202) this.acknowledged.add(id);
+  }
+}

@@ -1,0 +1,77 @@
+import { ADMIN_TOKEN, environmentOf } from '../../test/support/environment.js';
+import { Cluster, freePort, queryOnce } from '../../test/support/postgres.js';
+import { MAIN } from '../../test/support/process.js';
+import { Findings } from '../check/findings.js';
+import { hasNoBacklog } from '../check/state.js';
+import { runTrial } from '../run.js';
+import { Replica } from '../stack/replica.js';
+import { secondsSince, waitFor } from '../waiting.js';
+import { SOURCES } from '../wire-format.js';
+import { Flood } from './flood.js';
+import { MemoryCap, NODE_OPTIONS } from './memory-cap.js';
+import { STEADY, type Wave, WAVES } from './waves.js';
+
+/** Far fewer than the forgeries, and more than the sources and reasons can explain. */
+const MOST_ROWS = 1000;
+
+await runTrial(async (logs) => {
+  const { url: DATABASE_URL } = await Cluster.create();
+  const settings = { DATABASE_URL, NODE_OPTIONS, PORT: String(await freePort()) };
+  const replica = new Replica(logs, MAIN, environmentOf(SOURCES, settings));
+  await replica.start();
+  const memory = new MemoryCap(replica.process);
+  const findings = new Findings();
+  const acknowledged: string[] = [];
+
+  /** Gives the events a second that were acknowledged. */
+  async function endure(wave: Wave, capacity: number): Promise<number> {
+    const flood = new Flood(replica.url);
+    const start = performance.now();
+    await wave.send(flood, capacity);
+    const rate = flood.acknowledged.size / secondsSince(start);
+    flood.close();
+    await waitFor(
+      'the backlog to empty',
+      () => !replica.process.running || hasNoBacklog(replica.url),
+      120,
+    );
+    memory.enforce();
+
+    const answers = [...flood.answers].map(([status, count]) => `${count} × ${status || 'none'}`);
+    console.log(
+      `${wave.name.padEnd(36)} peak ${memory.peak.toFixed(0)} MiB  ${answers.join(', ')}`,
+    );
+    if (memory.exceeded || !replica.process.running) throw new Error('the replica did not survive');
+    for (const [status, count] of flood.answers) {
+      if (status === 503 || wave.statuses.includes(status)) continue;
+      findings.broken.push(`${wave.name}: ${count} requests got ${status || 'no answer'}`);
+    }
+    if (flood.withoutRetryAfter > 0) findings.broken.push(`${wave.name}: a 503 had no Retry-After`);
+    for (const id of flood.acknowledged) acknowledged.push(id);
+    return rate;
+  }
+
+  const capacity = await endure(STEADY, 0);
+  console.log(`  which is ${capacity.toFixed(0)} events a second`);
+  for (const wave of [...WAVES, STEADY]) await endure(wave, capacity);
+
+  const lost = await queryOnce<{ id: string }>(
+    DATABASE_URL,
+    `SELECT unnest($1::text[]) AS id EXCEPT SELECT event_id FROM tangguh.outcomes WHERE status <> 'failed'`,
+    [acknowledged],
+  );
+  for (const { id } of lost) findings.lost.push(`${id} got a 2xx and was not projected`);
+
+  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+  const metrics = await (await fetch(`${replica.url}/metrics`, { headers })).text();
+  const sizes = {
+    'lines of metrics': metrics.split('\n').length,
+    'rows of rejections': (await queryOnce(DATABASE_URL, 'SELECT FROM tangguh.rejections')).length,
+    'rows of traffic': (await queryOnce(DATABASE_URL, 'SELECT FROM tangguh.traffic')).length,
+  };
+  for (const [what, size] of Object.entries(sizes)) {
+    console.log(`${size} ${what}`);
+    if (size > MOST_ROWS) findings.broken.push(`there are ${size} ${what}`);
+  }
+  return findings.report();
+});

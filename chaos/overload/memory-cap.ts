@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import type { Daemon } from '../../test/support/daemon.js';
+
+const CAP_MIB = 512;
+/** The heap that Node gives itself in a container of that size. */
+export const NODE_OPTIONS = `--max-old-space-size=${CAP_MIB / 2}`;
+
+/**
+ * Stands in for a container's limit, which takes privileges to set. Linux records the most memory
+ * that a process has ever had resident, so no peak goes by between two looks.
+ */
+export class MemoryCap {
+  /** In MiB. */
+  peak = 0;
+
+  constructor(private readonly daemon: Daemon) {
+    setInterval(() => this.enforce(), 100).unref();
+  }
+
+  get exceeded(): boolean {
+    return this.peak > CAP_MIB;
+  }
+
+  enforce(): void {
+    if (!this.daemon.running) return;
+    const status = readFileSync(`/proc/${this.daemon.child.pid}/status`, 'utf8');
+    this.peak = Math.max(this.peak, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024);
+    if (this.exceeded) this.daemon.child.kill('SIGKILL');
+  }
+}

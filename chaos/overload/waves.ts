@@ -1,0 +1,95 @@
+import { gzipSync } from 'node:zlib';
+import { headersOf } from '../wire-format.js';
+import type { Flood, Shot } from './flood.js';
+
+export interface Wave {
+  name: string;
+  /** The statuses that are right for it, besides 503. */
+  statuses: number[];
+  /** `capacity` is the events a second that the replica took in the first wave. */
+  send(flood: Flood, capacity: number): Promise<void>;
+}
+
+/** Just under the default `MAX_BODY_BYTES`. */
+const LARGE = 5 * 2 ** 20 - 1000;
+
+let events = 0;
+
+/** A signed event about a new invoice, whose metadata holds the JSON text `note`. */
+export function shot(note = `"${'n'.repeat(700)}"`, amount = '10'): Shot {
+  const id = `evt_${++events}`;
+  const start = `{"event_id":"${id}","event_type":"invoice.paid","event_version":1,"occurred_at":1767225600`;
+  return {
+    id,
+    body: Buffer.from(
+      `${start},"resource":{"id":"inv_${events}","amount":${amount},"note":${note}}}`,
+    ),
+  };
+}
+
+const listOf = (item: string): string =>
+  `[${`${item},`.repeat(LARGE / (item.length + 1) - 1)}${item}]`;
+
+/** Requests whose bodies are each about 5 MiB, all at once. */
+function large(name: string, count: number, statuses: number[], note: () => string): Wave {
+  return {
+    name: `${count} × 5 MiB ${name}`,
+    statuses,
+    send(flood) {
+      const text = note();
+      return flood.inTurn(count, 1, () => shot(text));
+    },
+  };
+}
+
+function forgery(): Shot {
+  const { id, body } = shot();
+  const source = events % 2 ? 'shop' : `made-up-${events}`;
+  return { id, body, source, headers: headersOf(id, body, 'a guess') };
+}
+
+export const STEADY: Wave = {
+  name: '64 senders, each waiting its turn',
+  statuses: [202],
+  send: (flood) => flood.inTurn(64, 80, shot),
+};
+
+export const WAVES: Wave[] = [
+  {
+    name: 'ten times that rate, for 2 s',
+    statuses: [202],
+    send: (flood, capacity) => flood.atRate(10 * capacity, 2, shot),
+  },
+  large('of text', 100, [202], () => `"${'x'.repeat(LARGE)}"`),
+  large('of empty objects', 12, [202, 413], () => listOf('{}')),
+  large(
+    'of different keys',
+    12,
+    [202, 413],
+    () => `{${Array.from({ length: LARGE / 10 }, (_, n) => `"${n.toString(36)}_":0`).join()}}`,
+  ),
+  large('of huge exponents', 12, [202, 413], () => listOf('1e999')),
+  large('of nesting', 50, [413], () => '['.repeat(LARGE / 2) + ']'.repeat(LARGE / 2)),
+  {
+    name: '1,000 amounts of 1e999999999',
+    statuses: [202],
+    send: (flood) => flood.inTurn(100, 10, () => shot('0', '1e999999999')),
+  },
+  {
+    name: '500 gzips that each hold 100 MiB',
+    statuses: [413],
+    send(flood) {
+      const body = gzipSync(Buffer.alloc(100 * 2 ** 20));
+      return flood.inTurn(500, 1, () => ({
+        id: '',
+        body,
+        headers: { 'content-encoding': 'gzip' },
+      }));
+    },
+  },
+  {
+    name: '20,000 forgeries',
+    statuses: [401, 404],
+    send: (flood) => flood.inTurn(500, 40, forgery),
+  },
+];

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+
+/** Choices that follow from a seed. Each use has a name, so that one's draws do not shift another's. */
+export class Random {
+  private draws = 0;
+
+  constructor(
+    private readonly seed: number,
+    private readonly use: string,
+  ) {}
+
+  /** From 0 to just under 1. */
+  next(): number {
+    const hash = createHash('sha256').update(`${this.seed} ${this.use} ${this.draws++}`);
+    return hash.digest().readUInt32BE() / 2 ** 32;
+  }
+
+  chance(probability: number): boolean {
+    return this.next() < probability;
+  }
+
+  between(least: number, most: number): number {
+    return least + Math.floor(this.next() * (most - least + 1));
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.between(0, items.length - 1)] as Item;
+  }
+
+  /** Moves each item by up to `reach` places. */
+  shuffle<Item>(items: readonly Item[], reach = items.length ** 2): Item[] {
+    return items
+      .map((item, index) => ({ item, place: index + this.next() * reach }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ item }) => item);
+  }
+}

@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { ADMIN_TOKEN } from '../test/support/environment.js';
+import type { Random } from './random.js';
+import { signatureOf } from './wire-format.js';
+
+export interface Message {
+  event_id: string;
+  event_type: string;
+  resource: Record<string, unknown>;
+}
+
+/** An endpoint that fails a share of its requests: it refuses, hangs up or never answers. */
+export class Receiver {
+  /** The messages that it has taken, by event id. */
+  readonly taken = new Map<string, Message>();
+  requests = 0;
+  badSignatures = 0;
+  private secret = '';
+
+  constructor(
+    private readonly flakiness: number,
+    private readonly random: Random,
+  ) {}
+
+  async subscribe(service: string): Promise<void> {
+    const server = createServer((request, response) => {
+      this.receive(request, response).catch(() => response.destroy());
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const answer = await fetch(`${service}/v1/endpoints`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+      body: JSON.stringify({ url, max_concurrency: 64 }),
+    });
+    if (!answer.ok) throw new Error(`no endpoint was made: ${await answer.text()}`);
+    this.secret = ((await answer.json()) as { secret: string }).secret;
+  }
+
+  private async receive(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await text(request);
+    const { 'x-webhook-timestamp': timestamp, 'x-webhook-signature': signature } = request.headers;
+    this.requests++;
+    if (signature !== signatureOf(this.secret, String(timestamp), body)) this.badSignatures++;
+
+    if (!this.random.chance(this.flakiness)) {
+      const message = JSON.parse(body) as Message;
+      this.taken.set(message.event_id, message);
+      response.end();
+    } else if (this.random.chance(0.8)) {
+      response.writeHead(this.random.pick([429, 500, 503])).end();
+    } else if (this.random.chance(0.9)) {
+      response.destroy();
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { InvalidArgumentError } from 'commander';
+
+/**
+ * Runs a trial, which is given a folder for logs and tells whether it passed, and then ends the
+ * process. All that the trial started ends with it, also on a signal or an error.
+ */
+export async function runTrial(trial: (logs: string) => Promise<boolean>): Promise<never> {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
+  const logs = mkdtempSync(join(tmpdir(), 'tangguh-chaos-'));
+  const passed = await trial(logs).catch((error: unknown) => console.error(error));
+  if (passed) rmSync(logs, { recursive: true });
+  console.log(passed ? 'PASSED' : `FAILED. The logs are in ${logs}`);
+  process.exit(passed ? 0 : 1);
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}

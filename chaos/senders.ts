@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent, type Dispatcher, request } from 'undici';
+import type { Random } from './random.js';
+import type { Event } from './stories.js';
+import { bodyOf, headersOf } from './wire-format.js';
+
+const PATIENCE = { headersTimeout: 8000, bodyTimeout: 8000 };
+const RETRY_WAITS = [200, 500, 1000, 2000];
+
+/** What the senders know of an event. */
+export interface Sent {
+  event: Event;
+  acknowledged: boolean;
+  /** How often it was answered as a new event. */
+  acceptances: number;
+}
+
+/** Senders that retry until they hear a 2xx, repeat themselves, and now and then give up. */
+export class Senders {
+  readonly sent = new Map<string, Sent>();
+  /** Requests by status; 0 is no answer. */
+  readonly answers = new Map<number, number>();
+  failures = 0;
+  /** Copies of events that have not been acknowledged or given up. */
+  unfinished = 0;
+  private lastFailure = 0;
+  private readonly underWay = new Set<{ since: number }>();
+  private readonly agent = new Agent({ connections: 64, ...PATIENCE });
+  private readonly probes = new Agent(PATIENCE);
+
+  constructor(
+    private readonly url: string,
+    private readonly random: Random,
+  ) {}
+
+  send(event: Event): void {
+    const { random } = this;
+    const sent = this.note(event);
+    if (random.chance(0.03)) return void this.deliver(sent, 0, 1);
+    void this.deliver(sent, 0);
+    if (random.chance(0.1)) void this.deliver(sent, 0);
+    if (random.chance(0.1)) void this.deliver(sent, random.between(1, 5000));
+  }
+
+  /** Sends one new event to `url`, ahead of any queue, and tells whether it was acknowledged. */
+  probe(url: string): Promise<boolean> {
+    const id = `probe_${this.sent.size}`;
+    const event: Event = { id, source: 'shop', kind: 'probe', resourceId: id, step: 1, fields: {} };
+    return this.post(this.note(event), url, this.probes);
+  }
+
+  /** No request has lately failed, and none is overdue. */
+  get calm(): boolean {
+    const [oldest] = this.underWay;
+    const lately = performance.now() - 1000;
+    return this.lastFailure < lately && (!oldest || oldest.since > lately);
+  }
+
+  private note(event: Event): Sent {
+    const sent = { event, acknowledged: false, acceptances: 0 };
+    this.sent.set(event.id, sent);
+    return sent;
+  }
+
+  private async deliver(sent: Sent, delay: number, tries = Infinity): Promise<void> {
+    this.unfinished++;
+    for (let tried = 0, wait = delay; tried < tries; tried++) {
+      if (wait) await sleep(wait);
+      if (await this.post(sent, this.url, this.agent)) break;
+      wait = RETRY_WAITS[Math.min(tried, RETRY_WAITS.length - 1)] as number;
+    }
+    this.unfinished--;
+  }
+
+  private async post(sent: Sent, url: string, dispatcher: Dispatcher): Promise<boolean> {
+    const { id, source } = sent.event;
+    const body = bodyOf(sent.event);
+    const options = { method: 'POST', body, headers: headersOf(id, body), dispatcher };
+    const begun = { since: performance.now() };
+    this.underWay.add(begun);
+    const status = await request(`${url}/webhooks/${source}`, options).then(
+      (answer) => answer.body.dump().then(() => answer.statusCode),
+      () => 0,
+    );
+    this.underWay.delete(begun);
+
+    this.answers.set(status, (this.answers.get(status) ?? 0) + 1);
+    if (status === 202) sent.acceptances++;
+    if (status === 200 || status === 202) return (sent.acknowledged = true);
+    this.failures++;
+    this.lastFailure = performance.now();
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { environmentOf } from '../../test/support/environment.js';
+import { freePort } from '../../test/support/postgres.js';
+import { Relay } from '../../test/support/relay.js';
+import { waitFor } from '../waiting.js';
+import { SOURCES } from '../wire-format.js';
+import { Databases } from './databases.js';
+import { launch } from './launch.js';
+import { Pooler } from './pooler.js';
+import { isReady, Replica } from './replica.js';
+
+const HAPROXY = fileURLToPath(new URL('../../deploy/haproxy.cfg', import.meta.url));
+
+/** HAProxy → three replicas → the network → PgBouncer → a primary and its standby. */
+export interface Stack {
+  /** The balancer's. */
+  url: string;
+  replicas: Replica[];
+  network: Relay;
+  pooler: Pooler;
+  databases: Databases;
+}
+
+export async function startStack(logs: string, main: string): Promise<Stack> {
+  const databases = await Databases.start();
+  const pooler = new Pooler(logs, await freePort());
+  pooler.pointAt(databases.primary.port);
+  await pooler.start();
+  const network = await new Relay(pooler.port).open();
+
+  const replicas: Replica[] = [];
+  while (replicas.length < 3) {
+    const environment = environmentOf(SOURCES, {
+      PORT: String(await freePort()),
+      DATABASE_URL: `postgres://postgres@127.0.0.1:${network.port}/postgres`,
+      // Shorter than the defaults, to keep a run short.
+      SHUTDOWN_DELAY: '3s',
+      DELIVERY_TIMEOUT: '2s',
+      RETRY_SCHEDULE: ['200ms', ...Array<string>(40).fill('500ms')].join(','),
+    });
+    replicas.push(new Replica(logs, main, environment));
+  }
+  await Promise.all(replicas.map((replica) => replica.start()));
+
+  const listen = `127.0.0.1:${await freePort()}`;
+  const addresses = replicas.map(({ url }, n) => [`REPLICA_${n + 1}`, new URL(url).host] as const);
+  const env = { LISTEN: listen, ...Object.fromEntries(addresses) };
+  launch(join(logs, 'haproxy.log'), ['haproxy', '-db', '-f', HAPROXY], { env });
+  const url = `http://${listen}`;
+  await waitFor('HAProxy', () => isReady(url));
+  return { url, replicas, network, pooler, databases };
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Fault } from './faults.js';
+import type { Random } from './random.js';
+import type { Senders } from './senders.js';
+import type { Stack } from './stack/stack.js';
+import type { Event } from './stories.js';
+import { secondsSince, waitFor } from './waiting.js';
+
+/** About how long a fault and the recovery from it take. */
+const SECONDS_PER_FAULT = 5;
+const TICK = 0.02;
+
+export interface Outcome {
+  fault: Fault;
+  /** Requests that got no 2xx meanwhile. */
+  failures: number;
+  /** From the end of the fault until the balancer and every replica took an event. */
+  resumedAfter: number;
+}
+
+/** Sends the events while the faults strike, one after another. */
+export class Storm {
+  private faultsLeft = 0;
+
+  constructor(
+    private readonly stack: Stack,
+    private readonly senders: Senders,
+    private readonly random: Random,
+  ) {}
+
+  async run(events: Event[], faults: Fault[]): Promise<Outcome[]> {
+    this.faultsLeft = faults.length;
+    const sending = this.spread(events);
+    const outcomes: Outcome[] = [];
+    for (const fault of faults) {
+      const outcome = await this.endure(fault);
+      const place = `${outcomes.push(outcome)}/${faults.length}`.padStart(7);
+      const failed = `${String(outcome.failures).padStart(5)} failed requests`;
+      const resumed = `resumed in ${outcome.resumedAfter.toFixed(1)} s`;
+      console.log(`${place}  ${fault.name.padEnd(38)}${failed}, ${resumed}`);
+      this.faultsLeft--;
+    }
+    await sending;
+    await waitFor('the senders to finish', () => this.senders.unfinished === 0, 300);
+    return outcomes;
+  }
+
+  /** Paces the events so that the last fault still meets some. */
+  private async spread(events: Event[]): Promise<void> {
+    for (let sent = 0, due = 0; sent < events.length; await sleep(TICK * 1000)) {
+      const share = ((events.length - due) * TICK) / (this.faultsLeft * SECONDS_PER_FAULT);
+      due +=
+        this.faultsLeft > 0 ? share : Math.max(0, Math.min(20, 1000 - this.senders.unfinished));
+      for (const event of events.slice(sent, Math.floor(due))) this.senders.send(event);
+      sent = Math.floor(due);
+    }
+  }
+
+  private async endure(fault: Fault): Promise<Outcome> {
+    const { stack, senders } = this;
+    await sleep(this.random.between(200, 800));
+    if (fault.harmless) await waitFor('the last fault to pass', () => senders.calm);
+    const before = senders.failures;
+
+    await fault.strike(stack, this.random);
+
+    const ended = performance.now();
+    await Promise.all([stack, ...stack.replicas].map(({ url }) => this.resumed(url)));
+    return { fault, failures: senders.failures - before, resumedAfter: secondsSince(ended) };
+  }
+
+  private resumed(url: string): Promise<void> {
+    return waitFor(`${url} to take an event`, () => this.senders.probe(url));
+  }
+}

@@ -1,0 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Waits until `holds`, for which an error counts as "not yet". */
+export async function waitFor(
+  what: string,
+  holds: () => boolean | Promise<boolean>,
+  seconds = 60,
+): Promise<void> {
+  const deadline = performance.now() + seconds * 1000;
+  const check = async (): Promise<boolean> => holds();
+  while (!(await check().catch(() => false))) {
+    if (performance.now() > deadline) throw new Error(`waited ${seconds} s in vain for ${what}`);
+    await sleep(100);
+  }
+}
+
+export function secondsSince(start: number): number {
+  return (performance.now() - start) / 1000;
+}
