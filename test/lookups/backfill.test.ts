@@ -34,7 +34,10 @@ test('a Stripe backfill goes on from where it stopped, and writes no messages', 
   stripe.objects.put(
     subscription('ended', 'canceled'),
     ...many(250, (n) => subscription(`yearly-${n}`, 'active')),
-    ...[invoice('in_old', 'paid'), intent('succeeded'), charge(), refund('a', 9000)],
+    invoice('in_old', 'paid'),
+    intent('succeeded'),
+    charge(),
+    refund('a', 9000),
   );
   expect(await sourceReport(shop, 'stripe')).toMatchObject({ can_backfill: true, backfill: null });
   stripe.misbehave('fail', 'starting_after=yearly-50');

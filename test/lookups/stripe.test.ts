@@ -66,6 +66,17 @@ test('a thin event brings in a payment with its parts', async () => {
   });
 });
 
+test('a charge that once failed does not make a fetched payment failed', async () => {
+  const { id, intent, charge } = stripePayment('retry');
+  api.objects.put(intent('requires_action'), charge({ status: 'failed' }));
+  await shop.api('POST', `/v1/payments/stripe/${id}/reconcile`);
+  await atRest(shop);
+  expect(await find(shop, 'payments', 'stripe', id)).toMatchObject({
+    status: 'pending',
+    method: 'card',
+  });
+});
+
 test('an order is found by a search, although no event told of it', async () => {
   const { intent, charge } = stripePayment('say "hi"');
   api.objects.put(intent('succeeded'), charge());

@@ -48,17 +48,24 @@ export function addUpPayment(parts: readonly Part[], described: Fields): Fields 
   };
 }
 
-/** While nothing is captured. A late update to a failed charge does not hide a charge that is alive. */
+/** The part that tells the status while nothing is captured: the latest of those that count most. */
 function latestTry(payers: readonly Part[]): Part | undefined {
-  const isCharge = ({ role }: Part): boolean => role === 'charge';
-  const hasFailed = ({ fields }: Part): boolean => fields.status === 'failed';
-  const anyAlive = payers.some((part) => isCharge(part) && !hasFailed(part));
-  return payers
-    .filter((part) => !(anyAlive && isCharge(part) && hasFailed(part)))
-    .sort(
-      (a, b) =>
-        Number(b.fields.status != null) - Number(a.fields.status != null) ||
-        compareInstants(b.top.fact.time, a.top.fact.time) ||
-        b.top.place - a.top.place,
-    )[0];
+  const anyAlive = payers.some(
+    ({ role, fields }) => role === 'charge' && fields.status !== 'failed',
+  );
+  const weight = ({ role, fields: { status }, top }: Part): number => {
+    if (status == null) return 0;
+    // A canceled payment is over, whatever is said of its parts afterwards.
+    if (!role) return status === 'canceled' ? 3 : 2;
+    // A session that waits cannot tell an authorization or a decline from no try at all.
+    if (role === 'session') return status === 'pending' ? 1 : 2;
+    // A failed charge may be long past when it is fetched, or when another is alive.
+    return status === 'failed' && (anyAlive || top.fact.fetched) ? 1 : 2;
+  };
+  return payers.toSorted(
+    (a, b) =>
+      weight(b) - weight(a) ||
+      compareInstants(b.top.fact.time, a.top.fact.time) ||
+      b.top.place - a.top.place,
+  )[0];
 }

@@ -101,6 +101,22 @@ const stripe: LifeCycles = {
     ];
     return story('payments', id, events, { status: 'canceled', amount_refunded: '0.00' });
   },
+  'a hold that is made in Checkout'(key) {
+    const { id, intent, session } = stripePayment(key);
+    const events = [
+      stripeEvent('payment_intent.amount_capturable_updated', intent('requires_capture')),
+      stripeEvent('checkout.session.completed', session({ payment_status: 'unpaid' }), 1),
+    ];
+    return story('payments', id, events, { status: 'authorized' });
+  },
+  'a hold that is canceled before its charge is updated'(key) {
+    const { id, intent, charge } = stripePayment(key);
+    const events = [
+      stripeEvent('payment_intent.canceled', intent('canceled')),
+      stripeEvent('charge.updated', charge(UNCAPTURED), 1),
+    ];
+    return story('payments', id, events, { status: 'canceled' });
+  },
   'an invoice that is written off and then paid'(key) {
     const events = ['draft', 'open', 'uncollectible', 'paid'].map((status, at) =>
       stripeEvent('invoice.updated', invoice(key, status), Math.min(at, 2)),
