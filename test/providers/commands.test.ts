@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../support/database.js';
+import { tangguh } from '../support/process.js';
+import { mockStripe } from '../support/providers/mock-apis.js';
+import { useMock } from '../support/providers/mock-server.js';
+import { shopifyOrder } from '../support/providers/shopify.js';
+import { becomes, find } from '../support/providers/shortcuts.js';
+import { subscription } from '../support/providers/stripe.js';
+import { useService } from '../support/service.js';
+
+const api = await useMock(mockStripe('rk_1'));
+const shop = useService({
+  stripe: { TYPE: 'stripe', ORDER_PREFIX: 'stripe-', API_URL: api.url, API_KEY: 'rk_1' },
+  midtrans: { TYPE: 'midtrans', ORDER_PREFIX: 'midtrans-', CONFIRM: 'false' },
+  xendit: { TYPE: 'xendit', ORDER_PREFIX: 'xendit-' },
+  paddle: { TYPE: 'paddle', ORDER_PREFIX: 'paddle-' },
+  shopify: { TYPE: 'shopify', ORDER_PREFIX: 'shopify-' },
+  billing: { TYPE: 'standard', ORDER_PREFIX: 'billing-' },
+  github: { TYPE: 'github' },
+  kasir: {
+    TYPE: 'custom',
+    ORDER_PREFIX: 'kasir-',
+    MODULE: resolve('examples/custom-provider/kasir.mjs'),
+  },
+});
+const folder = temporaryFolder();
+const run = (line: string, more = {}) =>
+  tangguh(line.split(' '), { ...shop.environment, TANGGUH_URL: shop.url, ...more }, folder);
+
+test("each command on the providers' pages does what it is there for", async () => {
+  const pages = readdirSync('docs/providers').map((name) =>
+    readFileSync(`docs/providers/${name}`, 'utf8'),
+  );
+  const lines = pages.join('').match(/(?<=^npx tangguh ).*/gm)!;
+  for (const result of await Promise.all(lines.map((line) => run(line)))) {
+    expect(result).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^200 (queued|ignored) /),
+    });
+  }
+  await shop.settled();
+  const orders = (await shop.get('/v1/orders')).data;
+  expect(
+    Object.fromEntries(orders.map((o) => [o.id, `${o.payment_status} ${o.amount_paid}`])),
+  ).toEqual({
+    'stripe-1001': 'refunded 0.00',
+    'midtrans-1001': 'paid 89000.00',
+    'xendit-1001': 'paid 89000.00',
+    'paddle-1001': 'partially_refunded 14.99',
+    'shopify-1001': 'paid 19.99',
+    'billing-1001': 'paid 89000.00',
+    'kasir-1001': 'paid 89000.00',
+  });
+});
+
+test('a file is signed and sent as it is', async () => {
+  const text = `\ufeff${JSON.stringify(shopifyOrder('file', 'paid'), null, 3)}\r\n`;
+  writeFileSync(join(folder, 'order.json'), text);
+  const { code, stdout } = await run('send shopify order.json --type orders/paid --json');
+  const { event_id } = JSON.parse(stdout);
+  expect(code).toBe(0);
+  expect(await find(shop, 'events', 'shopify', event_id)).toMatchObject({ type: 'orders/paid' });
+  expect((await shop.api('GET', `/v1/events/shopify/${event_id}/raw`)).text).toBe(text);
+});
+
+test('a refusal is shown, and ends the command with 1', async () => {
+  const result = await run('send stripe invoice.paid', { SOURCES__STRIPE__SECRET: 'another' });
+  expect(result).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('401 invalid_signature'),
+  });
+});
+
+test.each([
+  ['send stripe invoice.payed', 'try payment_intent.succeeded'],
+  ['send stripe missing.json', 'there is no file missing.json'],
+  ['send stripe invoice.paid --amount 1,000', '--amount must be a number'],
+  ['backfill midtrans', 'no lists'],
+])('%s names its fault', async (line, fault) => {
+  expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining(fault) });
+});
+
+test('backfill waits until the lists have been read', async () => {
+  api.objects.put(
+    subscription('yearly', 'active'),
+    subscription('older', 'active', { created: 1 }),
+  );
+  const result = await run('backfill STRIPE --since 2025-01-01');
+  expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('Done: 1 object read') });
+  await becomes(shop, 'subscriptions/stripe/yearly', { status: 'active' });
+});
