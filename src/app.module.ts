@@ -5,6 +5,7 @@ import { ErrorFilter } from './api/errors.js';
 import { Clock } from './background/clock.js';
 import { Loops } from './background/loops.js';
 import { Settings } from './config/settings.js';
+import { DashboardModule } from './dashboard/dashboard.module.js';
 import { Database } from './database/database.js';
 import { Upkeep } from './database/upkeep.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
@@ -43,6 +44,7 @@ export interface Foundations {
     ReconciliationModule,
     OverviewModule,
     HealthModule,
+    DashboardModule,
   ],
 })
 export class AppModule {

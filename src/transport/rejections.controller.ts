@@ -25,7 +25,7 @@ const COLUMNS = {
 };
 const RejectionEntity = entity('rejections', ['id'], { id: 'bigint', source: 'text', ...COLUMNS });
 
-class Rejection {
+export class Rejection {
   @Output(TIME, 'When the request came') received_at!: string;
   @Output(TEXT, 'Null if no source has the name it asked for', NULLABLE) source!: string | null;
   @Output(TEXT, 'Why it was refused, for programs') reason!: string;

@@ -1,0 +1,82 @@
+import {
+  QueryClient,
+  useInfiniteQuery,
+  type UseInfiniteQueryResult,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import type { Page } from '../../src/api/page.js';
+import { session } from '../session/session.js';
+import { type Filter, withQuery } from './paths.js';
+import { call, request } from './request.js';
+import type { Endpoint, SourceReport, Totals } from './shapes.js';
+
+const REFRESH = 10_000;
+/** Projection and delivery finish after the call that starts them, so look again a few times. */
+const AFTER_A_WRITE = [400, 1200, 3000];
+
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, refetchInterval: REFRESH, networkMode: 'always' },
+    mutations: { networkMode: 'always', gcTime: 0 },
+  },
+});
+session.subscribe(() => queries.clear());
+
+export function refreshAfterWrite(): void {
+  const refresh = (): void => void queries.invalidateQueries({}, { cancelRefetch: false });
+  refresh();
+  for (const delay of AFTER_A_WRITE) setTimeout(refresh, delay);
+}
+
+export function useGet<Answer>(path: string, enabled = true): UseQueryResult<Answer> {
+  return useQuery({ queryKey: [path], queryFn: () => call<Answer>('GET', path), enabled });
+}
+
+/** An answer with its text, which has the digits that `JSON.parse` rounds. */
+export function useExact<Answer>(path: string): UseQueryResult<{ value: Answer; text: string }> {
+  return useQuery({
+    queryKey: ['exact', path],
+    async queryFn() {
+      const text = await (await request('GET', path)).text();
+      return { value: JSON.parse(text) as Answer, text };
+    },
+  });
+}
+
+export function useBytes(path: string): UseQueryResult<ArrayBuffer> {
+  return useQuery({
+    queryKey: ['bytes', path],
+    queryFn: async () => (await request('GET', path)).arrayBuffer(),
+    staleTime: 'static',
+    refetchInterval: false,
+    gcTime: 0,
+  });
+}
+
+export type List<Item> = UseInfiniteQueryResult<Item[]>;
+
+/** The pages of a list that have been asked for so far, as one array. */
+export function useList<Item>(path: string, filter: Filter = {}, enabled = true): List<Item> {
+  return useInfiniteQuery({
+    queryKey: ['list', withQuery(path, filter)],
+    queryFn: ({ pageParam: cursor }) =>
+      call<Page<Item>>('GET', withQuery(path, { ...filter, cursor })),
+    initialPageParam: null as string | null,
+    getNextPageParam: (page) => page.next_cursor,
+    select: ({ pages }) => pages.flatMap((page) => page.data),
+    enabled,
+  });
+}
+
+export function useSources(): List<SourceReport> {
+  return useList('/sources', {}, session.get()?.admin);
+}
+
+export function useTotals(): UseQueryResult<Totals> {
+  return useGet('/stats', session.get()?.admin);
+}
+
+export function useEndpoints(): List<Endpoint> {
+  return useList('/endpoints', { limit: 200 });
+}

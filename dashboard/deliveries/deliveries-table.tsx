@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { pathOf, resourcePath } from '../api/paths.js';
+import type { Delivery } from '../api/shapes.js';
+import { counted } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Table } from '../parts/table.js';
+import { Age, Id } from '../parts/values.js';
+import { Retry } from './retry.js';
+
+export function lastAnswer({ last_status_code, last_error }: Delivery): string | null {
+  return last_status_code ? `HTTP ${last_status_code}` : last_error;
+}
+
+export function DeliveryResource({ delivery }: { delivery: Delivery }): ReactNode {
+  const { kind, source, resource_id: id } = delivery;
+  return id && <Id href={kind ? resourcePath({ kind, source, id }) : undefined}>{id}</Id>;
+}
+
+interface Props {
+  deliveries: Delivery[];
+  /** A column that the page says already. */
+  without?: 'resource' | 'endpoint';
+}
+
+export function DeliveriesTable({ deliveries, without }: Props): ReactNode {
+  const undelivered = ({ status }: Delivery): boolean => status !== 'delivered';
+  return (
+    <Table
+      rows={deliveries}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          name: 'Message',
+          cell: ({ id, event_type }) => <Id href={pathOf('deliveries', id)}>{event_type}</Id>,
+        },
+        {
+          name: 'Status',
+          cell: ({ status, next_attempt_at: next }) => (
+            <>
+              <Badge word={status} />
+              {next && (
+                <small>
+                  due <Age at={next} />
+                </small>
+              )}
+            </>
+          ),
+        },
+        without !== 'resource' && {
+          name: 'Resource',
+          cell: (delivery) => <DeliveryResource delivery={delivery} />,
+        },
+        without !== 'endpoint' && {
+          name: 'Endpoint',
+          cell: ({ endpoint_id, url }) => (
+            <Id href={pathOf('endpoints', endpoint_id)}>{url.replace(/^https?:\/\//, '')}</Id>
+          ),
+        },
+        {
+          name: 'Last answer',
+          cell: (delivery) =>
+            delivery.attempt_count > 0 && (
+              <div className="prose">
+                {lastAnswer(delivery)}
+                {delivery.attempt_count > 1 && (
+                  <small>{counted(delivery.attempt_count, 'attempt')}</small>
+                )}
+              </div>
+            ),
+        },
+        { name: 'Created', kind: 'number', cell: ({ created_at }) => <Age at={created_at} /> },
+        deliveries.some(undelivered) && {
+          name: 'Repair',
+          kind: 'action',
+          cell: (delivery) => undelivered(delivery) && <Retry deliveries={[delivery]} />,
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import { pathOf, withQuery } from '../api/paths.js';
+import { useGet, useList } from '../api/queries.js';
+import type { Delivery, Endpoint } from '../api/shapes.js';
+import { DeliveriesTable } from '../deliveries/deliveries-table.js';
+import { RetryAll } from '../deliveries/retry.js';
+import { label } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Callout, Card, Columns, Page } from '../parts/layout.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { Preview } from '../parts/table.js';
+import { Id, Properties, Time } from '../parts/values.js';
+import { useSegments } from '../shell/router.js';
+import { EndpointActions } from './endpoint-actions.js';
+import { healthOf, troubleOf } from './health.js';
+
+export function EndpointPage(): ReactNode {
+  const query = useGet<Endpoint>(pathOf('endpoints', useSegments().id));
+  const { data } = query;
+  return (
+    <Page
+      title={data ? (data.description ?? new URL(data.url).host) : 'Endpoint'}
+      section="endpoints"
+      badges={data && <Badge word={healthOf(data)} />}
+      about={data?.url}
+      actions={data && <EndpointActions endpoint={data} />}
+    >
+      <Loaded query={query}>{(endpoint) => <Activity endpoint={endpoint} />}</Loaded>
+    </Page>
+  );
+}
+
+function Activity({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const filter = { endpoint_id: endpoint.id };
+  const latest = useList<Delivery>('/deliveries', { ...filter, limit: 15 });
+  const dead = useList<Delivery>('/deliveries', { ...filter, status: 'dead', limit: 1 });
+  const health = healthOf(endpoint);
+  const empty = (
+    <Empty title="No deliveries yet">The next change will be here. Until then, send a test.</Empty>
+  );
+  return (
+    <>
+      {health !== 'enabled' && (
+        <Callout tone="warning" title={label(health)}>
+          {troubleOf(endpoint)}
+        </Callout>
+      )}
+      {dead.data?.[0] && (
+        <Callout
+          tone="bad"
+          title="It has dead deliveries"
+          actions={<RetryAll filter={{ ...filter, status: 'dead' }} />}
+        >
+          Retry them once the receiver is repaired.
+        </Callout>
+      )}
+      <Columns side={<Settings endpoint={endpoint} />}>
+        <Preview
+          title="Latest deliveries"
+          list={latest}
+          all={withQuery('/deliveries', filter)}
+          empty={empty}
+        >
+          {(deliveries) => <DeliveriesTable deliveries={deliveries} without="endpoint" />}
+        </Preview>
+      </Columns>
+    </>
+  );
+}
+
+function Settings({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  return (
+    <Card title="Settings">
+      <Properties
+        of={{
+          Id: <Id>{endpoint.id}</Id>,
+          'Event types': endpoint.event_types?.join(', ') || 'Every change',
+          'At once': endpoint.max_concurrency,
+          'A second': endpoint.rate_limit ?? 'No limit',
+          'After a 4xx': endpoint.retry_client_errors ? 'Tried again' : 'Dead at once',
+          Created: <Time at={endpoint.created_at} />,
+        }}
+      />
+    </Card>
+  );
+}

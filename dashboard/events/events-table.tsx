@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { eventPath, resourcePath } from '../api/paths.js';
+import type { EventSummary } from '../api/shapes.js';
+import { spaced } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Table } from '../parts/table.js';
+import { Age, Id } from '../parts/values.js';
+import { waitsForReplay } from './meanings.js';
+import { Replay } from './replay.js';
+
+export function EventResource({ event }: { event: EventSummary }): ReactNode {
+  const { kind, source, resource_id: id } = event;
+  return kind && id && <Id href={resourcePath({ kind, source, id })}>{id}</Id>;
+}
+
+export function EventsTable({ events }: { events: EventSummary[] }): ReactNode {
+  return (
+    <Table
+      rows={events}
+      keyOf={eventPath}
+      columns={[
+        { name: 'Event', cell: (event) => <Id href={eventPath(event)}>{event.event_id}</Id> },
+        { name: 'Type', cell: ({ type }) => type && <Id>{type}</Id> },
+        {
+          name: 'Status',
+          cell: ({ status, reason }) => (
+            <>
+              <Badge word={status} />
+              {reason && <small>{spaced(reason)}</small>}
+            </>
+          ),
+        },
+        { name: 'Resource', cell: (event) => <EventResource event={event} /> },
+        { name: 'Source', cell: ({ source }) => source },
+        { name: 'Received', kind: 'number', cell: (event) => <Age at={event.received_at} /> },
+        events.some(waitsForReplay) && {
+          name: 'Repair',
+          kind: 'action',
+          cell: (event) => waitsForReplay(event) && <Replay event={event} />,
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,40 @@
+const UNITS = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['min', 60],
+  ['s', 1],
+] as const;
+
+const DAY = { month: 'short', day: 'numeric' } as const;
+const MINUTE = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+const FORMATS = {
+  full: new Intl.DateTimeFormat(undefined, {
+    year: 'numeric',
+    ...DAY,
+    ...MINUTE,
+    second: '2-digit',
+  }),
+  second: new Intl.DateTimeFormat(undefined, { ...DAY, ...MINUTE, second: '2-digit' }),
+  minute: new Intl.DateTimeFormat(undefined, { ...DAY, ...MINUTE }),
+  clock: new Intl.DateTimeFormat(undefined, MINUTE),
+};
+
+export const TIME_ZONE = FORMATS.full.resolvedOptions().timeZone;
+
+/** In the reader's time zone. Another year than this one is always named. */
+export function formatTime(at: string, style: keyof typeof FORMATS = 'second'): string {
+  const date = new Date(at);
+  const otherYear = date.getFullYear() !== new Date().getFullYear();
+  return FORMATS[otherYear && style === 'second' ? 'full' : style].format(date);
+}
+
+export function formatDuration(seconds: number): string {
+  const unit = UNITS.find(([, length]) => seconds >= length);
+  return unit ? `${Math.floor(seconds / unit[1])} ${unit[0]}` : `${Math.round(seconds * 1000)} ms`;
+}
+
+export function formatAge(at: string, now: number): string {
+  const seconds = (now - Date.parse(at)) / 1000;
+  if (Math.abs(seconds) < 5) return 'just now';
+  return seconds > 0 ? `${formatDuration(seconds)} ago` : `in ${formatDuration(-seconds)}`;
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useEndpoints, useList, useSources } from '../api/queries.js';
+import type { Rejection, Resource, Totals } from '../api/shapes.js';
+import { RetryAll } from '../deliveries/retry.js';
+import { ReplayAll } from '../events/replay.js';
+import { Callout, Card } from '../parts/layout.js';
+import { allOf, Loaded } from '../parts/states.js';
+import { type Concern, concernsOf, SAMPLE } from './concerns.js';
+
+export function Attention({ totals }: { totals: Totals }): ReactNode {
+  const signs = allOf({
+    orders: useList<Resource>('/orders', { attention: 'any', limit: SAMPLE }),
+    rejections: useList<Rejection>('/rejections', { limit: SAMPLE }),
+    sources: useSources(),
+    endpoints: useEndpoints(),
+  });
+  const fresh = Object.values(totals.events).every((count) => count === 0);
+  return (
+    <Card title="Needs attention">
+      <Loaded query={signs}>
+        {(loaded) => {
+          const concerns = concernsOf({ totals, ...loaded }, Date.now());
+          if (concerns.length > 0)
+            return concerns.map((concern) => <Item key={concern.href} {...concern} />);
+          if (!fresh) return <Callout tone="good" title="Nothing needs you" />;
+          return (
+            <Callout tone="waiting" title="No event has come yet">
+              Point a sender at one of your <Link href="/sources">sources</Link>, or run{' '}
+              <code>npx tangguh demo</code>. Then add an <Link href="/endpoints">endpoint</Link> to
+              tell your application of each change.
+            </Callout>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Item({ tone, title, text, href, repair: status }: Concern): ReactNode {
+  const Repair = status === 'dead' ? RetryAll : ReplayAll;
+  return (
+    <Callout
+      tone={tone}
+      title={<Link href={href}>{title}</Link>}
+      actions={status && <Repair filter={{ status }} />}
+    >
+      {text}
+    </Callout>
+  );
+}

@@ -1,0 +1,116 @@
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
+import { formatTime } from '../format/time.js';
+
+export interface Series {
+  name: string;
+  /** A class of `charts.css`. */
+  colour: string;
+  /** One for each step; undefined where nothing was measured. */
+  values: (number | undefined)[];
+}
+
+interface ChartProps {
+  name: string;
+  /** `bars` are counts, and are stacked. `lines` are levels. */
+  shape: 'bars' | 'lines';
+  times: string[];
+  series: Series[];
+  /** Shown when every value is zero. */
+  empty: string;
+}
+
+const HEIGHT = 100;
+const sum = (values: (number | undefined)[]): number =>
+  values.reduce<number>((total, value = 0) => total + value, 0);
+const peak = (values: (number | undefined)[]): number => Math.max(0, ...values.map((n) => n ?? 0));
+
+/** The lowest round number at or above `value` whose half is whole. */
+function ceiling(value: number): number {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
+  const steps = [1, 1.2, 1.6, 2, 3, 4, 6, 8, 10].map((step) => step * unit);
+  return steps.find((top) => top >= value && top % 2 === 0) ?? 10 * unit;
+}
+
+/** The legend is the read-out: it has the whole range, or the step under the pointer or arrow keys. */
+export function Chart({ name, shape, times, series, empty }: ChartProps): ReactNode {
+  const [step, setStep] = useState<number>();
+  const stackAt = (index: number, count?: number): number =>
+    sum(series.slice(0, count).map(({ values }) => values[index]));
+  const highest = peak(
+    shape === 'bars' ? times.map((_, index) => stackAt(index)) : series.flatMap((s) => s.values),
+  );
+  const top = ceiling(highest);
+  const y = (value: number): number => HEIGHT * (1 - value / top);
+
+  const moveTo = (index: number): void => setStep(Math.max(0, Math.min(times.length - 1, index)));
+  const point = ({ currentTarget, clientX }: PointerEvent): void => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    moveTo(Math.floor(((clientX - left) / width) * times.length));
+  };
+  const press = ({ key }: KeyboardEvent): void => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (by) moveTo((step ?? times.length) + by);
+  };
+  const long = Date.parse(times.at(-1) ?? '') - Date.parse(times[0] ?? '') > 86_400_000;
+  const picked = step === undefined ? undefined : times[step];
+
+  return (
+    <figure className={`chart ${shape}`}>
+      <div className="y-axis" aria-hidden>
+        {[top, top / 2, 0].map((value) => (
+          <span key={value}>{value.toLocaleString(undefined, { notation: 'compact' })}</span>
+        ))}
+      </div>
+      <div className="plot">
+        <svg
+          viewBox={`0 0 ${times.length} ${HEIGHT}`}
+          preserveAspectRatio="none"
+          role="img"
+          aria-label={`${name}. The arrow keys move through time.`}
+          tabIndex={0}
+          onPointerMove={point}
+          onPointerLeave={() => setStep(undefined)}
+          onKeyDown={press}
+          onBlur={() => setStep(undefined)}
+        >
+          {step !== undefined && <rect className="cursor" x={step} width={1} height={HEIGHT} />}
+          <path
+            className="grid"
+            d={[0, 50, 100].map((at) => `M0 ${at}H${times.length}`).join('')}
+          />
+          {series.map(({ name, colour, values }, layer) => {
+            const bar = (value: number, x: number): string =>
+              `M${x + 0.14} ${y(stackAt(x, layer))}h0.72v${y(value) - HEIGHT}h-0.72z`;
+            const level = (value: number, x: number): string =>
+              `${values[x - 1] === undefined ? 'M' : 'L'}${x} ${y(value)}h1`;
+            const draw = shape === 'bars' ? bar : level;
+            const d = values
+              .map((value, x) => (value === undefined ? '' : draw(value, x)))
+              .join('');
+            return <path key={name} className={`series ${colour}`} d={d} />;
+          })}
+        </svg>
+        {highest === 0 && <p>{empty}</p>}
+      </div>
+      <div className="x-axis" aria-hidden>
+        {[0, times.length >> 1, times.length - 1].map((index) => (
+          <span key={index}>{formatTime(times[index] ?? '', long ? 'minute' : 'clock')}</span>
+        ))}
+      </div>
+      <figcaption aria-live={picked ? 'polite' : 'off'}>
+        <span className="muted">
+          {picked ? formatTime(picked, 'minute') : shape === 'bars' ? 'In all' : 'At most'}
+        </span>
+        {series.map(({ name, colour, values }) => {
+          const value = step === undefined ? (shape === 'bars' ? sum : peak)(values) : values[step];
+          return (
+            <span key={name}>
+              <i className={colour} />
+              {name} <b>{value?.toLocaleString() ?? '–'}</b>
+            </span>
+          );
+        })}
+      </figcaption>
+    </figure>
+  );
+}

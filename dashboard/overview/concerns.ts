@@ -1,0 +1,105 @@
+import { pathOf } from '../api/paths.js';
+import type { Endpoint, Rejection, Resource, SourceReport, Totals } from '../api/shapes.js';
+import { healthOf, troubleOf } from '../endpoints/health.js';
+import { formatDuration } from '../format/time.js';
+import { capital, counted, sentence, spaced } from '../format/words.js';
+import type { Tone } from '../parts/badge.js';
+
+export interface Signs {
+  totals: Totals;
+  /** The latest of the orders that are flagged, and of the rejections. */
+  orders: Resource[];
+  rejections: Rejection[];
+  sources: SourceReport[];
+  endpoints: Endpoint[];
+}
+
+export interface Concern {
+  tone: Tone;
+  title: string;
+  text: string;
+  href: string;
+  /** The status whose events or deliveries one call can try again. */
+  repair?: 'quarantined' | 'failed' | 'dead';
+}
+
+/** How many orders and rejections are read. A full page means that there may be more. */
+export const SAMPLE = 50;
+const OVERDUE_SECONDS = 60;
+const HOUR = 3_600_000;
+
+const atLeast = (items: unknown[], what: string): string =>
+  items.length < SAMPLE ? counted(items.length, what) : `${SAMPLE} or more ${what}s`;
+const listed = (words: string[]): string => capital([...new Set(words)].map(spaced).join(', '));
+
+/** What a person should look at, the gravest first. */
+export function concernsOf(
+  { totals, orders, rejections, sources, endpoints }: Signs,
+  now: number,
+): Concern[] {
+  const { failed, quarantined } = totals.events;
+  const { dead = 0 } = totals.deliveries;
+  const refused = rejections.filter(({ received_at }) => now - Date.parse(received_at) < HOUR);
+
+  const concerns: (Concern | false)[] = [
+    failed > 0 && {
+      tone: 'bad',
+      title: counted(failed, 'failed event'),
+      text: 'Stored, but projection kept failing. The log has the cause.',
+      href: '/events?status=failed',
+      repair: 'failed',
+    },
+    dead > 0 && {
+      tone: 'bad',
+      title: counted(dead, 'dead delivery', 'dead deliveries'),
+      text: 'Your application has not been told of these changes.',
+      href: '/deliveries?status=dead',
+      repair: 'dead',
+    },
+    quarantined > 0 && {
+      tone: 'warning',
+      title: counted(quarantined, 'quarantined event'),
+      text: 'Authentic, but not safe to project. Remove the cause, then replay.',
+      href: '/events?status=quarantined',
+      repair: 'quarantined',
+    },
+    ...Object.entries(totals.backlogs).map(
+      ([name, { size, age_seconds }]): Concern | false =>
+        age_seconds > OVERDUE_SECONDS && {
+          tone: 'warning',
+          title: `${capital(name)} are ${formatDuration(age_seconds)} behind`,
+          text: `The backlog holds ${size.toLocaleString()}.`,
+          href: name === 'lookups' ? '/sources' : `/${name}?status=pending`,
+        },
+    ),
+    ...endpoints.map(
+      (endpoint): Concern | false =>
+        healthOf(endpoint) !== 'enabled' && {
+          tone: 'warning',
+          title: `An endpoint is ${healthOf(endpoint)}`,
+          text: `${endpoint.url}: ${troubleOf(endpoint)}`,
+          href: pathOf('endpoints', endpoint.id),
+        },
+    ),
+    ...sources.map(({ name, backfill, missed_events }): Concern | false => {
+      const error = missed_events?.last_error ?? backfill?.last_error;
+      const title = `Lookups at ${name} are failing`;
+      return (
+        !!error && { tone: 'warning', title, text: sentence(error), href: pathOf('sources', name) }
+      );
+    }),
+    orders.length > 0 && {
+      tone: 'warning',
+      title: `${atLeast(orders, 'order')} to look at`,
+      text: `${listed(orders.flatMap(({ attention }) => attention ?? []))}.`,
+      href: '/orders?attention=any',
+    },
+    refused.length > 0 && {
+      tone: 'warning',
+      title: `${atLeast(refused, 'rejection')} in the last hour`,
+      text: `${listed(refused.map(({ reason }) => reason))}.`,
+      href: '/rejections',
+    },
+  ];
+  return concerns.filter((concern) => concern !== false);
+}

@@ -1,0 +1,48 @@
+import { Check, Clock, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ATTENTION } from '../../src/facts/kinds.js';
+import { label } from '../format/words.js';
+
+export type Tone = 'good' | 'waiting' | 'warning' | 'bad' | 'quiet';
+
+/** Each tone has a shape of its own, for those who cannot tell its colour. */
+export const ICONS: Record<Tone, LucideIcon> = {
+  good: Check,
+  waiting: Clock,
+  warning: TriangleAlert,
+  bad: X,
+  quiet: Minus,
+};
+
+const WORDS: Partial<Record<Tone, readonly string[]>> = {
+  good: ['applied', 'queued', 'paid', 'succeeded', 'active', 'shipped', 'delivered', 'enabled'],
+  waiting: ['pending', 'authorized', 'processing', 'trialing', 'incomplete'],
+  warning: [
+    ...ATTENTION,
+    'quarantined',
+    'payload_mismatch',
+    'unpaid',
+    'partially_paid',
+    'past_due',
+    'ambiguous',
+    'disabled',
+    'failing',
+  ],
+  bad: ['failed', 'dead', 'uncollectible'],
+};
+
+export function toneOf(word: string): Tone {
+  return (Object.keys(WORDS) as Tone[]).find((tone) => WORDS[tone]?.includes(word)) ?? 'quiet';
+}
+
+export function Badge({ word, tone }: { word?: string | null; tone?: Tone }): ReactNode {
+  if (!word) return null;
+  const shown = tone ?? toneOf(word);
+  const Icon = ICONS[shown];
+  return (
+    <span className={`badge ${shown}`}>
+      <Icon />
+      {label(word)}
+    </span>
+  );
+}

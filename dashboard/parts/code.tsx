@@ -1,0 +1,42 @@
+import { type ReactNode, useMemo } from 'react';
+import { indentJson, memberText } from '../format/json-text.js';
+
+/** More than this takes a browser too long to lay out. */
+const MOST_SHOWN = 50_000;
+
+/** Text as it is or, with `indent`, JSON laid out with every digit kept. */
+export function Code({ text, indent }: { text: string; indent?: boolean }): ReactNode {
+  const { content, whole } = useMemo(() => {
+    if (!indent || !/^\s*[[{]/.test(text)) {
+      return { content: text.slice(0, MOST_SHOWN), whole: text.length <= MOST_SHOWN };
+    }
+    const { tokens, whole } = indentJson(text, MOST_SHOWN);
+    const content = tokens.map(({ text, role }, index) =>
+      role ? (
+        <span key={index} className={role}>
+          {text}
+        </span>
+      ) : (
+        text
+      ),
+    );
+    return { content, whole };
+  }, [text, indent]);
+
+  return (
+    <>
+      <pre className="code" tabIndex={0}>
+        {content}
+      </pre>
+      {!whole && (
+        <p className="note">
+          This is only the start of its {text.length.toLocaleString()} characters.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Member({ of: json, name }: { of: string; name: string }): ReactNode {
+  return <Code text={useMemo(() => memberText(json, name), [json, name])} indent />;
+}

@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { ApiError } from '../api/request.js';
+import { sentence } from '../format/words.js';
+import { Callout } from './layout.js';
+
+export interface Query<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  refetch(): unknown;
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <strong>{title}</strong>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry?: () => unknown }): ReactNode {
+  const { status = 0, requestId } = error instanceof ApiError ? error : {};
+  const passing = status === 0 || status >= 500;
+  return (
+    <div role="alert">
+      <Callout
+        tone="bad"
+        title={sentence(error.message)}
+        actions={passing && retry && <button onClick={retry}>Try again</button>}
+      >
+        {status >= 500 && requestId && `The log has more under request_id ${requestId}.`}
+        {status === 404 && 'Check the address, or search for the id.'}
+      </Callout>
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  query: Query<Data>;
+  children(data: Data): ReactNode;
+}
+
+/** What was loaded stays on the page when a refresh fails, below the reason. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  const { data, error } = query;
+  if (data === undefined && !error) {
+    return <div className="loading" role="progressbar" aria-label="Loading" />;
+  }
+  return (
+    <>
+      {error && <Failure error={error} retry={() => query.refetch()} />}
+      {data !== undefined && children(data)}
+    </>
+  );
+}
+
+/** Several queries as one, which has its data once each of them has. */
+export function allOf<Data extends object>(queries: {
+  [Name in keyof Data]: Query<Data[Name]>;
+}): Query<Data> {
+  const named = Object.entries<Query<unknown>>(queries);
+  const complete = named.every(([, { data }]) => data !== undefined);
+  return {
+    data: complete
+      ? (Object.fromEntries(named.map(([name, { data }]) => [name, data])) as Data)
+      : undefined,
+    error: named.find(([, { error }]) => error)?.[1].error ?? null,
+    refetch: () => named.map(([, query]) => query.refetch()),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Attention } from '../../src/facts/kinds.js';
+import { eventPath, type ResourceKey } from '../api/paths.js';
+import type { Resource, TimelineEvent } from '../api/shapes.js';
+import { adviceOn, waitsForReplay } from '../events/meanings.js';
+import { formatMoney } from '../format/money.js';
+import { counted, label, spaced } from '../format/words.js';
+import type { Tone } from '../parts/badge.js';
+
+export interface Case {
+  subject: ResourceKey;
+  /** Absent if no event about it has been projected. */
+  resource?: Resource;
+  /** An order's payments and invoices. */
+  members: Resource[];
+  /** Newest first. */
+  events: TimelineEvent[];
+}
+
+export interface Finding {
+  key: string;
+  tone: Tone;
+  title: string;
+  text: string;
+  /** The event that a replay may repair. */
+  replay?: TimelineEvent;
+  /** An event may have been lost, so the provider and the rejections are worth a look. */
+  missing?: boolean;
+}
+
+const MOST_HELD = 3;
+const OWING = ['unpaid', 'pending', 'partially_paid'];
+
+const FLAGS: Record<Attention, string> = {
+  overpaid: 'More was received than is due. Look for a second payment to refund.',
+  underpaid: 'Less was received than is due.',
+  currency_mismatch: "Money came in another currency than the order's, and is not counted.",
+  disputed: 'The customer disputes a payment. Answer the dispute at the provider.',
+  reversed: 'A payment was taken back, and no longer counts.',
+  paid_but_canceled: 'The order is canceled, yet its money was not refunded.',
+};
+
+export function isOwing(resource?: Resource): boolean {
+  return OWING.includes(resource?.payment_status ?? '');
+}
+
+/** What stands between a resource and the state one expects, the likeliest cause first. */
+export function findingsOn(given: Case): Finding[] {
+  const { resource, events } = given;
+  const held = events.filter((event) => waitsForReplay(event) || event.status === 'pending');
+  const findings = held.slice(0, MOST_HELD).map(heldEvent);
+  if (held.length > MOST_HELD) {
+    const title = `${counted(held.length - MOST_HELD, 'earlier event')} did not count either`;
+    findings.push({ key: 'more', tone: 'warning', title, text: 'See the timeline.' });
+  }
+  for (const flag of resource?.attention ?? []) {
+    findings.push({ key: flag, tone: 'warning', title: label(flag), text: FLAGS[flag] });
+  }
+  if (resource?.ambiguous) {
+    const text =
+      'Its latest events disagree, and nothing says which came last. The provider can settle it.';
+    findings.push({ key: 'ambiguous', tone: 'warning', title: 'Ambiguous', text, missing: true });
+  }
+  if (held.length === 0 && (!resource || isOwing(resource))) findings.push(missingEvent(given));
+  return findings;
+}
+
+export function paidOfDue({ amount, amount_paid, currency }: Resource): string {
+  const paid = formatMoney(amount_paid ?? '0', currency);
+  return amount ? `${paid} of ${formatMoney(amount, currency)} received` : `${paid} received`;
+}
+
+function heldEvent(event: TimelineEvent): Finding {
+  const { type, source, status } = event;
+  const fate =
+    { pending: 'is not projected yet', failed: 'failed' }[status as string] ?? `was ${status}`;
+  return {
+    key: eventPath(event),
+    tone: status === 'pending' ? 'waiting' : 'warning',
+    title: `${type ?? 'An event'} from ${source} ${fate}`,
+    text: adviceOn(event),
+    replay: status === 'pending' ? undefined : event,
+  };
+}
+
+function missingEvent({ subject, resource, members }: Case): Finding {
+  const finding = { key: 'missing', tone: 'waiting', missing: true } as const;
+  const lost = 'If the customer has paid, the news has not reached Tangguh.';
+  if (!resource) {
+    const text = 'If it should be, its events were lost or refused, or bear another id.';
+    return { ...finding, title: `This ${subject.kind} is not known`, text };
+  }
+  if (members.length === 0) {
+    const text = `${lost} Or the payment names another id, such as ${subject.id}-2: see the source's ORDER_ID_PATTERN and ORDER_PREFIX.`;
+    return { ...finding, title: 'No payment or invoice names this order', text };
+  }
+  const words = new Set(
+    members.map(({ source, status }) => `${source} last said “${spaced(status ?? 'nothing')}”`),
+  );
+  const rest = members.some(({ paid_at }) => paid_at) ? 'No further payment is known.' : lost;
+  return { ...finding, title: [...words].join(', and '), text: rest };
+}

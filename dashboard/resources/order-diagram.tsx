@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import type { TimelineEvent } from '../api/shapes.js';
+import { counted } from '../format/words.js';
+import { toneOf } from '../parts/badge.js';
+import { inTrueOrder, type Placed } from './places.js';
+
+const MOST_DRAWN = 12;
+const [STEP, RADIUS, TOP, BOTTOM] = [44, 12, 13, 67];
+const x = (index: number): number => RADIUS + 1 + index * STEP;
+
+/** Two rows of the same events, as they arrived and as they happened. Lines cross where those differ. */
+export function OrderDiagram({ placed }: { placed: Placed<TimelineEvent>[] }): ReactNode {
+  const arrived = placed.slice(-MOST_DRAWN);
+  const happened = inTrueOrder(arrived).filter((entry) => entry.happened);
+  const late = placed.filter((entry) => entry.late).length;
+  const [width, height] = [x(arrived.length - 1) + RADIUS + 1, BOTTOM + RADIUS + 1];
+  const middle = (TOP + BOTTOM) / 2;
+
+  const dots = (row: Placed<TimelineEvent>[], y: number): ReactNode =>
+    row.map(({ arrived: number, event }, index) => (
+      <g key={number} className={toneOf(event.status)}>
+        <title>{event.type}</title>
+        <circle cx={x(index)} cy={y} r={RADIUS} />
+        <text x={x(index)} y={y}>
+          {number}
+        </text>
+      </g>
+    ));
+
+  return (
+    <figure className="diagram">
+      <div aria-hidden>
+        <div>
+          <span>Arrived</span>
+          <span>Happened</span>
+        </div>
+        <svg
+          width={width}
+          height={height}
+          viewBox={`0 0 ${width} ${height}`}
+          preserveAspectRatio="xMinYMid"
+        >
+          {happened.map((entry, index) => {
+            const [from, to] = [x(arrived.indexOf(entry)), x(index)];
+            const d = `M${from} ${TOP + RADIUS}C${from} ${middle} ${to} ${middle} ${to} ${BOTTOM - RADIUS}`;
+            return <path key={entry.arrived} d={d} className={entry.late ? 'late' : undefined} />;
+          })}
+          {dots(arrived, TOP)}
+          {dots(happened, BOTTOM)}
+        </svg>
+      </div>
+      <figcaption>
+        {late > 0
+          ? `${counted(late, 'event')} arrived late. The state follows the true order all the same.`
+          : 'The projected events arrived in their true order.'}
+      </figcaption>
+    </figure>
+  );
+}

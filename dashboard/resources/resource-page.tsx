@@ -1,0 +1,118 @@
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'wouter';
+import type { Kind } from '../../src/facts/kinds.js';
+import { resourcePath, withQuery } from '../api/paths.js';
+import { useExact, useList } from '../api/queries.js';
+import { hasStatus } from '../api/request.js';
+import type { Resource, TimelineEvent } from '../api/shapes.js';
+import { ResourceDeliveries } from '../deliveries/resource-deliveries.js';
+import { label } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Member } from '../parts/code.js';
+import { Card, Columns, Page } from '../parts/layout.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { Preview } from '../parts/table.js';
+import { Time } from '../parts/values.js';
+import { useAdmin } from '../session/session.js';
+import { useSegments } from '../shell/router.js';
+import { Diagnosis } from './diagnosis.js';
+import { ResourceProperties } from './fields.js';
+import { Reconcile } from './reconcile.js';
+import { Flags, ResourcesTable } from './resources-table.js';
+import { Timeline } from './timeline.js';
+
+/** It also serves an id that has no state, since its events and the provider may say why. */
+export function ResourcePage({ kind }: { kind: Kind }): ReactNode {
+  const key = { kind, ...useSegments() };
+  const path = resourcePath(key);
+  const isOrder = kind === 'order';
+  const admin = useAdmin();
+  const query = useExact<Resource>(path);
+  const timeline = useList<TimelineEvent>(`${path}/events`, { limit: 200 });
+  const members = {
+    payment: useList<Resource>('/payments', { order_id: key.id }, isOrder),
+    invoice: useList<Resource>('/invoices', { order_id: key.id }, isOrder),
+  };
+
+  const resource = query.data?.value;
+  const events = hasStatus(timeline.error, 404) ? [] : timeline.data;
+  const [payments, invoices] = isOrder ? [members.payment.data, members.invoice.data] : [[], []];
+  const known = resource !== undefined || hasStatus(query.error, 404);
+  const badges = resource && (
+    <>
+      <Badge word={resource.payment_status} />
+      <Badge word={resource.status} />
+      <Flags resource={resource} />
+    </>
+  );
+
+  return (
+    <Page
+      title={`${label(kind)} ${key.id}`}
+      section={`${kind}s`}
+      badges={badges}
+      actions={<Reconcile target={key} />}
+    >
+      {known && events && payments && invoices && (
+        <Diagnosis
+          subject={key}
+          resource={resource}
+          members={[...payments, ...invoices]}
+          events={events}
+        />
+      )}
+      <Columns side={<State path={path} />}>
+        {events?.length === 0 ? (
+          <Card title="Timeline">
+            <Empty title="No event tells of it">
+              Ids match whole, and in their own letter case.
+            </Empty>
+          </Card>
+        ) : (
+          <Timeline key={path} subject={key} list={timeline} />
+        )}
+        {isOrder &&
+          (['payment', 'invoice'] as const).map((member) => (
+            <Preview
+              key={member}
+              title={label(`${member}s`)}
+              list={members[member]}
+              all={withQuery(`/${member}s`, { order_id: key.id })}
+            >
+              {(rows) => <ResourcesTable kind={member} resources={rows} brief />}
+            </Preview>
+          ))}
+        {admin && <ResourceDeliveries subject={key} />}
+      </Columns>
+    </Page>
+  );
+}
+
+function State({ path }: { path: string }): ReactNode {
+  const as_of = useSearchParams()[0].get('as_of');
+  const query = useExact<Resource>(withQuery(path, { as_of }));
+  return (
+    <>
+      <Card
+        title={as_of ? 'Earlier state' : 'State'}
+        actions={as_of && <Link href={path}>Back to now</Link>}
+      >
+        {as_of && query.data && (
+          <p className="lead">
+            From the events received by <Time at={as_of} />
+          </p>
+        )}
+        {hasStatus(query.error, 404) ? (
+          <Empty title="None">No event about it had been projected.</Empty>
+        ) : (
+          <Loaded query={query}>{({ value }) => <ResourceProperties resource={value} />}</Loaded>
+        )}
+      </Card>
+      {query.data && Object.keys(query.data.value.metadata).length > 0 && (
+        <Card title="Metadata">
+          <Member of={query.data.text} name="metadata" />
+        </Card>
+      )}
+    </>
+  );
+}

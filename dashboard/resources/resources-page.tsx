@@ -1,0 +1,57 @@
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ATTENTION, type Kind, PAYMENT_STATUSES, STATUSES } from '../../src/facts/kinds.js';
+import { withQuery } from '../api/paths.js';
+import { useList } from '../api/queries.js';
+import { download } from '../api/request.js';
+import type { Resource } from '../api/shapes.js';
+import { label } from '../format/words.js';
+import { Action } from '../parts/action.js';
+import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';
+import { Page } from '../parts/layout.js';
+import { Listed } from '../parts/table.js';
+import { useSourceControl } from '../sources/source-control.js';
+import { ReconcileAll } from './reconcile.js';
+import { ResourcesTable } from './resources-table.js';
+
+export function ResourcesPage({ kind }: { kind: Kind }): ReactNode {
+  const sources = useSourceControl();
+  const controls: Controls = {
+    payment_status: kind === 'order' && PAYMENT_STATUSES,
+    status: STATUSES[kind],
+    attention: kind === 'order' && ['any', ...ATTENTION],
+    source: kind !== 'order' && sources,
+    customer_id: 'text',
+    order_id: (kind === 'payment' || kind === 'invoice') && 'text',
+    paid_after: kind !== 'subscription' && 'time',
+    paid_before: kind !== 'subscription' && 'time',
+  };
+  const filter = useFilter(controls);
+  const path = `/${kind}s`;
+  const list = useList<Resource>(path, filter);
+  const exportCsv = (): Promise<void> =>
+    download(withQuery(path, { ...filter, format: 'csv' }), `${kind}s.csv`);
+
+  const actions = Boolean(list.data?.length) && (
+    <>
+      <Action name="Export CSV" icon={Download} run={exportCsv} />
+      <ReconcileAll kind={kind} filter={filter} />
+    </>
+  );
+  const empty = (
+    <NoneYet filter={filter} what={`${kind}s`}>
+      One appears as soon as an event tells of it. To see it work, run <code>npx tangguh demo</code>
+      .
+    </NoneYet>
+  );
+  return (
+    <Page title={label(`${kind}s`)} actions={actions}>
+      <Filters controls={controls} />
+      <div className="card">
+        <Listed list={list} empty={empty}>
+          {(resources) => <ResourcesTable kind={kind} resources={resources} />}
+        </Listed>
+      </div>
+    </Page>
+  );
+}

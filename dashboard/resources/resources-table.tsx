@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { pathOf, resourcePath } from '../api/paths.js';
+import type { Resource } from '../api/shapes.js';
+import type { Kind } from '../../src/facts/kinds.js';
+import { label } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Table } from '../parts/table.js';
+import { Age, Id, Money, Time } from '../parts/values.js';
+
+export function Flags({ resource }: { resource: Resource }): ReactNode {
+  const flags = [...(resource.attention ?? []), ...(resource.ambiguous ? ['ambiguous'] : [])];
+  return flags.map((flag) => <Badge key={flag} word={flag} />);
+}
+
+interface Props {
+  kind: Kind;
+  resources: Resource[];
+  /** Leaves out what the page of their order says already. */
+  brief?: boolean;
+}
+
+export function ResourcesTable({ kind, resources, brief }: Props): ReactNode {
+  const path = ({ source, id }: Resource): string => resourcePath({ kind, source, id });
+  const money =
+    (name: 'amount' | 'amount_paid') =>
+    (resource: Resource): ReactNode => {
+      const amount = resource[name];
+      return amount && <Money amount={amount} currency={resource.currency} />;
+    };
+  return (
+    <Table
+      rows={resources}
+      keyOf={path}
+      columns={[
+        { name: label(kind), cell: (resource) => <Id href={path(resource)}>{resource.id}</Id> },
+        {
+          name: kind === 'order' ? 'Payment' : 'Status',
+          cell: (resource) => (
+            <div className="row">
+              <Badge word={resource.payment_status ?? resource.status ?? 'not stated'} />
+              <Flags resource={resource} />
+            </div>
+          ),
+        },
+        kind === 'order'
+          ? { name: 'Status', cell: ({ status }) => status && label(status) }
+          : { name: 'Source', cell: ({ source }) => source },
+        !brief && { name: 'Customer', cell: ({ customer_id: id }) => id && <Id>{id}</Id> },
+        !brief &&
+          (kind === 'payment' || kind === 'invoice') && {
+            name: 'Order',
+            cell: ({ order_id: id }) => id && <Id href={pathOf('orders', id)}>{id}</Id>,
+          },
+        kind === 'subscription' && {
+          name: 'Period ends',
+          cell: ({ current_period_end: at }) => at && <Time at={at} />,
+        },
+        { name: 'Amount', kind: 'number', cell: money('amount') },
+        kind === 'order' && { name: 'Paid', kind: 'number', cell: money('amount_paid') },
+        { name: 'Changed', kind: 'number', cell: ({ changed_at }) => <Age at={changed_at} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,145 @@
+import { ArrowRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { eventPath, type ResourceKey, resourcePath, withQuery } from '../api/paths.js';
+import type { List } from '../api/queries.js';
+import type { TimelineEvent } from '../api/shapes.js';
+import { meaningOf, waitsForReplay } from '../events/meanings.js';
+import { Replay } from '../events/replay.js';
+import { Badge, toneOf } from '../parts/badge.js';
+import { Card, Choice } from '../parts/layout.js';
+import { Loaded } from '../parts/states.js';
+import { More } from '../parts/table.js';
+import { Id, Time } from '../parts/values.js';
+import { useAdmin } from '../session/session.js';
+import { fieldName, FieldValue } from './fields.js';
+import { OrderDiagram } from './order-diagram.js';
+import { inTrueOrder, type Placed, placesOf } from './places.js';
+
+const ORDERS = { 'As arrived': false, 'True order': true };
+
+export function Timeline({
+  subject,
+  list,
+}: {
+  subject: ResourceKey;
+  list: List<TimelineEvent>;
+}): ReactNode {
+  const [sorted, setSorted] = useState(false);
+  const placed = placesOf(list.data ?? []);
+  const several = placed.length > 1;
+  return (
+    <Card
+      title="Timeline"
+      actions={
+        several && (
+          <Choice name="Order of events" options={ORDERS} value={sorted} onChange={setSorted} />
+        )
+      }
+    >
+      <Loaded query={list}>
+        {() => (
+          <>
+            {several && <OrderDiagram placed={placed} />}
+            <More list={list} />
+            <ol className="timeline">
+              {(sorted ? inTrueOrder(placed) : placed).map((entry) => (
+                <Entry key={eventPath(entry.event)} subject={subject} {...entry} />
+              ))}
+            </ol>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Entry({
+  subject,
+  event,
+  arrived,
+  late,
+}: Placed<TimelineEvent> & { subject: ResourceKey }): ReactNode {
+  const admin = useAdmin();
+  const { type, status, source, kind, resource_id: id, occurred_at, received_at } = event;
+  return (
+    <li>
+      <span className={`mark ${toneOf(status)}`}>{arrived}</span>
+      <div className="row">
+        <strong>
+          <bdi>{type ?? 'Event'}</bdi>
+        </strong>
+        <Badge word={status} />
+        {late && <Badge word="arrived late" tone="waiting" />}
+        {event.origin === 'lookup' && <Badge word="from a lookup" />}
+        <Link
+          className="when"
+          href={withQuery(resourcePath(subject), { as_of: received_at })}
+          title="Show the state at this time"
+        >
+          <Time at={received_at} />
+        </Link>
+      </div>
+      {status !== 'applied' && <p>{meaningOf(event)}</p>}
+      <Changes event={event} changes={event.changes} />
+      {event.order_changes && (
+        <div className="knock-on">
+          <span>On the order</span>
+          <Changes event={event} changes={event.order_changes} />
+        </div>
+      )}
+      <footer className="row">
+        <span>
+          {source} <Id href={admin ? eventPath(event) : undefined}>{event.event_id}</Id>
+        </span>
+        {kind && id && kind !== subject.kind && (
+          <span>
+            {kind} <Id href={resourcePath({ kind, source, id })}>{id}</Id>
+          </span>
+        )}
+        {event.part && <bdi>{event.part}</bdi>}
+        {occurred_at && (
+          <span>
+            happened <Time at={occurred_at} />
+          </span>
+        )}
+        {admin && waitsForReplay(event) && <Replay event={event} />}
+      </footer>
+    </li>
+  );
+}
+
+function Changes({
+  event,
+  changes,
+}: {
+  event: TimelineEvent;
+  changes: TimelineEvent['changes'];
+}): ReactNode {
+  if (!changes) return null;
+  const { provider_status, ...besidesEcho } = changes;
+  // The sender's word for a status mostly repeats it.
+  const shown = Object.entries(changes.status ? besidesEcho : changes);
+  return (
+    <dl className="changes">
+      {shown.map(([name, [from, to]]) => (
+        <div key={name}>
+          <dt>{fieldName(name)}</dt>
+          <dd>
+            {String(from ?? '') !== '' && (
+              <>
+                <FieldValue name={name} value={from} source={event.source} />
+                <ArrowRight aria-label="to" />
+              </>
+            )}
+            {name === 'metadata' ? (
+              'changed'
+            ) : (
+              <FieldValue name={name} value={to} source={event.source} />
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

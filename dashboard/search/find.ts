@@ -1,0 +1,78 @@
+import type { Page } from '../../src/api/page.js';
+import { type Kind, KINDS } from '../../src/facts/kinds.js';
+import { eventPath, type Filter, pathOf, resourcePath, withQuery } from '../api/paths.js';
+import { call, hasStatus } from '../api/request.js';
+import type { EventSummary, Resource, SourceReport } from '../api/shapes.js';
+
+export const MOST_FOUND = 20;
+
+export interface Found {
+  resources: { kind: Kind; withId: Resource[]; ofCustomer: Resource[] }[];
+  events: EventSummary[];
+  /** The page to go to at once, if the id can mean only one thing. */
+  only?: string;
+}
+
+async function list<Item>(path: string, filter: Filter): Promise<Item[]> {
+  return (await call<Page<Item>>('GET', withQuery(path, { limit: MOST_FOUND, ...filter }))).data;
+}
+
+async function any<Item>(path: string, filters: Filter[]): Promise<Item[]> {
+  return (await Promise.all(filters.map((filter) => list<Item>(path, filter)))).flat();
+}
+
+/** Looks an id up as each thing that it could be. The reader may not list events or sources. */
+export async function find(id: string, admin: boolean): Promise<Found> {
+  const sources = admin ? await call<Page<SourceReport>>('GET', '/sources') : { data: [] };
+  // A customer quotes "#1001", which is stored as "1001" or under a source's ORDER_PREFIX.
+  const bare = id.replace(/^#(?=.)/, '');
+  const orderIds = new Set([id, bare, ...sources.data.map((source) => source.order_prefix + bare)]);
+
+  const ofKind = async (kind: Kind): Promise<Found['resources'][number]> => {
+    const ids = (kind === 'order' ? [...orderIds] : [id]).map((each) => ({ id: each }));
+    const [withId, ofCustomer] = await Promise.all([
+      any<Resource>(`/${kind}s`, ids),
+      list<Resource>(`/${kind}s`, { customer_id: id }),
+    ]);
+    return { kind, withId, ofCustomer };
+  };
+  const [resources, events] = await Promise.all([
+    Promise.all(KINDS.map(ofKind)),
+    any<EventSummary>('/events', admin ? [{ event_id: id }, { idempotency_key: id }] : []),
+  ]);
+
+  const pages = new Set([
+    ...resources.flatMap(({ kind, withId }) =>
+      // A payment that takes its order's id is on that order's page.
+      withId.map((found) =>
+        resourcePath({ ...found, kind: found.order_id === found.id ? 'order' : kind }),
+      ),
+    ),
+    ...events.map(eventPath),
+  ]);
+  const customer = resources.some(({ ofCustomer }) => ofCustomer.length > 0);
+  if (customer || pages.size > 0) {
+    const distinct = [...new Map(events.map((event) => [eventPath(event), event])).values()];
+    return {
+      resources,
+      events: distinct,
+      only: customer || pages.size > 1 ? undefined : [...pages][0],
+    };
+  }
+
+  // What has only quarantined or waiting events has no state, but it has a timeline.
+  for (const orderId of orderIds) {
+    const page = pathOf('orders', orderId);
+    if (await hasTimeline(page)) return { resources, events, only: page };
+  }
+  return { resources, events: admin ? await list('/events', { resource_id: id }) : [] };
+}
+
+async function hasTimeline(path: string): Promise<boolean> {
+  try {
+    return (await list(`${path}/events`, { limit: 1 })).length > 0;
+  } catch (error) {
+    if (hasStatus(error, 404)) return false;
+    throw error;
+  }
+}

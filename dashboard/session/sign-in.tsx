@@ -1,0 +1,49 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { ApiError, request } from '../api/request.js';
+import { Form, Field } from '../parts/form.js';
+import { Brand } from '../shell/brand.js';
+import { setSession } from './session.js';
+
+const WRONG = 'That is neither the ADMIN_TOKEN nor the READ_TOKEN of this service.';
+
+/** Only the admin may read the stats, so their answer tells the two tokens apart. */
+async function signIn(form: FormData): Promise<void> {
+  const token = String(form.get('token')).trim();
+  if (!/^[!-\xff]+$/.test(token)) throw new Error(WRONG);
+  try {
+    await request('GET', '/stats', { token });
+    setSession({ token, admin: true });
+  } catch (error) {
+    const status = error instanceof ApiError && error.status;
+    if (status !== 403) throw status === 401 ? new Error(WRONG) : error;
+    setSession({ token, admin: false });
+  }
+}
+
+export function SignIn(): ReactNode {
+  const attempt = useMutation({ mutationFn: signIn });
+  return (
+    <main className="sign-in">
+      <title>Sign in · Tangguh</title>
+      <Brand />
+      <div className="card">
+        <h1>Sign in</h1>
+        <Form submit="Sign in" action={attempt}>
+          <Field label="Token" hint="ADMIN_TOKEN can repair things. READ_TOKEN can only look.">
+            <input
+              name="token"
+              type="password"
+              autoComplete="current-password"
+              required
+              autoFocus
+            />
+          </Field>
+        </Form>
+      </div>
+      <p className="muted">
+        On the embedded database, the start-up text names the file that holds the token.
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,60 @@
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { pathOf } from '../api/paths.js';
+import { call } from '../api/request.js';
+import type { SourceReport, SweepReport } from '../api/shapes.js';
+import { Action } from '../parts/action.js';
+import { Badge } from '../parts/badge.js';
+import { Field } from '../parts/form.js';
+import { Card } from '../parts/layout.js';
+import type { Notice } from '../parts/notices.js';
+import { Age, Properties } from '../parts/values.js';
+
+const TONES = { running: 'waiting', failing: 'bad', done: 'good' } as const;
+
+export function Lookups({ source }: { source: SourceReport }): ReactNode {
+  const { backfill, missed_events } = source;
+  const run = async (form: FormData): Promise<Notice> => {
+    await call('POST', pathOf('sources', source.name, 'backfill'), {
+      since: form.get('since') || null,
+    });
+    return { tone: 'good', text: 'The backfill has started.' };
+  };
+  const body = (
+    <>
+      <p>
+        Brings in what the provider had before this source began. Your endpoints get no messages
+        about it.
+      </p>
+      <Field label="Created since" hint="In UTC. Leave it empty for everything.">
+        <input type="date" name="since" />
+      </Field>
+    </>
+  );
+  const ask = { title: `Backfill ${source.name}?`, body };
+  return (
+    <Card
+      title="Lookups"
+      actions={source.can_backfill && <Action name="Backfill" icon={History} ask={ask} run={run} />}
+    >
+      <Properties
+        of={{
+          Waiting: source.lookups_waiting.toLocaleString(),
+          'Missed events': missed_events && <Sweep sweep={missed_events} />,
+          Backfill: backfill && <Sweep sweep={backfill} />,
+        }}
+      />
+    </Card>
+  );
+}
+
+function Sweep({ sweep }: { sweep: SweepReport }): ReactNode {
+  const { status, found, started_at, finished_at, last_error } = sweep;
+  return (
+    <>
+      <Badge word={status} tone={TONES[status]} /> {found.toLocaleString()} found,{' '}
+      {finished_at ? 'ended' : 'began'} <Age at={finished_at ?? started_at} />
+      {last_error && <p className="muted">{last_error}</p>}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { pathOf } from '../api/paths.js';
+import type { Rejection } from '../api/shapes.js';
+import { sentence } from '../format/words.js';
+import { Badge } from '../parts/badge.js';
+import { Table } from '../parts/table.js';
+import { Age, Id } from '../parts/values.js';
+
+/** What to check, for each reason that a request can be refused for. */
+export const CHECKS: Record<string, string> = {
+  invalid_signature:
+    "Check that the source's SECRET is the sender's, and that no proxy alters the body.",
+  stale_timestamp: "Check both clocks, or raise the source's TOLERANCE.",
+  missing_header: "Check the source's TYPE, and that no proxy drops headers.",
+  invalid_json: 'The sender must send JSON.',
+  invalid_body: "Check the sender's Content-Encoding and timeouts.",
+  schema_error: "Check that the source's TYPE fits this sender.",
+  unknown_source: "Check the sender's URL against the sources.",
+  too_large: 'If the sender is yours, check it against MAX_BODY_BYTES.',
+  unavailable: 'The database was away. Senders try again by themselves.',
+  overloaded: 'Add a replica if it goes on. Senders try again by themselves.',
+};
+
+export function RejectionsTable({ rejections }: { rejections: Rejection[] }): ReactNode {
+  return (
+    <Table
+      rows={rejections}
+      columns={[
+        { name: 'Reason', cell: ({ reason }) => <Badge word={reason} tone="bad" /> },
+        {
+          name: 'Cause',
+          cell: ({ reason, details }) => (
+            <div className="prose">
+              {sentence(details)}
+              <small>{CHECKS[reason]}</small>
+            </div>
+          ),
+        },
+        {
+          name: 'Source',
+          cell: ({ source }) => source && <Link href={pathOf('sources', source)}>{source}</Link>,
+        },
+        {
+          name: 'Request',
+          cell: ({ request_id, address, status_code }) => (
+            <>
+              <Id>{request_id}</Id>
+              <small>
+                {status_code} to {address ?? 'an unknown address'}
+              </small>
+            </>
+          ),
+        },
+        { name: 'Received', kind: 'number', cell: ({ received_at }) => <Age at={received_at} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,187 @@
+import type { Locator, Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { newestDelivery, subscribe } from '../delivery/receiver.js';
+import { ADMIN_TOKEN } from '../support/environment.js';
+import { envelope } from '../support/events.js';
+import { useService } from '../support/service.js';
+import {
+  card,
+  describeInBrowser,
+  heading,
+  loaded,
+  PHONE,
+  press,
+  shows,
+  useBrowser,
+} from './browser.js';
+
+const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
+const LISTS = [
+  'orders',
+  'payments',
+  'invoices',
+  'subscriptions',
+  'events',
+  'rejections',
+  'deliveries',
+  'endpoints',
+];
+
+async function tabTo(page: Page, target: Locator): Promise<void> {
+  for (let presses = 0; presses < 60; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) return;
+    await page.keyboard.press('Tab');
+  }
+  throw new Error(`Tab never reaches ${target}`);
+}
+
+describeInBrowser('every page', () => {
+  const service = useService({ shop: { TYPE: 'envelope' } });
+  const open = useBrowser(service);
+
+  /** Puts a sender's and a receiver's text wherever it can be shown, and gives those pages. */
+  async function pagesShowing(text: string): Promise<string[]> {
+    const app = await subscribe(service, { description: text }, ({ response }) => {
+      response.writeHead(400).end(text);
+    });
+    const resource = {
+      id: text,
+      order_id: text,
+      customer_id: text,
+      method: text,
+      amount: 1e12,
+      currency: 'IDR',
+      [text]: text,
+    };
+    const event = envelope('payment.succeeded', resource, 0, { event_id: text });
+    await service.play('shop', event, envelope('payment.updated', { ...resource, status: text }));
+    await service.fetch('/webhooks/shop', { method: 'POST', headers: { 'x-request-id': text } });
+    const delivery = await newestDelivery(service, app, { status: 'dead' });
+
+    const id = encodeURIComponent(text);
+    const lists = LISTS.filter((list) => list !== 'invoices' && list !== 'subscriptions');
+    return [
+      ...lists.map((list) => `/${list}`),
+      `/orders/${id}`,
+      `/payments/shop/${id}`,
+      `/events/shop/${id}`,
+      `/search?q=${id}`,
+      '/sources/shop',
+      `/deliveries/${delivery.id}`,
+      `/endpoints/${app.id}`,
+    ];
+  }
+
+  test('with no data, each says what comes next', async () => {
+    const page = await open('/');
+
+    await shows(card(page, 'Needs attention'), 'npx tangguh demo');
+    for (const list of LISTS) {
+      await page.getByRole('navigation').getByRole('link', { name: list }).click();
+      await shows(page.getByRole('main'), `No ${list} yet`);
+    }
+  });
+
+  test('markup in any field is shown as text', async () => {
+    const paths = await pagesShowing(MARKUP);
+    const page = await open('/');
+
+    for (const path of paths) {
+      await page.goto(path);
+      await shows(page.getByRole('main'), MARKUP);
+      expect(await page.locator('main script, main img').count(), path).toBe(0);
+    }
+  });
+
+  test.each([
+    ['a phone', PHONE],
+    ['a small laptop', { viewport: { width: 1024, height: 700 } }],
+  ])('nothing scrolls sideways on %s, however long an id is', async (_, device) => {
+    const paths = await pagesShowing(String(device.viewport.width).padEnd(200, 'W'));
+    const page = await open('/', device);
+
+    for (const path of ['/', '/sources', ...paths]) {
+      await page.goto(path);
+      await loaded(page);
+      const overflowing = await page.evaluate(() =>
+        [...document.querySelectorAll('html, .card, pre')]
+          .filter((element) => element.scrollWidth > element.clientWidth)
+          .map((element) => element.className || element.tagName),
+      );
+      expect(overflowing, path).toEqual([]);
+    }
+  });
+
+  test("a phone's menu opens, leads somewhere, and closes", async () => {
+    const page = await open('/', PHONE);
+
+    await press(page, 'Menu');
+    await page.getByRole('link', { name: 'Invoices' }).click();
+
+    await shows(heading(page), 'Invoices');
+    await page.getByRole('navigation').waitFor({ state: 'hidden' });
+  });
+
+  test('a body keeps every digit, and a huge one is shown in part and downloaded whole', async () => {
+    const body = JSON.stringify(
+      envelope('invoice.paid', { id: 'big', n: 'N', lines: 'L' }, 0, { event_id: 'big' }),
+    )
+      .replace('"N"', '9007199254740993.10')
+      .replace('"L"', `[${'[1],'.repeat(500_000)}2]`);
+    await service.play('shop', body);
+    const page = await open('/events/shop/big');
+
+    await shows(card(page, 'Body'), '"n": 9007199254740993.10');
+    await shows(card(page, 'Body'), 'only the start');
+    await press(page, 'As sent');
+    const shown = await card(page, 'Body').locator('pre').textContent();
+    expect(shown).toBe(body.slice(0, 50_000));
+
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
+    const saved = Buffer.concat(await (await download.createReadStream()).toArray());
+    expect(saved.equals(Buffer.from(body))).toBe(true);
+  });
+
+  test('a resend that says something else shows both bodies', async () => {
+    const event = envelope('invoice.paid', { id: 'twice', amount: 1 });
+    await service.play('shop', event, { ...event, resource: { id: 'twice', amount: 2 } });
+    const page = await open(`/events/shop/${event.event_id}`);
+
+    await shows(card(page, 'Body'), '"amount": 1');
+    await card(page, 'Receipts').getByRole('link', { name: 'See its body' }).click();
+    await shows(card(page, 'Body of the resend'), '"amount": 2');
+  });
+
+  test('the keyboard alone signs in, reads a chart, answers a question, searches and replays', async () => {
+    await service.play(
+      'shop',
+      envelope('order.created', { id: 'keys' }, 0, { event_version: '9' }),
+    );
+    const page = await open('/', { token: null });
+    const { keyboard } = page;
+    await shows(heading(page), 'Sign in');
+    await keyboard.type(`${ADMIN_TOKEN}\n`);
+
+    const replayAll = page.getByRole('button', { name: 'Replay all' });
+    await tabTo(page, replayAll);
+    await keyboard.press('Enter');
+    await tabTo(page, page.getByRole('dialog').getByRole('button', { name: 'Cancel' }));
+    await keyboard.press('Escape');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(await page.locator(':focus').innerText()).toBe('Replay all');
+
+    const legend = card(page, 'Requests by reason').locator('figcaption');
+    await tabTo(page, page.getByRole('img', { name: 'Requests by reason' }));
+    expect(await legend.innerText()).toMatch(/^In all[^]*Quarantined [1-9]/);
+    for (let step = 0; step < 30; step++) await keyboard.press('ArrowLeft');
+    expect(await legend.innerText()).toMatch(/^\d+ \w+.*\d\d:\d\d[^]*Quarantined 0/);
+
+    await keyboard.type('/keys\n');
+    await tabTo(
+      page,
+      card(page, 'Needs attention').getByRole('button', { name: 'Replay', exact: true }),
+    );
+    await keyboard.press('Enter');
+    await shows(page.getByRole('status'), 'still quarantined');
+  });
+});
