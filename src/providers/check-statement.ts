@@ -9,6 +9,9 @@ import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../values/text
 import type { State, StatedFields, Statement } from './provider.js';
 import type { Source } from './source.js';
 
+/** Each is resolved by itself, inside the projector's transaction. */
+const MAX_METADATA_KEYS = 10_000;
+
 /** An authentic event that is not safe to project. */
 export class Quarantine extends Error {
   constructor(
@@ -112,6 +115,9 @@ function checkFields(stated: StatedFields, context: Context): Fields {
 function toMetadata(object: JsonObject | undefined): Metadata | undefined {
   if (!object) return undefined;
   const keys = Object.keys(object).filter((key) => object[key] !== undefined);
+  if (keys.length > MAX_METADATA_KEYS) {
+    throw new Quarantine('unreadable', `metadata has more than ${MAX_METADATA_KEYS} keys`);
+  }
   return Object.fromEntries(keys.sort().map((key) => [key, writeJson(object[key], 'sorted')]));
 }
 

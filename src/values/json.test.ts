@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJson, writeJson } from './json.js';
+import { MAX_VALUES, parseJson, writeJson } from './json.js';
 
 const RUNS = { seed: 8259, numRuns: 500 };
 
@@ -33,4 +33,10 @@ test('it never rounds a number', () => {
     }),
     RUNS,
   );
+});
+
+test('it refuses more values than a replica has memory for', () => {
+  const list = (count: number) => `[${Array(count).fill('1e999')}]`;
+  expect(writeJson(parseJson(list(MAX_VALUES - 1))) === list(MAX_VALUES - 1)).toBe(true);
+  expect(() => parseJson(list(MAX_VALUES))).toThrow('more than 500000 values');
 });

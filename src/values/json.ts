@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { messageOf, Refusal } from './refusal.js';
 
 /** JSON text that is written out as it is: a number that a double would round, or a stored value. */
@@ -12,11 +11,14 @@ export interface JsonObject {
 }
 
 export const MAX_DEPTH = 100;
+/** A value can take a hundred times its bytes in memory, so the size of a body is no bound on that. */
+export const MAX_VALUES = 500_000;
 
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 /** Every decimal of up to 15 digits survives a double. */
 const EXACT_LENGTH = 15;
-const RAW_NUMBER_KEY = randomUUID();
+/** No number that is left as it was reaches this, so its multiples can stand for the long ones. */
+const MARK = 1e15;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const utf8 = new TextDecoder();
@@ -47,33 +49,38 @@ export function textOf(value: Json | undefined): string | undefined {
 }
 
 /**
- * Parses untrusted JSON without rounding a number. One scan refuses deep nesting before any of it
- * is allocated and finds the long numbers, so that the native parser can do the rest.
+ * Parses untrusted JSON without rounding a number. One scan refuses what is too deep or too much before
+ * any of it is allocated and finds the long numbers, so that the native parser can do the rest.
  */
 export function parseJson(input: Buffer | string): Json {
   const bytes = typeof input === 'string' ? Buffer.from(input) : input;
-  const marked = markLongNumbers(bytes);
+  const long: string[] = [];
+  const marked = markLongNumbers(bytes, long);
   try {
     const value = JSON.parse(utf8.decode(marked)) as Json;
-    return marked === bytes ? value : restoreLongNumbers(value);
+    return marked === bytes ? value : restoreLongNumbers(value, long);
   } catch (error) {
     const position = marked === bytes ? /at position \d+/.exec(messageOf(error)) : null;
     throw new Refusal('invalid_json', `the body is not valid JSON ${position?.[0] ?? ''}`.trim());
   }
 }
 
-function markLongNumbers(bytes: Buffer): Buffer {
+function markLongNumbers(bytes: Buffer, long: string[]): Buffer {
   const end = bytes.length;
-  let marked = '';
+  const parts: string[] = [];
   let copied = 0;
   let depth = 0;
+  let values = 1;
   for (let at = 0; at < end; at++) {
     const code = bytes[at] as number;
     if (code <= 0x20) continue;
     if (code === QUOTE) {
       for (at++; at < end && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
-    } else if (code === 0x5b || code === 0x7b) {
-      if (++depth > MAX_DEPTH) {
+    } else if (code === 0x2c || code === 0x5b || code === 0x7b) {
+      if (++values > MAX_VALUES) {
+        throw new Refusal('too_large', `the JSON has more than ${MAX_VALUES} values`);
+      }
+      if (code !== 0x2c && ++depth > MAX_DEPTH) {
         throw new Refusal('too_large', `the JSON is nested deeper than ${MAX_DEPTH} levels`);
       }
     } else if (code === 0x5d || code === 0x7d) {
@@ -89,22 +96,23 @@ function markLongNumbers(bytes: Buffer): Buffer {
       if (!exponent && at - start < EXACT_LENGTH) continue;
       const number = bytes.toString('latin1', start, at + 1);
       if (!NUMBER.test(number)) continue;
-      marked += `${bytes.toString('latin1', copied, start)}{"${RAW_NUMBER_KEY}":"${number}"}`;
+      parts.push(`${bytes.toString('latin1', copied, start)}${long.push(number)}e15`);
       copied = at + 1;
     }
   }
-  return copied === 0 ? bytes : Buffer.from(marked + bytes.toString('latin1', copied), 'latin1');
+  return copied === 0
+    ? bytes
+    : Buffer.from(parts.join('') + bytes.toString('latin1', copied), 'latin1');
 }
 
-function restoreLongNumbers(value: Json): Json {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(restoreLongNumbers);
-  const object = value as JsonObject;
-  for (const key in object) {
-    const member = object[key];
-    if (key === RAW_NUMBER_KEY) return new RawJson(member as string);
-    if (typeof member === 'object' && member !== null) object[key] = restoreLongNumbers(member);
+function restoreLongNumbers(value: Json, long: string[]): Json {
+  if (typeof value === 'number' && value >= MARK) {
+    return new RawJson(long[Math.round(value / MARK) - 1] as string);
   }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => restoreLongNumbers(item, long));
+  const object = value as JsonObject;
+  for (const key in object) object[key] = restoreLongNumbers(object[key] as Json, long);
   return object;
 }
 

@@ -105,3 +105,10 @@ test('a flood of forgeries grows no table and no metric', async () => {
   await flood(2);
   expect(await sizes()).toEqual(before);
 });
+
+test('an event with more metadata keys than a transaction can resolve is kept, unprojected', async () => {
+  const event = invoicePaid(Object.fromEntries(times(10_001, (index) => [`key_${index}`, index])));
+  const { status, body } = await service.send('shop', event);
+  expect([status, body.reason]).toEqual([202, 'quarantined']);
+  expect(body.details).toContain('more than 10000 keys');
+});
