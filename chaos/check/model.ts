@@ -26,7 +26,8 @@ export function model(events: Event[]): Map<string, Fields> {
   }
   for (const [id, payments] of paymentsOf) {
     const order = states.get(id) ?? { kind: 'order', status: 'open' };
-    states.set(id, { ...order, ...money(order, payments) });
+    const currency = order.currency ?? payments[0]?.currency ?? null;
+    states.set(id, { ...order, currency, ...money(order, payments) });
   }
   return states;
 }

@@ -27,8 +27,11 @@ export function shot(note = `"${'n'.repeat(700)}"`, amount = '10'): Shot {
   };
 }
 
-const listOf = (item: string): string =>
-  `[${`${item},`.repeat(LARGE / (item.length + 1) - 1)}${item}]`;
+/** Just under the most values that a body may have. */
+const VALUES = 499_000;
+
+const listOf = (count: number, item: (index: number) => string): string =>
+  Array.from({ length: count }, (_, index) => item(index)).join();
 
 /** Requests whose bodies are each about 5 MiB, all at once. */
 function large(name: string, count: number, statuses: number[], note: () => string): Wave {
@@ -61,14 +64,15 @@ export const WAVES: Wave[] = [
     send: (flood, capacity) => flood.atRate(10 * capacity, 2, shot),
   },
   large('of text', 100, [202], () => `"${'x'.repeat(LARGE)}"`),
-  large('of empty objects', 12, [202, 413], () => listOf('{}')),
+  large('of tiny objects', 12, [202], () => `[${listOf(VALUES / 2, (n) => `{"${1e13 + n}":0}`)}]`),
   large(
     'of different keys',
     12,
-    [202, 413],
-    () => `{${Array.from({ length: LARGE / 10 }, (_, n) => `"${n.toString(36)}_":0`).join()}}`,
+    [202],
+    () => `{${listOf(VALUES, (n) => `"${n.toString(36)}_":0`)}}`,
   ),
-  large('of huge exponents', 12, [202, 413], () => listOf('1e999')),
+  large('of huge exponents', 12, [202], () => `[${listOf(VALUES, (n) => `1e9${n}`)}]`),
+  large('of empty objects', 50, [413], () => `[${listOf(LARGE / 3, () => '{}')}]`),
   large('of nesting', 50, [413], () => '['.repeat(LARGE / 2) + ']'.repeat(LARGE / 2)),
   {
     name: '1,000 amounts of 1e999999999',
