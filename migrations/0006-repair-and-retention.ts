@@ -44,5 +44,13 @@ CREATE INDEX ON tangguh.receipts (received_at, id);
 
 -- The events that pruning passed over, because they waited for a replay or a lookup.
 CREATE TABLE tangguh.spared (seq bigint PRIMARY KEY);
+
+-- An import may give an old event a new id, so ids alone cannot keep erased history out.
+CREATE TABLE tangguh.erased_resources (
+  id text COLLATE "C" NOT NULL,
+  kind text COLLATE "C" NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  PRIMARY KEY (id, kind, source)
+);
 `,
 );

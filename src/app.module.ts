@@ -10,6 +10,7 @@ import { Database } from './database/database.js';
 import { Upkeep } from './database/upkeep.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
+import { ErasureModule } from './erasure/erasure.module.js';
 import { HealthModule } from './health/health.module.js';
 import { ImportModule } from './import/import.module.js';
 import { IngestionModule } from './ingestion/ingestion.module.js';
@@ -18,7 +19,9 @@ import { Log } from './observability/log.js';
 import { Metrics } from './observability/metrics.js';
 import { OverviewModule } from './overview/overview.module.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
+import { ReferenceModule } from './reference/reference.module.js';
 import { RepairModule } from './repair/repair.module.js';
+import { RetentionModule } from './retention/retention.module.js';
 import { TimelineModule } from './timeline/timeline.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
@@ -43,7 +46,10 @@ export interface Foundations {
     ImportModule,
     ReconciliationModule,
     OverviewModule,
+    RetentionModule,
+    ErasureModule,
     HealthModule,
+    ReferenceModule,
     DashboardModule,
   ],
 })

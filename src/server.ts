@@ -11,6 +11,7 @@ import { localUrl, type Settings } from './config/settings.js';
 import { openDatabase } from './database/open.js';
 import { Lifecycle } from './health/lifecycle.js';
 import { Log } from './observability/log.js';
+import { Reference } from './reference/reference.js';
 import { messageOf } from './values/refusal.js';
 
 /** How long requests that are under way may take once the server has stopped listening. */
@@ -34,6 +35,7 @@ export async function startServer(
     adapter,
     { bodyParser: false, logger: false, abortOnError: false },
   );
+  app.get(Reference).app = app;
   app.set('trust proxy', settings.trustProxy);
 
   try {

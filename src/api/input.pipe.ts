@@ -28,7 +28,9 @@ function readInput(
   if (unknown !== undefined) throw new Refusal(reason, `${excerpt(unknown, 60)} is not known here`);
 
   const input = Object.assign(new shape(), given);
-  const problems = validateSync(input).flatMap((error) => Object.values(error.constraints ?? {}));
+  const problems = validateSync(input, { forbidUnknownValues: false }).flatMap((error) =>
+    Object.values(error.constraints ?? {}),
+  );
   if (problems.length > 0) throw new Refusal(reason, problems.join('; '));
   for (const [name, value] of Object.entries(given)) {
     if (value != null) input[name] = inputTypeOf(shape, name)?.read(value) as Json;

@@ -11,8 +11,8 @@ const BATCH_BYTES = 2 ** 20;
 const IN_FLIGHT = 6;
 /** The most that `--json` lists. All are counted, and named on standard error. */
 const MOST_LISTED = 1000;
-const COUNTS = ['lines', 'added', 'ignored', 'quarantined', 'duplicates'] as const;
-const NO_COUNTS = { lines: 0, added: 0, ignored: 0, quarantined: 0, duplicates: 0 };
+const NO_COUNTS = { lines: 0, added: 0, ignored: 0, quarantined: 0, duplicates: 0, erased: 0 };
+const COUNTS = Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[];
 
 export async function importFile(source: string, file: string, output: Output): Promise<void> {
   const size = file === '-' ? 0 : (await stat(file)).size;
@@ -47,7 +47,8 @@ export async function importFile(source: string, file: string, output: Output): 
     for (const reports of sent) (await reports).forEach(add);
   });
 
-  const { added, ignored, quarantined, duplicates, bad_line_count } = total;
+  const { added, ignored, quarantined, duplicates, erased, bad_line_count } = total;
+  if (erased > 0) output.say(`Left out ${counted(erased, 'event')} about erased resources.`);
   const setAside = ignored + quarantined ? ` (${ignored} ignored, ${quarantined} quarantined)` : '';
   output.result(
     total,

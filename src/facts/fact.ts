@@ -29,6 +29,8 @@ export interface Fields {
   shop_record?: boolean | null;
   /** The source's `CURRENCY`, used while no event names one. */
   default_currency?: string | null;
+  /** Stands in for erased metadata as evidence: equal metadata had equal tags. */
+  metadata_tag?: string;
 }
 
 /** Each value is canonical JSON text, so that it is compared and copied without being parsed. */

@@ -17,5 +17,6 @@ export class ImportReport {
   @Output(COUNT, 'The new events that are ignored') ignored!: number;
   @Output(COUNT, 'The new events that are quarantined') quarantined!: number;
   @Output(COUNT, 'The events that the log already had') duplicates!: number;
+  @Output(COUNT, 'The events left out because their resource was erased') erased!: number;
   @Output([BadLine], 'The lines that were left out') bad_lines!: BadLine[];
 }

@@ -3,6 +3,7 @@ import { ApiAcceptedResponse, ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { ApiController, Operation } from '../api/api-controller.js';
 import { exchangeOf } from '../api/exchange.js';
+import { NoQuery } from '../api/no-query.js';
 import { Settings } from '../config/settings.js';
 import { sourceNamed } from '../config/source-named.js';
 import { Acknowledgement } from '../ingestion/api/event-shapes.js';
@@ -49,6 +50,7 @@ export class ImportController {
   })
   addLines(
     @Param('source') name: string,
+    @Query() _: NoQuery,
     @Body() body: Buffer,
     @Req() request: Request,
   ): Promise<ImportReport> {

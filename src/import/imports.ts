@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../background/clock.js';
 import { Database } from '../database/database.js';
+import { keyText, resourceKey } from '../domain/resource.js';
 import { untilProjected } from '../domain/until-projected.js';
+import { erasedAmong } from '../erasure/erased-resources.js';
 import { type Acknowledgement, acknowledge } from '../ingestion/api/event-shapes.js';
 import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
@@ -38,18 +40,19 @@ export class Imports {
   async addLines(source: Source, text: Buffer, requestId: string): Promise<ImportReport> {
     const lines = linesOf(text);
     const before = await this.events.lastSeq();
-    const arrivals: Arrival[] = [];
+    const read: Arrival[] = [];
     const bad_lines: BadLine[] = [];
     for (const [index, line] of lines.entries()) {
       if (line.length === 0) continue;
       try {
-        arrivals.push(this.read(source, payloadOf(line), requestId, false));
+        read.push(this.read(source, payloadOf(line), requestId, false));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         bad_lines.push({ line: index + 1, reason: error.reason, details: error.message });
       }
     }
 
+    const arrivals = await this.unlessErased(read);
     const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
     const added = arrivals.filter((_, index) => stored[index]);
     if (added.length > 0) await untilProjected(this.database, before, await this.events.lastSeq());
@@ -59,8 +62,18 @@ export class Imports {
       ignored: added.filter(({ answer }) => answer === 'ignored').length,
       quarantined: added.filter(({ answer }) => answer === 'quarantined').length,
       duplicates: arrivals.length - added.length,
+      erased: read.length - arrivals.length,
       bad_lines,
     };
+  }
+
+  private async unlessErased(arrivals: Arrival[]): Promise<Arrival[]> {
+    const ids = arrivals.flatMap(({ reading }) => reading.resource_id ?? []);
+    const erased = await erasedAmong(this.database, ids);
+    return arrivals.filter(
+      ({ source, reading: { kind, resource_id } }) =>
+        !kind || !erased.has(keyText(resourceKey(kind, source, resource_id ?? ''))),
+    );
   }
 
   private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {

@@ -79,7 +79,9 @@ export type Report =
  * Values as the sender wrote them, with statuses in Tangguh's words and amounts in major units.
  * They are checked afterwards, and one that does not fit quarantines the event.
  */
-export type StatedFields = { [Name in Exclude<keyof Fields, 'default_currency'>]?: Json };
+export type StatedFields = {
+  [Name in Exclude<keyof Fields, 'default_currency' | 'metadata_tag'>]?: Json;
+};
 
 export interface State {
   fields: StatedFields;

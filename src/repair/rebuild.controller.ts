@@ -1,5 +1,6 @@
-import { Body, Post } from '@nestjs/common';
+import { Body, Post, Query } from '@nestjs/common';
 import { ApiController, Operation } from '../api/api-controller.js';
+import { NoQuery } from '../api/no-query.js';
 import { RebuildRequest, RebuildStep } from './rebuild-shapes.js';
 import { Rebuilds } from './rebuilds.js';
 
@@ -9,7 +10,7 @@ export class RebuildController {
 
   @Post()
   @Operation('Take one step of a rebuild; call again until `next_cursor` is null', RebuildStep)
-  step(@Body() request: RebuildRequest): Promise<RebuildStep> {
+  step(@Query() _: NoQuery, @Body() request: RebuildRequest): Promise<RebuildStep> {
     return this.rebuilds.step(request);
   }
 }

@@ -89,6 +89,6 @@ function present(row: Row, key: ResourceKey, ranks: Map<string, number>): Timeli
 }
 
 function statedBy({ fields }: Fact): Fact['fields'] {
-  const { settled, shop_record, default_currency, ...stated } = fields;
+  const { settled, shop_record, default_currency, metadata_tag, ...stated } = fields;
   return stated;
 }

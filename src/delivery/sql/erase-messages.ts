@@ -12,8 +12,8 @@ export interface MessageSubjects {
   events?: readonly string[];
   /** Its resource names this customer. */
   customer_id?: string;
-  /** Its resource is or names this order. */
-  order_id?: string;
+  /** Its resource is or names one of these orders. */
+  order_ids?: readonly string[];
 }
 
 const MEANT = `
@@ -27,7 +27,8 @@ const MEANT = `
   UNION
   SELECT seq, deliveries FROM tangguh.messages WHERE customer_id = subjects ->> 'customer_id'
   UNION
-  SELECT seq, deliveries FROM tangguh.messages WHERE order_id = subjects ->> 'order_id'`;
+  SELECT seq, deliveries FROM tangguh.messages
+  WHERE order_id = ANY (ARRAY(SELECT jsonb_array_elements_text(subjects -> 'order_ids')))`;
 
 /**
  * One step of removing, for good, the bodies of messages and the answers to them. `subjects` is the JSON

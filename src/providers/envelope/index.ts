@@ -10,7 +10,7 @@ import { hmac, sendTime, valuesNamed } from '../signing.js';
 
 export const ENVELOPE_VERSION = '2025-08-01';
 
-class EnvelopeBody {
+export class EnvelopeBody {
   @Member(SHAPES.id) event_id!: Json;
   @Member(SHAPES.name) event_type!: string;
   @Member(SHAPES.id) event_version!: Json;

@@ -9,6 +9,8 @@ import { type GenericEvent, idMembers, PLAIN_FIELDS, splitType } from './resourc
 
 /** A JSON type that a member of a generic body must have. */
 export interface Shape {
+  /** As JSON Schema names them, for the API reference. */
+  types: string[];
   expected: string;
   fits(value: Json | undefined): boolean;
 }
@@ -18,27 +20,57 @@ const isInteger = (value: Json | undefined): boolean =>
   isNumber(value) && /^-?\d+(\.0+)?$/.test(textOf(value) ?? '');
 
 export const SHAPES = {
-  text: { expected: 'text', fits: (value) => typeof value === 'string' },
-  name: { expected: 'text that is not empty', fits: (v) => typeof v === 'string' && v !== '' },
+  text: { types: ['string'], expected: 'text', fits: (value) => typeof value === 'string' },
+  name: {
+    types: ['string'],
+    expected: 'text that is not empty',
+    fits: (v) => typeof v === 'string' && v !== '',
+  },
   id: {
+    types: ['string', 'integer'],
     expected: 'text or an integer',
     fits: (value) => (typeof value === 'string' && value !== '') || isInteger(value),
   },
-  reference: { expected: 'text or an integer', fits: (v) => typeof v === 'string' || isInteger(v) },
-  integer: { expected: 'an integer', fits: isInteger },
-  number: { expected: 'a number', fits: isNumber },
-  decimal: { expected: 'a number', fits: (value) => isDecimalText(textOf(value)?.trim() ?? '') },
-  flag: { expected: 'true or false', fits: (value) => typeof value === 'boolean' },
-  object: { expected: 'an object', fits: isObject },
+  reference: {
+    types: ['string', 'integer'],
+    expected: 'text or an integer',
+    fits: (v) => typeof v === 'string' || isInteger(v),
+  },
+  integer: { types: ['integer'], expected: 'an integer', fits: isInteger },
+  number: { types: ['number'], expected: 'a number', fits: isNumber },
+  decimal: {
+    types: ['number', 'string'],
+    expected: 'a number',
+    fits: (value) => isDecimalText(textOf(value)?.trim() ?? ''),
+  },
+  flag: {
+    types: ['boolean'],
+    expected: 'true or false',
+    fits: (value) => typeof value === 'boolean',
+  },
+  object: { types: ['object'], expected: 'an object', fits: isObject },
   time: {
+    types: ['string', 'number'],
     expected: 'a time in ISO 8601 with an offset, or in Unix seconds',
     fits: (value) => readInstant(textOf(value)?.trim() ?? '') !== undefined,
   },
 } satisfies Record<string, Shape>;
 
+interface DeclaredMember {
+  body: unknown;
+  name: string;
+  shape: Shape;
+  optional: boolean;
+}
+const DECLARED: DeclaredMember[] = [];
+
+export function membersOf(body: new () => object): DeclaredMember[] {
+  return DECLARED.filter((member) => member.body === body);
+}
+
 /** Declares a member of a body's outer layer. */
 export function Member(shape: Shape, presence?: 'optional'): PropertyDecorator {
-  return ValidateBy({
+  const check = ValidateBy({
     name: 'member',
     validator: {
       validate: (value: Json | undefined) =>
@@ -47,6 +79,10 @@ export function Member(shape: Shape, presence?: 'optional'): PropertyDecorator {
         found?.value == null ? '$property is missing' : `$property must be ${shape.expected}`,
     },
   });
+  return (target, name) => {
+    DECLARED.push({ body: target.constructor, name: String(name), shape, optional: !!presence });
+    check(target, name);
+  };
 }
 
 /** Throws a `Refusal` naming each member of the outer layer that is missing or of the wrong type. */

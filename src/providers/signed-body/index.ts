@@ -8,7 +8,7 @@ import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { hmac } from '../signing.js';
 
-class SignedBody {
+export class SignedBody {
   @Member(SHAPES.name) event!: string;
   @Member(SHAPES.id) resource_id!: Json;
   @Member(SHAPES.time) timestamp!: Json;

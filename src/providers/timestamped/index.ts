@@ -6,7 +6,7 @@ import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { hmac, sendTime } from '../signing.js';
 
-class TimestampedBody {
+export class TimestampedBody {
   @Member(SHAPES.id) id!: Json;
   @Member(SHAPES.name) type!: string;
   @Member(SHAPES.time, 'optional') created?: Json;
