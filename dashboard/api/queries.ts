@@ -5,6 +5,7 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Page } from '../../src/api/page.js';
 import { session } from '../session/session.js';
 import { type Filter, withQuery } from './paths.js';
@@ -29,19 +30,29 @@ export function refreshAfterWrite(): void {
   for (const delay of AFTER_A_WRITE) setTimeout(refresh, delay);
 }
 
+/** A refresh clears the error of a query that has no data, which would make its message blink. */
+function useSteady<Result extends UseQueryResult>(query: Result): Result {
+  const [error, setError] = useState(query.error);
+  if (query.error && query.error !== error) setError(query.error);
+  return query.isPending && query.errorUpdateCount > 0 ? { ...query, error } : query;
+}
+
 export function useGet<Answer>(path: string, enabled = true): UseQueryResult<Answer> {
-  return useQuery({ queryKey: [path], queryFn: () => call<Answer>('GET', path), enabled });
+  return useSteady(
+    useQuery({ queryKey: [path], queryFn: () => call<Answer>('GET', path), enabled }),
+  );
 }
 
 /** An answer with its text, which has the digits that `JSON.parse` rounds. */
 export function useExact<Answer>(path: string): UseQueryResult<{ value: Answer; text: string }> {
-  return useQuery({
+  const query = useQuery({
     queryKey: ['exact', path],
     async queryFn() {
       const text = await (await request('GET', path)).text();
       return { value: JSON.parse(text) as Answer, text };
     },
   });
+  return useSteady(query);
 }
 
 export function useBytes(path: string): UseQueryResult<ArrayBuffer> {
@@ -58,7 +69,7 @@ export type List<Item> = UseInfiniteQueryResult<Item[]>;
 
 /** The pages of a list that have been asked for so far, as one array. */
 export function useList<Item>(path: string, filter: Filter = {}, enabled = true): List<Item> {
-  return useInfiniteQuery({
+  const query: List<Item> = useInfiniteQuery({
     queryKey: ['list', withQuery(path, filter)],
     queryFn: ({ pageParam: cursor }) =>
       call<Page<Item>>('GET', withQuery(path, { ...filter, cursor })),
@@ -67,6 +78,7 @@ export function useList<Item>(path: string, filter: Filter = {}, enabled = true)
     select: ({ pages }) => pages.flatMap((page) => page.data),
     enabled,
   });
+  return useSteady(query);
 }
 
 export function useSources(): List<SourceReport> {

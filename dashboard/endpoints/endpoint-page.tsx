@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { pathOf, withQuery } from '../api/paths.js';
 import { useGet, useList } from '../api/queries.js';
 import type { Delivery, Endpoint } from '../api/shapes.js';
@@ -12,14 +13,14 @@ import { Preview } from '../parts/table.js';
 import { Id, Properties, Time } from '../parts/values.js';
 import { useSegments } from '../shell/router.js';
 import { EndpointActions } from './endpoint-actions.js';
-import { healthOf, troubleOf } from './health.js';
+import { healthOf, nameOf, troubleOf } from './health.js';
 
 export function EndpointPage(): ReactNode {
   const query = useGet<Endpoint>(pathOf('endpoints', useSegments().id));
   const { data } = query;
   return (
     <Page
-      title={data ? (data.description ?? new URL(data.url).host) : 'Endpoint'}
+      title={data ? nameOf(data) : 'Endpoint'}
       section="endpoints"
       badges={data && <Badge word={healthOf(data)} />}
       about={data?.url}
@@ -32,8 +33,9 @@ export function EndpointPage(): ReactNode {
 
 function Activity({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const filter = { endpoint_id: endpoint.id };
+  const deadOnes = { ...filter, status: 'dead' };
   const latest = useList<Delivery>('/deliveries', { ...filter, limit: 15 });
-  const dead = useList<Delivery>('/deliveries', { ...filter, status: 'dead', limit: 1 });
+  const dead = useList<Delivery>('/deliveries', { ...deadOnes, limit: 1 });
   const health = healthOf(endpoint);
   const empty = (
     <Empty title="No deliveries yet">The next change will be here. Until then, send a test.</Empty>
@@ -48,8 +50,8 @@ function Activity({ endpoint }: { endpoint: Endpoint }): ReactNode {
       {dead.data?.[0] && (
         <Callout
           tone="bad"
-          title="It has dead deliveries"
-          actions={<RetryAll filter={{ ...filter, status: 'dead' }} />}
+          title={<Link href={withQuery('/deliveries', deadOnes)}>It has dead deliveries</Link>}
+          actions={<RetryAll filter={deadOnes} />}
         >
           Retry them once the receiver is repaired.
         </Callout>
@@ -75,8 +77,8 @@ function Settings({ endpoint }: { endpoint: Endpoint }): ReactNode {
         of={{
           Id: <Id>{endpoint.id}</Id>,
           'Event types': endpoint.event_types?.join(', ') || 'Every change',
-          'At once': endpoint.max_concurrency,
-          'A second': endpoint.rate_limit ?? 'No limit',
+          Concurrency: endpoint.max_concurrency,
+          'Rate limit': endpoint.rate_limit ? `${endpoint.rate_limit} a second` : 'None',
           'After a 4xx': endpoint.retry_client_errors ? 'Tried again' : 'Dead at once',
           Created: <Time at={endpoint.created_at} />,
         }}

@@ -4,6 +4,10 @@ import { sentence } from '../format/words.js';
 /** Fewer failures in a row than this happen to any receiver. */
 const FAILING = 5;
 
+export function nameOf({ description, url }: Endpoint): string {
+  return description ?? new URL(url).host;
+}
+
 export function healthOf(endpoint: Endpoint): 'enabled' | 'failing' | 'disabled' {
   if (!endpoint.enabled) return 'disabled';
   return endpoint.secret_readable && endpoint.consecutive_failures < FAILING

@@ -28,20 +28,19 @@ const MEANINGS: Record<EventStatus | EventReason, string> = {
 };
 
 const REMEDIES: Partial<Record<EventReason, string>> = {
-  unsupported_version: "Once the source's VERSIONS has it, replay it.",
+  unsupported_version: 'Add it there, restart, and replay the event.',
   domain_error:
     "If the source's settings are the cause, correct them and replay it. Otherwise the sender must send a new event.",
   unreadable: 'Look at its body, and replay it once the source can read it.',
   status_mismatch: 'It may be forged. Ask the provider before you trust it.',
   processing_error: 'Replay it. If it fails again, the log has the cause.',
   not_found: "Check that the source's key and MODE are of the right account, then replay it.",
-  mode_mismatch: 'Then replay it.',
+  mode_mismatch: 'Do so, and replay it, only if the setting is wrong: a test payment is no money.',
 };
 
 /** Why an event has its status, for someone who has not read the manual. */
 export function meaningOf({ status, reason, details }: Outcome): string {
-  const meaning = MEANINGS[reason as EventReason] ?? MEANINGS[status];
-  return details ? `${meaning} ${sentence(details)}` : meaning;
+  return details ? sentence(details) : (MEANINGS[reason as EventReason] ?? MEANINGS[status]);
 }
 
 export function adviceOn(event: Outcome): string {

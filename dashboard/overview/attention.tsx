@@ -22,7 +22,13 @@ export function Attention({ totals }: { totals: Totals }): ReactNode {
         {(loaded) => {
           const concerns = concernsOf({ totals, ...loaded }, Date.now());
           if (concerns.length > 0)
-            return concerns.map((concern) => <Item key={concern.href} {...concern} />);
+            return (
+              <div className="concerns">
+                {concerns.map((concern) => (
+                  <Item key={concern.href} {...concern} />
+                ))}
+              </div>
+            );
           if (!fresh) return <Callout tone="good" title="Nothing needs you" />;
           return (
             <Callout tone="waiting" title="No event has come yet">

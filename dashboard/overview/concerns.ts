@@ -1,6 +1,6 @@
 import { pathOf } from '../api/paths.js';
 import type { Endpoint, Rejection, Resource, SourceReport, Totals } from '../api/shapes.js';
-import { healthOf, troubleOf } from '../endpoints/health.js';
+import { healthOf, nameOf, troubleOf } from '../endpoints/health.js';
 import { formatDuration } from '../format/time.js';
 import { capital, counted, sentence, spaced } from '../format/words.js';
 import type { Tone } from '../parts/badge.js';
@@ -52,7 +52,7 @@ export function concernsOf(
     dead > 0 && {
       tone: 'bad',
       title: counted(dead, 'dead delivery', 'dead deliveries'),
-      text: 'Your application has not been told of these changes.',
+      text: 'Your application is not told until you retry.',
       href: '/deliveries?status=dead',
       repair: 'dead',
     },
@@ -76,8 +76,8 @@ export function concernsOf(
       (endpoint): Concern | false =>
         healthOf(endpoint) !== 'enabled' && {
           tone: 'warning',
-          title: `An endpoint is ${healthOf(endpoint)}`,
-          text: `${endpoint.url}: ${troubleOf(endpoint)}`,
+          title: `Endpoint ${nameOf(endpoint)} is ${healthOf(endpoint)}`,
+          text: troubleOf(endpoint),
           href: pathOf('endpoints', endpoint.id),
         },
     ),

@@ -5,7 +5,7 @@ import { withQuery } from '../api/paths.js';
 import { useGet } from '../api/queries.js';
 import type { HistoryReport } from '../api/shapes.js';
 import { label } from '../format/words.js';
-import { Choice } from '../parts/layout.js';
+import { Card, Choice } from '../parts/layout.js';
 import { Chart, type Series } from './chart.js';
 
 const RANGES = { '1 h': '1', '6 h': '6', '24 h': '24', '7 d': '168' };
@@ -61,22 +61,27 @@ export function TrafficChart({ report: { steps } }: { report: HistoryReport }): 
 interface LevelsProps {
   name: string;
   report: HistoryReport;
-  levels: (Omit<Series, 'values'> & { level: string })[];
+  levels: (Omit<Series, 'values'> & { level: string; now?: number })[];
   empty: string;
 }
 
-export function LevelsChart({ name, report: { steps }, levels, empty }: LevelsProps): ReactNode {
-  const series = levels.map(({ level, ...look }) => ({
+export function LevelsCard({ name, report: { steps }, levels, empty }: LevelsProps): ReactNode {
+  const series = levels.map(({ level, now = 0, ...look }) => ({
     ...look,
-    values: steps.map((step) => step.levels[level]),
+    // Levels are sampled now and then, so the last step may not have the present one yet.
+    values: steps.map(({ levels }, index) =>
+      index === steps.length - 1 ? Math.max(now, levels[level] ?? 0) : levels[level],
+    ),
   }));
   return (
-    <Chart
-      name={name}
-      shape="lines"
-      times={steps.map(({ at }) => at)}
-      series={series}
-      empty={empty}
-    />
+    <Card title={name}>
+      <Chart
+        name={name}
+        shape="lines"
+        times={steps.map(({ at }) => at)}
+        series={series}
+        empty={empty}
+      />
+    </Card>
   );
 }

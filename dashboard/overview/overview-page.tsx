@@ -1,64 +1,50 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useTotals } from '../api/queries.js';
-import type { Totals } from '../api/shapes.js';
+import type { HistoryReport, Totals } from '../api/shapes.js';
 import { formatDuration } from '../format/time.js';
 import { Card, Page } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
 import { Attention } from './attention.js';
-import { LevelsChart, RangeChoice, TrafficChart, useHistory } from './history.js';
-
-const BACKLOGS = [
-  { level: 'events', name: 'Events', colour: 'teal' },
-  { level: 'deliveries', name: 'Deliveries', colour: 'blue' },
-  { level: 'lookups', name: 'Lookups', colour: 'violet' },
-];
-const FAILURES = [
-  { level: 'quarantined', name: 'Quarantined events', colour: 'amber' },
-  { level: 'failed', name: 'Failed events', colour: 'violet' },
-  { level: 'dead', name: 'Dead deliveries', colour: 'red' },
-];
+import { LevelsCard, RangeChoice, TrafficChart, useHistory } from './history.js';
 
 export function OverviewPage(): ReactNode {
   const history = useHistory();
   return (
-    <Page title="Overview" actions={<RangeChoice />}>
+    <Page title="Overview">
       <Loaded query={useTotals()}>
         {(totals) => (
           <>
             <Tiles totals={totals} />
             <Attention totals={totals} />
-            <Loaded query={history}>
-              {(report) => (
-                <>
-                  <Card title="Requests by reason">
-                    <TrafficChart report={report} />
-                  </Card>
-                  <div className="halves">
-                    <Card title="Backlog">
-                      <LevelsChart
-                        name="Backlog"
-                        report={report}
-                        levels={BACKLOGS}
-                        empty="Nothing waited"
-                      />
-                    </Card>
-                    <Card title="Failures">
-                      <LevelsChart
-                        name="Failures"
-                        report={report}
-                        levels={FAILURES}
-                        empty="Nothing failed"
-                      />
-                    </Card>
-                  </div>
-                </>
-              )}
-            </Loaded>
+            <Card title="Requests by reason" actions={<RangeChoice />}>
+              <Loaded query={history}>{(report) => <TrafficChart report={report} />}</Loaded>
+            </Card>
+            {history.data && <Levels totals={totals} report={history.data} />}
           </>
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function Levels({ totals, report }: { totals: Totals; report: HistoryReport }): ReactNode {
+  const { events, deliveries, backlogs } = totals;
+  const waiting = [
+    { level: 'events', name: 'Events', colour: 'teal' },
+    { level: 'deliveries', name: 'Deliveries', colour: 'blue' },
+    { level: 'lookups', name: 'Lookups', colour: 'violet' },
+  ].map((series) => ({ ...series, now: backlogs[series.level]?.size }));
+  const failures = [
+    { level: 'quarantined', name: 'Quarantined events', colour: 'amber', now: events.quarantined },
+    { level: 'failed', name: 'Failed events', colour: 'violet', now: events.failed },
+    { level: 'dead', name: 'Dead deliveries', colour: 'red', now: deliveries.dead },
+  ];
+  return (
+    <div className="halves">
+      <LevelsCard name="Backlog" report={report} levels={waiting} empty="Nothing waited" />
+      <LevelsCard name="Failures" report={report} levels={failures} empty="Nothing failed" />
+    </div>
   );
 }
 

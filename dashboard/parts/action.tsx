@@ -26,7 +26,7 @@ export function Action({ name, icon: Icon, look, ask, run }: ActionProps): React
       refreshAfterWrite();
     },
     onError(error) {
-      if (!ask) announce({ tone: 'bad', text: sentence(error.message) });
+      if (!asking) announce({ tone: 'bad', text: sentence(error.message) });
     },
   });
   const start = (): void => {

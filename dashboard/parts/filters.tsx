@@ -70,7 +70,7 @@ function Input({ control, value, set }: InputProps): ReactNode {
     <input
       type={isTime ? 'datetime-local' : 'text'}
       max={isTime ? '9999-12-31T23:59' : undefined}
-      placeholder="all"
+      placeholder="…"
       spellCheck={false}
       ref={(input) => {
         if (input && input !== document.activeElement) input.value = shown;

@@ -23,7 +23,7 @@ export function Form({ submit, danger, action, onCancel, children }: FormProps):
       {children}
       {action.error && <Failure error={action.error} />}
       <div className="row">
-        {onCancel && (
+        {onCancel && !action.isPending && (
           <button type="button" onClick={onCancel}>
             Cancel
           </button>

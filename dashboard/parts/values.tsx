@@ -37,7 +37,11 @@ export function Money({
 
 /** A sender's text, isolated so that its writing direction cannot reorder what is around it. */
 export function Id({ children, href }: { children: string; href?: string }): ReactNode {
-  const id = <bdi className="id">{children}</bdi>;
+  const id = (
+    <bdi className="id" title={children}>
+      {children}
+    </bdi>
+  );
   return href ? <Link href={href}>{id}</Link> : id;
 }
 

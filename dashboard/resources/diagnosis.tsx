@@ -30,7 +30,7 @@ export function Diagnosis(given: Case): ReactNode {
   }
   return (
     <Card
-      title={isOwing(resource) ? `Why it is ${spaced(status ?? '')}` : 'Needs attention'}
+      title={isOwing(resource) ? 'Why it is not paid' : 'Needs attention'}
       actions={resource && status && <span className="muted">{paidOfDue(resource)}</span>}
     >
       {findings.map(({ key, tone, title, text, replay, missing }) => (

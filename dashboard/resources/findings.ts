@@ -84,18 +84,18 @@ function heldEvent(event: TimelineEvent): Finding {
 
 function missingEvent({ subject, resource, members }: Case): Finding {
   const finding = { key: 'missing', tone: 'waiting', missing: true } as const;
-  const lost = 'If the customer has paid, the news has not reached Tangguh.';
+  const lost = 'If the customer has paid, ask the provider, or have it send the event again.';
   if (!resource) {
     const text = 'If it should be, its events were lost or refused, or bear another id.';
     return { ...finding, title: `This ${subject.kind} is not known`, text };
   }
   if (members.length === 0) {
-    const text = `${lost} Or the payment names another id, such as ${subject.id}-2: see the source's ORDER_ID_PATTERN and ORDER_PREFIX.`;
+    const text = `${lost} The payment may also name another id, such as ${subject.id}-2: see the source's ORDER_ID_PATTERN and ORDER_PREFIX.`;
     return { ...finding, title: 'No payment or invoice names this order', text };
   }
   const words = new Set(
     members.map(({ source, status }) => `${source} last said “${spaced(status ?? 'nothing')}”`),
   );
-  const rest = members.some(({ paid_at }) => paid_at) ? 'No further payment is known.' : lost;
+  const rest = resource.attention?.length ? 'No further payment is known.' : lost;
   return { ...finding, title: [...words].join(', and '), text: rest };
 }

@@ -51,7 +51,7 @@ export function OrderDiagram({ placed }: { placed: Placed<TimelineEvent>[] }): R
       </div>
       <figcaption>
         {late > 0
-          ? `${counted(late, 'event')} arrived late. The state follows the true order all the same.`
+          ? `${counted(late, 'event')} arrived late. State follows the true order.`
           : 'The projected events arrived in their true order.'}
       </figcaption>
     </figure>

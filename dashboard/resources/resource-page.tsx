@@ -69,7 +69,7 @@ export function ResourcePage({ kind }: { kind: Kind }): ReactNode {
             </Empty>
           </Card>
         ) : (
-          <Timeline key={path} subject={key} list={timeline} />
+          <Timeline subject={key} list={timeline} />
         )}
         {isOrder &&
           (['payment', 'invoice'] as const).map((member) => (

@@ -1,4 +1,3 @@
-import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { eventPath, type ResourceKey, resourcePath, withQuery } from '../api/paths.js';
@@ -12,7 +11,7 @@ import { Loaded } from '../parts/states.js';
 import { More } from '../parts/table.js';
 import { Id, Time } from '../parts/values.js';
 import { useAdmin } from '../session/session.js';
-import { fieldName, FieldValue } from './fields.js';
+import { Changes } from './changes.js';
 import { OrderDiagram } from './order-diagram.js';
 import { inTrueOrder, type Placed, placesOf } from './places.js';
 
@@ -81,11 +80,11 @@ function Entry({
         </Link>
       </div>
       {status !== 'applied' && <p>{meaningOf(event)}</p>}
-      <Changes event={event} changes={event.changes} />
+      <Changes source={source} changes={event.changes} />
       {event.order_changes && (
         <div className="knock-on">
           <span>On the order</span>
-          <Changes event={event} changes={event.order_changes} />
+          <Changes source={source} changes={event.order_changes} />
         </div>
       )}
       <footer className="row">
@@ -106,40 +105,5 @@ function Entry({
         {admin && waitsForReplay(event) && <Replay event={event} />}
       </footer>
     </li>
-  );
-}
-
-function Changes({
-  event,
-  changes,
-}: {
-  event: TimelineEvent;
-  changes: TimelineEvent['changes'];
-}): ReactNode {
-  if (!changes) return null;
-  const { provider_status, ...besidesEcho } = changes;
-  // The sender's word for a status mostly repeats it.
-  const shown = Object.entries(changes.status ? besidesEcho : changes);
-  return (
-    <dl className="changes">
-      {shown.map(([name, [from, to]]) => (
-        <div key={name}>
-          <dt>{fieldName(name)}</dt>
-          <dd>
-            {String(from ?? '') !== '' && (
-              <>
-                <FieldValue name={name} value={from} source={event.source} />
-                <ArrowRight aria-label="to" />
-              </>
-            )}
-            {name === 'metadata' ? (
-              'changed'
-            ) : (
-              <FieldValue name={name} value={to} source={event.source} />
-            )}
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }

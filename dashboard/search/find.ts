@@ -37,7 +37,7 @@ export async function find(id: string, admin: boolean): Promise<Found> {
     return { kind, withId, ofCustomer };
   };
   const [resources, events] = await Promise.all([
-    Promise.all(KINDS.map(ofKind)),
+    Promise.all(['order' as const, ...KINDS.filter((kind) => kind !== 'order')].map(ofKind)),
     any<EventSummary>('/events', admin ? [{ event_id: id }, { idempotency_key: id }] : []),
   ]);
 

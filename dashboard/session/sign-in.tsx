@@ -30,7 +30,7 @@ export function SignIn(): ReactNode {
       <div className="card">
         <h1>Sign in</h1>
         <Form submit="Sign in" action={attempt}>
-          <Field label="Token" hint="ADMIN_TOKEN can repair things. READ_TOKEN can only look.">
+          <Field label="Token" hint="The ADMIN_TOKEN, or the READ_TOKEN to only look.">
             <input
               name="token"
               type="password"

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { Notices } from '../parts/notices.js';
 import { Brand } from './brand.js';
+import { CrashGuard } from './crash-guard.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 
@@ -44,7 +45,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <div className="content">
         <SearchBox />
         <main ref={main} tabIndex={-1} className="stack">
-          {children}
+          <CrashGuard key={path}>{children}</CrashGuard>
         </main>
       </div>
       <Notices />

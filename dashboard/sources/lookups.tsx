@@ -51,10 +51,13 @@ export function Lookups({ source }: { source: SourceReport }): ReactNode {
 function Sweep({ sweep }: { sweep: SweepReport }): ReactNode {
   const { status, found, started_at, finished_at, last_error } = sweep;
   return (
-    <>
-      <Badge word={status} tone={TONES[status]} /> {found.toLocaleString()} found,{' '}
-      {finished_at ? 'ended' : 'began'} <Age at={finished_at ?? started_at} />
+    <div className="row">
+      <Badge word={status} tone={TONES[status]} />
+      <span>
+        {found.toLocaleString()} found, {finished_at ? 'ended' : 'began'}{' '}
+        <Age at={finished_at ?? started_at} />
+      </span>
       {last_error && <p className="muted">{last_error}</p>}
-    </>
+    </div>
   );
 }

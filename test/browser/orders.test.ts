@@ -2,7 +2,8 @@ import { afterAll, expect, test } from 'vitest';
 import { READ_TOKEN, SECRET } from '../support/environment.js';
 import { envelope } from '../support/events.js';
 import { transaction } from '../support/providers/midtrans.js';
-import { mockMidtrans } from '../support/providers/mock-apis.js';
+import { mockMidtrans, mockStripe } from '../support/providers/mock-apis.js';
+import { subscription } from '../support/providers/stripe.js';
 import { useService } from '../support/service.js';
 import {
   card,
@@ -17,12 +18,14 @@ import {
 
 describeInBrowser('finding and repairing an order', async () => {
   const midtrans = await mockMidtrans(SECRET);
-  afterAll(() => midtrans.close());
+  const stripe = await mockStripe('sk_live_tests');
+  afterAll(() => Promise.all([midtrans.close(), stripe.close()]));
   const service = useService({
     shop: { TYPE: 'envelope' },
     gateway: { TYPE: 'envelope' },
     outlet: { TYPE: 'envelope', ORDER_PREFIX: 'outlet-' },
     midtrans: { TYPE: 'midtrans', API_URL: midtrans.url },
+    stripe: { TYPE: 'stripe', API_KEY: 'sk_live_tests', API_URL: stripe.url },
   });
   const open = useBrowser(service);
 
@@ -42,7 +45,7 @@ describeInBrowser('finding and repairing an order', async () => {
     const page = await open('/');
 
     await search(page, '1001');
-    const why = card(page, 'Why it is unpaid');
+    const why = card(page, 'Why it is not paid');
     await shows(why, 'IDR 0.00 of IDR 89,000.00 received');
     await shows(why, 'payment.succeeded from gateway was quarantined');
     await press(why, 'Replay');
@@ -51,7 +54,7 @@ describeInBrowser('finding and repairing an order', async () => {
     await replayAfter('2');
     await press(why, 'Replay');
     await shows(page.getByRole('main'), 'Paid: IDR 89,000.00 of IDR 89,000.00 received');
-    await shows(card(page, 'Timeline'), 'Payment status Unpaid Paid');
+    await shows(card(page, 'Timeline'), 'Payment status unpaid Paid');
     expect((await service.get('/v1/orders/1001')).payment_status).toBe('paid');
   });
 
@@ -78,8 +81,8 @@ describeInBrowser('finding and repairing an order', async () => {
     midtrans.transactions.put(transaction('1003', 'settlement'), transaction('1004', 'settlement'));
     const page = await open('/orders/1003');
 
-    await shows(card(page, 'Why it is unpaid'), 'No payment or invoice names this order');
-    await press(card(page, 'Why it is unpaid'), 'Reconcile');
+    await shows(card(page, 'Why it is not paid'), 'No payment or invoice names this order');
+    await press(card(page, 'Why it is not paid'), 'Reconcile');
     await shows(card(page, 'Timeline'), 'From a lookup');
     await shows(page.getByRole('main'), 'Paid: IDR 89,000.00');
 
@@ -88,6 +91,23 @@ describeInBrowser('finding and repairing an order', async () => {
     await press(page.getByRole('dialog'), 'Reconcile all');
     await shows(page.getByRole('status'), 'for 1 order');
     await shows(page.getByRole('main'), 'No orders match');
+  });
+
+  test('the page tells a stuck payment, a refused webhook and too little money apart', async () => {
+    await service.play('shop', order('1005'));
+    await service.play('gateway', payment('1005', 'pending', 10));
+    await service.post('gateway', { ...service.sign('gateway', {}), body: '{"altered":true}' });
+    const page = await open('/orders/1005');
+    const why = card(page, 'Why it is not paid');
+
+    await shows(why, 'gateway last said “pending”');
+    await shows(why, 'may have been refused A request to gateway was refused');
+
+    const part = { id: 'pay-1005', order_id: '1005', amount: 50000, currency: 'IDR' };
+    await service.play('gateway', envelope('payment.succeeded', part, 20));
+    await page.reload();
+    await shows(why, 'IDR 50,000.00 of IDR 89,000.00 received');
+    await shows(why, 'No further payment is known');
   });
 
   test('a bulk replay touches only what the filter matches', async () => {
@@ -107,6 +127,17 @@ describeInBrowser('finding and repairing an order', async () => {
     expect((await service.get('/v1/events?status=quarantined')).data).toMatchObject([
       { order_id: '2003' },
     ]);
+  });
+
+  test('a backfill is started from its source, and shows its progress', async () => {
+    stripe.objects.put(subscription('sub_yearly', 'active'));
+    const page = await open('/sources/stripe');
+
+    await press(page, 'Backfill');
+    await press(page.getByRole('dialog'), 'Backfill');
+
+    await shows(card(page, 'Lookups'), 'Backfill Done 1 found');
+    await shows(card(page, 'Latest events'), 'sub_yearly');
   });
 
   test('one box finds any id', async () => {
@@ -192,7 +223,7 @@ describeInBrowser('finding and repairing an order', async () => {
     page.on('response', (response) => response.status() === 403 && refused.push(response.url()));
 
     await search(page, '6001');
-    await shows(card(page, 'Why it is unpaid'), 'was quarantined');
+    await shows(card(page, 'Why it is not paid'), 'was quarantined');
     await loaded(page);
 
     expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual([

@@ -27,6 +27,12 @@ const LISTS = [
   'endpoints',
 ];
 
+/** Goes to a page as a link would, which is quicker than loading it. */
+async function follow(page: Page, path: string): Promise<void> {
+  await page.evaluate((to) => history.pushState(null, '', to), path);
+  await loaded(page);
+}
+
 async function tabTo(page: Page, target: Locator): Promise<void> {
   for (let presses = 0; presses < 60; presses++) {
     if (await target.evaluate((element) => element === document.activeElement)) return;
@@ -87,28 +93,27 @@ describeInBrowser('every page', () => {
     const page = await open('/');
 
     for (const path of paths) {
-      await page.goto(path);
+      await follow(page, path);
       await shows(page.getByRole('main'), MARKUP);
       expect(await page.locator('main script, main img').count(), path).toBe(0);
     }
   });
 
-  test.each([
-    ['a phone', PHONE],
-    ['a small laptop', { viewport: { width: 1024, height: 700 } }],
-  ])('nothing scrolls sideways on %s, however long an id is', async (_, device) => {
-    const paths = await pagesShowing(String(device.viewport.width).padEnd(200, 'W'));
-    const page = await open('/', device);
+  test('nothing scrolls sideways on a phone or a small laptop, however long an id is', async () => {
+    const paths = await pagesShowing('W'.repeat(200));
+    const page = await open('/', PHONE);
 
     for (const path of ['/', '/sources', ...paths]) {
-      await page.goto(path);
-      await loaded(page);
-      const overflowing = await page.evaluate(() =>
-        [...document.querySelectorAll('html, .card, pre')]
-          .filter((element) => element.scrollWidth > element.clientWidth)
-          .map((element) => element.className || element.tagName),
-      );
-      expect(overflowing, path).toEqual([]);
+      await follow(page, path);
+      for (const width of [360, 1024]) {
+        await page.setViewportSize({ width, height: 740 });
+        const overflowing = await page.evaluate(() =>
+          [...document.querySelectorAll('html, .card, pre')]
+            .filter((element) => element.scrollWidth > element.clientWidth)
+            .map((element) => element.className || element.tagName),
+        );
+        expect(overflowing, `${path} at ${width}`).toEqual([]);
+      }
     }
   });
 
@@ -140,6 +145,27 @@ describeInBrowser('every page', () => {
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
     const saved = Buffer.concat(await (await download.createReadStream()).toArray());
     expect(saved.equals(Buffer.from(body))).toBe(true);
+  });
+
+  test("a list pages on, and filters by a time in the reader's zone", async () => {
+    await Promise.all(
+      Array.from({ length: 51 }, () => service.send('shop', envelope('cart.seen', {}))),
+    );
+    const page = await open('/events?type=cart.seen');
+    const rows = page.locator('tbody tr');
+
+    await rows.nth(49).waitFor();
+    expect(await rows.count()).toBe(50);
+    await press(page, 'Show older');
+    await rows.nth(50).waitFor();
+
+    await page.getByText('Received before').click();
+    await page.getByLabel('Received before').fill('2020-01-01T07:00');
+    await page.keyboard.press('Enter');
+    await shows(page.getByRole('main'), 'No events match');
+    expect(new URL(page.url()).searchParams.get('received_before')).toBe(
+      '2020-01-01T00:00:00.000Z',
+    );
   });
 
   test('a resend that says something else shows both bodies', async () => {

@@ -1,0 +1,49 @@
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TimelineEvent } from '../api/shapes.js';
+import { spaced } from '../format/words.js';
+import { fieldName, FieldValue } from './fields.js';
+
+interface Props {
+  source: string;
+  changes: TimelineEvent['changes'];
+}
+
+/** Each field that an event changed, from what to what. */
+export function Changes({ source, changes }: Props): ReactNode {
+  if (!changes) return null;
+  const [oldCurrency, currency] = (changes.currency ?? []) as (string | null)[];
+  const saidElsewhere: Record<string, unknown> = {
+    provider_status: changes.status,
+    currency: changes.amount && !oldCurrency,
+  };
+  const shown = Object.entries(changes).filter(([name]) => !saidElsewhere[name]);
+  return (
+    <dl className="changes">
+      {shown.map(([name, [from, to]]) => (
+        <div key={name}>
+          <dt>{fieldName(name)}</dt>
+          <dd>
+            {String(from ?? '') !== '' && (
+              <>
+                <del>
+                  {name.endsWith('status') ? (
+                    spaced(String(from))
+                  ) : (
+                    <FieldValue name={name} value={from} source={source} currency={oldCurrency} />
+                  )}
+                </del>
+                <ArrowRight aria-label="to" />
+              </>
+            )}
+            {name === 'metadata' ? (
+              'set'
+            ) : (
+              <FieldValue name={name} value={to} source={source} currency={currency} />
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
