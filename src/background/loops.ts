@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Log } from '../observability/log.js';
 import { messageOf } from '../values/refusal.js';
@@ -46,8 +47,11 @@ export class Loop {
   private async run(): Promise<void> {
     this.cancelWait?.();
     let wait: number;
-    do wait = await this.round();
-    while (this.active && (this.woken || wait <= 0));
+    do {
+      wait = await this.round();
+      // A step that waits for nothing would otherwise starve the whole process.
+      if (wait <= 0) await nextTurn();
+    } while (this.active && (this.woken || wait <= 0));
     this.running = undefined;
     if (this.active) this.cancelWait = this.clock.after(wait, () => this.wake());
   }
