@@ -48,6 +48,7 @@ export class Ledger {
     const changes =
       differences(before, state, FIELDS[kind]) ?? (!before === !state ? undefined : {});
 
+    if (before && !state) this.removedRevision = before.revision;
     this.events = basis;
     this.resource = state && {
       kind,

@@ -45,6 +45,10 @@ export class Ledgers {
 
     const list = JSON.stringify([...distinct.values()]);
     for (const row of await this.sql.call(lockResources, list, keys[0]?.kind === 'order')) {
+      if (row.removed) {
+        this.of(row).removedRevision = row.revision;
+        continue;
+      }
       if (row.events === null) {
         this.of({ kind: 'order', source: '', id: row.order_id ?? '' }).track(row, row);
         continue;

@@ -17,7 +17,6 @@ export async function loadHistories(
     for (const row of await sql.call(readHistory, JSON.stringify(wanted))) {
       const ledger = ledgerOf(row);
       const page = JSON.parse(row.events ?? '[]') as EventFacts[];
-      ledger.removedRevision = row.removed_revision ?? 0;
       ledger.events.push(...page);
       if (page.length < HISTORY_PAGE) continue;
       ledger.events = resolve(row.kind, ledger.events).basis;

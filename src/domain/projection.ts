@@ -26,6 +26,8 @@ interface Turn {
 /** One transaction's work on resources. Call `apply` or `restate` once, then `save`. */
 export class Projection {
   readonly changes: Change[] = [];
+  /** The last state of each resource that nothing tells of any longer, where that writes a message. */
+  readonly removals: Resource[] = [];
   private readonly ledgers: Ledgers;
 
   constructor(
@@ -103,6 +105,7 @@ export class Projection {
     const step = this.ledgers.of(key).settle(this.now, event);
     const { before, after, changes } = step;
     if (changes && after) this.changes.push({ before, after, notify });
+    if (before && !after && notify) this.removals.push(before);
     return step;
   }
 }

@@ -4,12 +4,14 @@ import { Database } from '../database/database.js';
 import type { Sql } from '../database/sql.js';
 import { instantAt } from '../values/instant.js';
 import { type Change, Projection } from './projection.js';
+import type { Resource } from './resource.js';
 import type { Work } from './sql/claim-work.js';
 
 /** What a transaction projected. */
 export interface Projected {
   events: readonly Work[];
   changes: readonly Change[];
+  removals: readonly Resource[];
 }
 
 /** Writes in the transaction that projected. It may give a function to call once that has committed. */
@@ -35,11 +37,12 @@ export class Projections {
   ): Promise<Result> {
     const { result, followUps } = await this.database.transaction(async (sql) => {
       const projection = new Projection(sql, instantAt(this.clock.now()));
-      const projected = { events: [] as Work[], changes: projection.changes };
+      const { changes, removals } = projection;
+      const projected = { events: [] as Work[], changes, removals };
       const outcome = await work(sql, projection, projected.events);
       await projection.save();
       const afterCommit = [];
-      if (projected.events.length + projected.changes.length > 0) {
+      if (projected.events.length + changes.length + removals.length > 0) {
         for (const listener of this.listeners) afterCommit.push(await listener(sql, projected));
       }
       return { result: outcome, followUps: afterCommit };

@@ -6,6 +6,8 @@ import { EVENT_FACTS, PROJECTED, RESOURCE_COLUMNS, resourceColumnsOf } from './r
 export interface LockedRow extends Resource {
   /** The JSON of the events of its basis. Absent on the members of an order. */
   events: string | null;
+  /** Its row was deleted, and only its key and revision are known. */
+  removed: boolean;
 }
 
 /**
@@ -14,7 +16,7 @@ export interface LockedRow extends Resource {
  */
 export const lockResources = routine<[keys: string, orders: boolean], LockedRow>('lock_resources', {
   args: 'keys jsonb, orders boolean',
-  returns: `TABLE (${columnList(RESOURCE_COLUMNS)}, events text)`,
+  returns: `TABLE (${columnList(RESOURCE_COLUMNS)}, events text, removed boolean)`,
   body: `BEGIN
     PERFORM pg_advisory_xact_lock(CASE WHEN orders THEN ${LOCKS.order} ELSE ${LOCKS.resource} END, hash)
     FROM (SELECT DISTINCT hashtext(k.kind || k.source || k.id) AS hash
@@ -24,15 +26,24 @@ export const lockResources = routine<[keys: string, orders: boolean], LockedRow>
     SELECT ${resourceColumnsOf('r')},
            coalesce((SELECT ${EVENT_FACTS}
                      FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (r.basis) OFFSET 0) o
-                     WHERE (o.kind, o.resource_id) = (r.kind, r.id) AND o.status IN ${PROJECTED}), '[]')
+                     WHERE (o.kind, o.resource_id) = (r.kind, r.id) AND o.status IN ${PROJECTED}), '[]'),
+           false
     FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
     LATERAL (SELECT * FROM tangguh.resources WHERE id = k.id OFFSET 0) r
     WHERE r.kind = k.kind AND r.source = k.source;
 
     IF orders THEN
       RETURN QUERY
-      SELECT ${resourceColumnsOf('r').replace('r.metadata', `'{}'::text`)}, NULL::text
+      SELECT ${resourceColumnsOf('r').replace('r.metadata', `'{}'::text`)}, NULL::text, false
       FROM jsonb_to_recordset(keys) AS k(id text) JOIN tangguh.resources r ON r.order_id = k.id;
+    END IF;
+
+    IF EXISTS (SELECT FROM tangguh.removed_resources WHERE id >= '') THEN
+      FOR kind, source, id, revision, removed IN
+        SELECT r.kind, r.source, r.id, r.revision, true
+        FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text)
+        JOIN tangguh.removed_resources r USING (id, kind, source)
+      LOOP RETURN NEXT; END LOOP;
     END IF;
   END`,
 });

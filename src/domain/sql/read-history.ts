@@ -7,14 +7,12 @@ export const HISTORY_PAGE = 2000;
 export interface HistoryPage extends ResourceKey {
   /** The JSON of an `EventFacts[]`, in the order of arrival. */
   events: string | null;
-  /** Set if the resource once had a row that was deleted. */
-  removed_revision: number | null;
 }
 
 /** A page of the projected events of each resource: the first, or that `after` a `seq`. */
 export const readHistory = routine<[keys: string], HistoryPage>('read_history', {
   args: 'keys jsonb',
-  returns: 'TABLE (kind text, source text, id text, events text, removed_revision int)',
+  returns: 'TABLE (kind text, source text, id text, events text)',
   body: `BEGIN
     RETURN QUERY
     SELECT k.kind, k.source, k.id, (
@@ -26,8 +24,6 @@ export const readHistory = routine<[keys: string], HistoryPage>('read_history', 
                 ELSE (SELECT received_at FROM tangguh.events WHERE seq = k.after) END,
                 coalesce(k.after, 0))
         ORDER BY received_at, seq LIMIT ${HISTORY_PAGE}) o
-    ), (
-      SELECT revision FROM tangguh.removed_resources WHERE (id, kind, source) = (k.id, k.kind, k.source)
     )
     FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text, after bigint);
   END`,
