@@ -1,12 +1,27 @@
 import { createHash } from 'node:crypto';
 import type { Change } from '../../domain/projection.js';
+import type { Projected } from '../../domain/projections.js';
 import { present, type Resource } from '../../domain/resource.js';
 import { writeJson } from '../../values/json.js';
 import { MAX_ID_LENGTH } from '../../values/text.js';
 import type { Draft } from './draft.js';
 
-/** The types of the messages that a change writes. */
-export function typesOf({ before, after }: Change): string[] {
+/** A message that is not built yet, since it may have no subscriber. */
+export interface Report {
+  type: string;
+  resource: Resource;
+}
+
+export function reportsOf({ changes, removals }: Projected): Report[] {
+  const reports = removals.map((resource) => ({ type: `${resource.kind}.removed`, resource }));
+  for (const change of changes) {
+    if (!change.notify) continue;
+    for (const type of typesOf(change)) reports.push({ type, resource: change.after });
+  }
+  return reports;
+}
+
+function typesOf({ before, after }: Change): string[] {
   const { kind, status, payment_status } = after;
   const types: string[] = [];
   if (status !== null && status !== before?.status) types.push(`${kind}.${status}`);
@@ -18,17 +33,17 @@ export function typesOf({ before, after }: Change): string[] {
 }
 
 /** The same for every message that reports the same step, so that a consumer can act on it once. */
-export function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
+function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
   const prefix = source ? `${type}:${source}:` : `${type}:`;
-  const suffix = kind === 'subscription' || type.endsWith('.updated') ? `:${revision}` : '';
+  const suffix = kind === 'subscription' || /\.(updated|removed)$/.test(type) ? `:${revision}` : '';
   const key = prefix + id + suffix;
   if (key.length <= MAX_ID_LENGTH) return key;
   return prefix + createHash('sha256').update(id).digest('hex') + suffix;
 }
 
-export function changeMessage(type: string, resource: Resource): Draft {
+export function changeMessage({ type, resource }: Report): Draft {
   const { kind, source, id, customer_id, order_id, revision } = resource;
-  const shown = present(resource);
+  const shown = type.endsWith('.removed') ? remainsOf(resource) : present(resource);
   shown.version = revision;
   return {
     event_type: type,
@@ -40,4 +55,9 @@ export function changeMessage(type: string, resource: Resource): Draft {
     customer_id,
     order_id: kind === 'order' ? id : order_id,
   };
+}
+
+/** An order goes when its last payment does, so whoever keeps a copy must learn that it has no money. */
+function remainsOf({ kind, source, id }: Resource): Record<string, unknown> {
+  return kind === 'order' ? { id, payment_status: 'unpaid', amount_paid: '0' } : { id, source };
 }

@@ -10,7 +10,7 @@ import type { NewMessage, Published } from '../api/message-shapes.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
-import { changeMessage, typesOf } from './change-messages.js';
+import { changeMessage, reportsOf } from './change-messages.js';
 import { rawMessages } from './raw-messages.js';
 
 /** Writes messages: those of a change in the transaction that makes it, and an application's own. */
@@ -46,15 +46,13 @@ export class Outbox {
   }
 
   /** With no subscriber this is one statement, and no message is built. */
-  private async write(sql: Sql, { changes, events }: Projected): Promise<(() => void) | void> {
-    const told = changes.filter(({ notify }) => notify).map((c) => ({ ...c, types: typesOf(c) }));
-    const fresh = events.filter((work) => work.fresh && work.notify);
-    if (told.length + fresh.length === 0) return;
+  private async write(sql: Sql, projected: Projected): Promise<(() => void) | void> {
+    const reports = reportsOf(projected);
+    const fresh = projected.events.filter((work) => work.fresh && work.notify);
+    if (reports.length + fresh.length === 0) return;
 
-    const [audience] = await sql.call(wantedTypes, [...new Set(told.flatMap((c) => c.types))]);
-    const drafts = told.flatMap(({ types, after }) =>
-      types.filter((type) => audience?.wanted.includes(type)).map((t) => changeMessage(t, after)),
-    );
+    const [audience] = await sql.call(wantedTypes, [...new Set(reports.map(({ type }) => type))]);
+    const drafts = reports.filter(({ type }) => audience?.wanted.includes(type)).map(changeMessage);
     if (audience?.raw) drafts.push(...(await rawMessages(sql, fresh, this.settings.sources)));
     if (drafts.length === 0) return;
 

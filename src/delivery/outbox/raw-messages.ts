@@ -56,7 +56,7 @@ export async function rawMessages(
 }
 
 /** A `resource` is an object, so any other body is wrapped in one. */
-function forwardedBody(payload: Payload, provider: Provider): string {
+export function forwardedBody(payload: Payload, provider: Provider): string {
   const { body } = payload;
   if (provider.forward && (provider !== midtrans || isObject(jsonOf(payload)))) {
     const json = provider.forward(payload);
