@@ -1,6 +1,9 @@
 import { createHmac } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '../support/database.js';
 import { envelope, permutations } from '../support/events.js';
 import { useService } from '../support/service.js';
 import { deliveriesOf, drained, newestDelivery, publish, subscribe } from './receiver.js';
@@ -172,4 +175,19 @@ test('large messages all arrive, though few are held at once', async () => {
   expect((await receiver.got(4)).map(({ body }) => body.resource.scan.length)).toEqual(
     Array(4).fill(3e6),
   );
+});
+
+test("the verifier in the receivers' page takes what is sent, and nothing else", async () => {
+  const page = await readFile('docs/receivers.md', 'utf8');
+  const file = join(temporaryFolder(), 'verify.mjs');
+  await writeFile(file, /^import \{ createHmac.*?^}$/ms.exec(page)![0]);
+  const { isAuthentic } = await import(file);
+
+  const receiver = await subscribe(service);
+  await service.api('POST', `/v1/endpoints/${receiver.id}/rotate-secret`);
+  await publish(service);
+  const [{ text, headers }] = await receiver.got(1);
+  expect(isAuthentic(receiver.secret, text, headers)).toBe(true);
+  expect(isAuthentic(receiver.secret, `${text} `, headers)).toBe(false);
+  expect(isAuthentic(receiver.secret, text, {})).toBe(false);
 });
