@@ -35,9 +35,19 @@ function payment(n: number): Buffer {
 }
 
 const GETS = [
-  ...['orders/7', 'orders/7/events', 'orders/7?as_of=2100-01-01', 'payments/shop/pay_7'],
-  ...['events/shop/evt_7', 'events/shop/evt_7/raw', 'stats', 'stats/history', 'sources'],
-  ...['rejections', 'endpoints', 'invoices', 'subscriptions?status=active'],
+  'orders/7',
+  'orders/7/events',
+  'orders/7?as_of=2100-01-01',
+  'payments/shop/pay_7',
+  'events/shop/evt_7',
+  'events/shop/evt_7/raw',
+  'stats',
+  'stats/history',
+  'sources',
+  'rejections',
+  'endpoints',
+  'invoices',
+  'subscriptions?status=active',
 ].map((path) => `/v1/${path}`);
 
 function listsAround(early: string, endpoint: string): string[] {
