@@ -30,6 +30,8 @@ const reaches = (source: string, progress: object) =>
   until(async () => expect((await sourceReport(shop, source)).backfill).toMatchObject(progress));
 
 test('a Stripe backfill goes on from where it stopped, and writes no messages', async () => {
+  const endpoint = await shop.api('POST', '/v1/endpoints', { url: `${xendit.url}/hook` });
+  expect(endpoint.status).toBe(201);
   const { intent, charge, refund } = stripePayment('old');
   stripe.objects.put(
     subscription('ended', 'canceled'),
@@ -61,9 +63,7 @@ test('a Stripe backfill goes on from where it stopped, and writes no messages', 
   expect(await shop.sql('SELECT count(*)::int FROM tangguh.subscriptions')).toEqual([
     { count: 251 },
   ]);
-  expect(await shop.sql('SELECT DISTINCT origin, notify FROM tangguh.events')).toEqual([
-    { origin: 'lookup', notify: false },
-  ]);
+  expect((await shop.get('/v1/deliveries')).data).toEqual([]);
 });
 
 test('a backfill with a time takes only what was created since', async () => {
@@ -95,6 +95,7 @@ test("Paddle's list of events is read back to the first start", async () => {
   await pass(shop, 300_000);
   expect((await sourceReport(shop, 'paddle')).missed_events).toMatchObject({ found: 210 });
   expect(await find(shop, 'orders', 'lost-0')).toMatchObject({ payment_status: 'paid' });
+  expect((await shop.get('/v1/deliveries?resource_id=lost-0')).data).not.toEqual([]);
   expect(await find(shop, 'orders', 'early-499')).toBeUndefined();
   expect(paddle.callsTo('/events?').filter(({ query }) => query.has('after'))).toHaveLength(1);
 });

@@ -138,7 +138,8 @@ test('what a provider does not know is asked for again, and at last quarantined'
   await pass(shop, 30 * 60_000);
   await becomes(shop, unknown, { status: 'quarantined', reason: 'not_found' });
   expect(await find(shop, 'orders', 'fake')).toBeUndefined();
-  await notify('fake');
+  api.transactions.put(transaction('fake', 'settlement'));
+  expect((await shop.api('POST', `/v1/${unknown}/replay`)).status).toBeLessThan(300);
   await becomes(shop, 'orders/fake', PAID);
 });
 
