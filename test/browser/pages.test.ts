@@ -132,7 +132,7 @@ describeInBrowser('every page', () => {
       envelope('invoice.paid', { id: 'big', n: 'N', lines: 'L' }, 0, { event_id: 'big' }),
     )
       .replace('"N"', '9007199254740993.10')
-      .replace('"L"', `[${'[1],'.repeat(500_000)}2]`);
+      .replace('"L"', `[${'[123456789],'.repeat(200_000)}2]`);
     await service.play('shop', body);
     const page = await open('/events/shop/big');
 
