@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fetch, type RequestInit, type Response } from 'undici';
+import { type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
 import { type ClientSettings, readClientSettings } from '../config/settings.js';
 import { readEnvironment } from '../config/variables.js';
 import { messageOf } from '../values/refusal.js';
@@ -25,31 +25,24 @@ export class Client {
   }
 
   /** Sends no token, and gives any answer. */
-  async fetch(path: string, init: RequestInit): Promise<Response> {
-    const { url } = this.settings;
-    try {
-      return await fetch(url.replace(/\/+$/, '') + path, init);
-    } catch (error) {
-      const cause = messageOf((error as Error).cause ?? error);
-      throw new Error(
-        `no Tangguh answers at ${new URL(url).origin} (${cause}). Start it, or set TANGGUH_URL`,
-        { cause: error },
-      );
-    }
+  fetch(path: string, init: RequestInit): Promise<Response> {
+    return this.reach(path, (url) => fetch(url, init));
   }
 
   /** Calls the API with the token. An error answer is thrown. */
   async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
     const { token } = this.settings;
     if (!token) throw new Error("ADMIN_TOKEN is not set; use the server's");
-    const response = await this.fetch(path, {
-      method,
+    const options = {
+      method: method as Dispatcher.HttpMethod,
       headers: { authorization: `Bearer ${token}` },
       body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
-    });
-    if (response.ok) return (await response.json()) as Answer;
-    const answer = (await response.json().catch(() => ({}))) as { details?: string };
-    throw new ErrorAnswered(response.status, answer.details ?? response.statusText);
+    };
+    // Not `fetch`, which copies a body three times, and would be most of what an import costs here.
+    const { statusCode, body: answer } = await this.reach(path, (url) => request(url, options));
+    if (statusCode < 300) return (await answer.json()) as Answer;
+    const { details } = (await answer.json().catch(() => ({}))) as { details?: string };
+    throw new ErrorAnswered(statusCode, details ?? 'the answer is not from Tangguh');
   }
 
   /** Like `call`, for a step of long work that is safe to repeat. */
@@ -63,5 +56,21 @@ export class Client {
       }
     }
     return this.call<Answer>(method, path, body);
+  }
+
+  private async reach<Answer>(
+    path: string,
+    ask: (url: string) => Promise<Answer>,
+  ): Promise<Answer> {
+    const { url } = this.settings;
+    try {
+      return await ask(url.replace(/\/+$/, '') + path);
+    } catch (error) {
+      const cause = messageOf((error as Error).cause ?? error);
+      throw new Error(
+        `no Tangguh answers at ${new URL(url).origin} (${cause}). Start it, or set TANGGUH_URL`,
+        { cause: error },
+      );
+    }
   }
 }

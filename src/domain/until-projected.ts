@@ -23,7 +23,7 @@ export async function untilProjected(
   last: string,
 ): Promise<void> {
   const deadline = performance.now() + LONGEST_WAIT;
-  for (let pause = 5; performance.now() < deadline; pause = Math.min(pause * 1.5, LONGEST_PAUSE)) {
+  for (let pause = 8; performance.now() < deadline; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
     await sleep(pause);
     const [row] = await database.call(anyWaiting, first, last);
     if (!row?.waiting) return;
