@@ -8,21 +8,27 @@ export const log = sqlMigration(
 CREATE TABLE tangguh.counts (
   subject text COLLATE "C" NOT NULL,
   status text COLLATE "C" NOT NULL,
-  backend int NOT NULL,
+  backend bigint NOT NULL,
   n bigint NOT NULL,
   PRIMARY KEY (subject, status, backend)
 ) WITH (fillfactor = 30);
 
 CREATE FUNCTION tangguh.count_statuses() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  -- A transaction must step over every version that it has made of a row, so a long one moves on to
+  -- new rows. They belong to no backend, and are merged later.
+  calls bigint := coalesce(nullif(current_setting('tangguh.count_calls', true), ''), '0');
+  slot bigint := pg_backend_pid() + (calls / 128 << 32);
 BEGIN
+  PERFORM set_config('tangguh.count_calls', (calls + 1)::text, true);
   IF TG_OP IN ('INSERT', 'UPDATE') THEN
     INSERT INTO tangguh.counts AS c
-    SELECT TG_TABLE_NAME, status, pg_backend_pid(), count(*) FROM added GROUP BY status
+    SELECT TG_TABLE_NAME, status, slot, count(*) FROM added GROUP BY status
     ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n;
   END IF;
   IF TG_OP IN ('DELETE', 'UPDATE') THEN
     INSERT INTO tangguh.counts AS c
-    SELECT TG_TABLE_NAME, status, pg_backend_pid(), -count(*) FROM removed GROUP BY status
+    SELECT TG_TABLE_NAME, status, slot, -count(*) FROM removed GROUP BY status
     ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n;
   END IF;
   IF TG_OP = 'TRUNCATE' THEN

@@ -123,7 +123,8 @@ CREATE FUNCTION tangguh.new_event_id(at timestamptz) RETURNS text LANGUAGE sql A
 $$;
 
 -- Stores each message that has a subscriber, with a delivery for each. Gives the endpoints it wrote for.
-CREATE FUNCTION tangguh.fan_out(drafts jsonb, at timestamptz) RETURNS int[] LANGUAGE plpgsql AS $$
+CREATE FUNCTION tangguh.fan_out(drafts jsonb, at timestamptz) RETURNS int[] LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
   written int[];
 BEGIN
