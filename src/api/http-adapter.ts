@@ -18,6 +18,12 @@ export class HttpAdapter extends ExpressAdapter {
     super(express().disable('x-powered-by').disable('etag'));
   }
 
+  /** With Node's backlog of 511, a burst of connections would be dropped before it could get its 503s. */
+  override listen(port: string | number, ...rest: unknown[]): Server {
+    const [host, listening] = rest as [string, () => void];
+    return this.getHttpServer().listen({ port, host, backlog: MOST_CONNECTIONS }, listening);
+  }
+
   override initHttpServer(): void {
     const app = this.getInstance<Express>();
     // Express gives each request and response its own prototype, which halves the speed of both,

@@ -142,16 +142,22 @@ export class Database {
         if (routine === 'SyncRepWaitForLSN') socket.destroy(new Error(message));
       });
       socket.once('close', () => this.heard.delete(socket));
-      // What silenced one connection has most likely silenced all that have said nothing since, and
-      // each of them would take as long again to find out.
-      socket.on('timeout', () => {
-        const since = performance.now() - SILENCE;
-        for (const [other, at] of this.heard) {
-          if (other === socket || at <= since) other.destroy(new Error('no answer in time'));
-        }
-      });
+      // If it was this process that stood still, the answer is waiting to be read first.
+      socket.on('timeout', () => setImmediate(() => this.giveUpOn(socket)));
     }
     if (!this.embedded) socket.setTimeout(SILENCE);
     return socket;
+  }
+
+  /**
+   * What silenced one connection has most likely silenced all that have said nothing lately, and each
+   * of them would take as long again to find out.
+   */
+  private giveUpOn(socket: Socket): void {
+    const since = performance.now() - SILENCE / 2;
+    if ((this.heard.get(socket) ?? Infinity) > since) return;
+    for (const [other, at] of this.heard) {
+      if (at <= since) other.destroy(new Error('no answer in time'));
+    }
   }
 }
