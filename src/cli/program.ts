@@ -6,8 +6,8 @@ import type { ReplayOptions } from './replay.js';
 import type { SendOptions } from './send.js';
 
 const FOOTER = `
-Settings come from the environment and .env. Commands other than serve and migrate call a running
-server: TANGGUH_URL, else HOST and PORT, with ADMIN_TOKEN.
+Settings come from the environment and .env. Commands other than serve, migrate and move-to-server
+call a running server: TANGGUH_URL, else HOST and PORT, with ADMIN_TOKEN.
 
 Exit codes: 0 done; 1 done, and found something wrong; 2 could not run.`;
 
@@ -37,6 +37,12 @@ export async function run(argv: string[]): Promise<void> {
     'bring the database up to date and exit; serve does this too',
     'DATABASE_URL=postgres://localhost/shop tangguh migrate',
   ).action(async () => (await import('./migrate.js')).migrate());
+
+  command(
+    'move-to-server',
+    'copy the stopped embedded database of DATA_DIR into the unused one of DATABASE_URL',
+    'DATABASE_URL=postgres://localhost/shop tangguh move-to-server',
+  ).action(async () => (await import('./move-to-server.js')).moveToServer(output()));
 
   command(
     'demo',

@@ -1,0 +1,35 @@
+// The modules define the routines that are created along with the migrations.
+import '../server.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { secretsFile } from '../config/generated-secrets.js';
+import { readDatabaseSettings } from '../config/settings.js';
+import { readEnvironment } from '../config/variables.js';
+import { copyDatabase } from '../database/copy.js';
+import { openDatabase } from '../database/open.js';
+import { Log } from '../observability/log.js';
+import { counted, type Output } from './output.js';
+
+export async function moveToServer(output: Output): Promise<void> {
+  const settings = readDatabaseSettings(readEnvironment());
+  const { url, dataDir } = settings;
+  if (!url) throw new Error('DATABASE_URL must name the server to move to');
+  if (!existsSync(join(dataDir, 'postgres'))) {
+    throw new Error(`DATA_DIR ${dataDir} holds no embedded database`);
+  }
+
+  const log = new Log(() => undefined);
+  const embedded = await openDatabase({ dataDir, poolSize: 1 }, log);
+  try {
+    const server = await openDatabase(settings, log);
+    const rows = await copyDatabase(embedded, server).finally(() => server.close());
+    output.result(
+      { ok: true, rows },
+      `Copied ${counted(rows['tangguh.events'] ?? 0, 'event')} and all else from ${dataDir}, which you can keep as a backup.
+Serve with DATABASE_URL from now on, and with the same ENCRYPTION_KEY, which opens the endpoints' secrets.
+Unless you set your own, it and ADMIN_TOKEN are in ${secretsFile(dataDir)}.`,
+    );
+  } finally {
+    await embedded.close();
+  }
+}
