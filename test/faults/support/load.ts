@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { readSources } from '../../../src/config/sources.js';
 import { Client, until } from '../../support/client.js';
 import { envelope } from '../../support/events.js';
@@ -12,9 +12,13 @@ let invoices = 0;
 export const invoicePaid = (more: object = {}) =>
   envelope('invoice.paid', { invoice_id: `inv_${++invoices}`, amount: 10, ...more });
 
+const programs: Program[] = [];
+afterAll(() => Promise.all(programs.map((program) => program.stop('SIGKILL'))));
+
 /** `tangguh serve` as a process, with a client for it. */
 export async function serve(environment: Record<string, string>) {
   const program = new Program(['serve'], environment);
+  programs.push(program);
   return { program, client: new Client(await program.ready(), await readSources(environment)) };
 }
 
