@@ -173,7 +173,7 @@ test('no route of the API answers a damaged path, query or body with a 5xx', asy
       const answer = await service.api(
         method.toUpperCase(),
         url,
-        /^p/.test(method) ? body : undefined,
+        method.startsWith('p') ? body : undefined,
       );
       expect(
         answer.status,
