@@ -6,7 +6,7 @@ import { counted, type Output } from './output.js';
 import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
 
 /** Small enough that reading one holds up live senders only briefly. */
-const BATCH_BYTES = 2 ** 20;
+const BATCH = { bytes: 2 ** 20, lines: 500 };
 /** While one batch is read, others commit and are projected. */
 const IN_FLIGHT = 6;
 /** The most that `--json` lists. All are counted, and named on standard error. */
@@ -33,10 +33,10 @@ export async function importFile(source: string, file: string, output: Output): 
 
   await output.withProgress('Importing', async (progress) => {
     const input =
-      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: BATCH_BYTES });
+      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: BATCH.bytes });
     const sent: Promise<ImportReport[]>[] = [];
     let bytes = 0;
-    for await (const lines of wholeLines(input, BATCH_BYTES)) {
+    for await (const lines of wholeLines(input, BATCH)) {
       const reports = send(client, path, lines);
       // Its error is thrown in its turn, below.
       reports.catch(() => undefined);

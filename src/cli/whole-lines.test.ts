@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
 
-const runsOf = (chunks, size) => Readable.from(wholeLines(Readable.from(chunks), size)).toArray();
+const runsOf = (chunks, size) =>
+  Readable.from(wholeLines(Readable.from(chunks), { bytes: size, lines: 3 })).toArray();
 const text = fc.string({ unit: fc.constantFrom('a', '\n') });
 
 test('however the bytes come, none is lost and no line is cut', async () => {
@@ -25,7 +26,8 @@ test('a line past the limit is dropped, and its neighbours are not', async () =>
   const giant = Array(LONGEST_LINE / megabyte.length + 2).fill(megabyte);
   const input = Readable.from([Buffer.from('before\nx'), ...giant, Buffer.from('x\nafter\n')]);
   const runs = [];
-  for await (const run of wholeLines(input, 100)) runs.push(run && String(run));
+  for await (const run of wholeLines(input, { bytes: 100, lines: 3 }))
+    runs.push(run && String(run));
   expect(runs).toEqual(['before\n', null, 'after\n']);
 });
 

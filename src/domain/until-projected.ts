@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../database/database.js';
 import { routine } from '../database/routine.js';
 
-const LONGEST_WAIT = 10_000;
+const LONGEST_WAIT = 20_000;
 const LONGEST_PAUSE = 50;
 
 const anyWaiting = routine<[first: string, last: string], { waiting: boolean }>('any_waiting', {

@@ -23,12 +23,20 @@ interface Row extends ResourceKey {
 const ROWS = 'SELECT kind, source, id, customer_id, order_id FROM tangguh.resources';
 const KEYS = 'jsonb_to_recordset($1) AS k(kind text, source text, id text)';
 const ROWS_OF = `${ROWS} JOIN ${KEYS} USING (id, kind, source)`;
+/** An event of an order is about it, or names it and gave no facts. */
 const EVENTS_OF = `
-  SELECT seq FROM ${KEYS}, LATERAL (
-    SELECT seq FROM tangguh.event_states s
-    WHERE (s.resource_id, s.kind) = (k.id, k.kind) AND k.source IN (s.source, '')
+  WITH wanted AS (SELECT * FROM ${KEYS})
+  SELECT seq FROM (
+    SELECT seq FROM wanted k, LATERAL (
+      SELECT seq FROM tangguh.outcomes o
+      WHERE (o.resource_id, o.kind) = (k.id, k.kind) AND k.source IN (o.source, '')
+      UNION ALL
+      SELECT seq FROM tangguh.outcomes WHERE k.kind = 'order' AND order_id = k.id AND facts IS NULL
+    ) projected
     UNION ALL
-    SELECT seq FROM tangguh.event_states s WHERE k.kind = 'order' AND order_id = k.id AND facts IS NULL
+    SELECT seq FROM tangguh.work
+    WHERE seq > 0 AND ((kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE wanted)
+       OR (facts IS NULL AND order_id IN (SELECT id FROM wanted WHERE kind = 'order')))
   ) s WHERE NOT (SELECT erased FROM tangguh.events e WHERE e.seq = s.seq)`;
 const UNERASED = 'SELECT seq FROM tangguh.events WHERE seq = ANY ($1) AND NOT erased';
 const MOST_KEYS = 200;

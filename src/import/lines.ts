@@ -40,6 +40,9 @@ export function payloadOf(line: Buffer): Payload {
   if (line[0] !== 0x7b) {
     throw new Refusal('invalid_json', 'it is not a JSON object; each line must be one whole event');
   }
+  if (line.includes('}\r{')) {
+    throw new Refusal('invalid_json', 'lines must end in LF or CRLF, and these end in CR alone');
+  }
   const payload = new Payload(line, {}, 'api');
   const object = payload.object();
   const { headers, body } = object;

@@ -23,12 +23,15 @@ export function latestEvents({ kind }: ResourceKey, limit: number, afterCursor: 
     ${NEWEST_FIRST} LIMIT ${limit})`;
   const about = `(t.resource_id, t.kind) = (k.id, k.kind) AND k.source IN (t.source, '')`;
   const naming = kind === 'order' ? 't.order_id = :id' : 'false';
+  // A backlog leaves empty pages in `work`, which a walk along its primary key skips.
+  const waiting = `seq > 0 AND (${naming}
+    OR (kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE subjects))`;
 
   return `ARRAY(
     WITH subjects AS (${kind === 'order' ? WITH_MEMBERS : ITSELF})
     SELECT seq FROM (
       SELECT own.* FROM subjects k, LATERAL ${latest('outcomes', about)} own
       UNION ${latest('outcomes', naming)}
-      UNION ${latest('work', `${naming} OR (kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE subjects)`)}
+      UNION ${latest('work', waiting)}
     ) found ${NEWEST_FIRST} LIMIT ${limit})`;
 }
