@@ -30,7 +30,7 @@ export class Sender implements OnApplicationShutdown {
   ) {}
 
   /** Loads the HTTP client, which a replica with no endpoint does without. */
-  open(): Promise<Agent> {
+  private open(): Promise<Agent> {
     return (this.opening ??= import('undici').then(({ Agent }) => {
       const connect = { lookup: this.guard.lookup, timeout: this.settings.deliveryTimeout };
       return (this.agent = new Agent({ connect, headersTimeout: 0, bodyTimeout: 0 }));

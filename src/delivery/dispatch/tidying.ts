@@ -12,8 +12,8 @@ const PAUSE = 10;
 const UNTIDY = `
   SELECT seq AS endpoint, deleted FROM tangguh.endpoints e JOIN tangguh.lanes ON endpoint = seq
   WHERE CASE WHEN deleted
-    THEN (SELECT id FROM tangguh.deliveries WHERE endpoint = e.seq ORDER BY created_at, id LIMIT 1)
-    ELSE revived_at END IS NOT NULL`;
+    THEN seq = (SELECT endpoint FROM tangguh.deliveries WHERE endpoint >= e.seq ORDER BY 1 LIMIT 1)
+    ELSE revived_at IS NOT NULL END`;
 
 /**
  * The work on a whole backlog, in small steps: removing a deleted endpoint's, and making due that of an

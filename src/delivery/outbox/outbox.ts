@@ -4,6 +4,7 @@ import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import type { Sql } from '../../database/sql.js';
 import { type Projected, Projections } from '../../domain/projections.js';
+import { chunksOf } from '../../values/chunks.js';
 import { textOf, writeJson } from '../../values/json.js';
 import { storable } from '../../values/text.js';
 import type { NewMessage, Published } from '../api/message-shapes.js';
@@ -12,6 +13,9 @@ import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
 import { changeMessage, reportsOf } from './change-messages.js';
 import { rawMessages } from './raw-messages.js';
+
+/** In one statement, which must not be silent for long. */
+const MOST_DELIVERIES = 10_000;
 
 /** Writes messages: those of a change in the transaction that makes it, and an application's own. */
 @Injectable()
@@ -52,15 +56,20 @@ export class Outbox {
     if (reports.length + fresh.length === 0) return;
 
     const [audience] = await sql.call(wantedTypes, [...new Set(reports.map(({ type }) => type))]);
-    const drafts = reports.filter(({ type }) => audience?.wanted.includes(type)).map(changeMessage);
-    if (audience?.raw) drafts.push(...(await rawMessages(sql, fresh, this.settings.sources)));
+    if (!audience?.endpoints) return;
+    const drafts = reports.filter(({ type }) => audience.wanted.includes(type)).map(changeMessage);
+    if (audience.raw) drafts.push(...(await rawMessages(sql, fresh, this.settings.sources)));
     if (drafts.length === 0) return;
 
     const now = this.clock.now();
-    const [row] = await sql.query<{ written: number[] }>(
-      'SELECT tangguh.fan_out($1, $2) AS written',
-      [JSON.stringify(drafts), new Date(now)],
-    );
-    return () => this.dispatcher.queued(row?.written ?? [], now);
+    const written: number[][] = [];
+    for (const chunk of chunksOf(drafts, Math.ceil(MOST_DELIVERIES / audience.endpoints))) {
+      const [row] = await sql.query<{ endpoints: number[] }>(
+        'SELECT tangguh.fan_out($1, $2) AS endpoints',
+        [JSON.stringify(chunk), new Date(now)],
+      );
+      written.push(row?.endpoints ?? []);
+    }
+    return () => this.dispatcher.queued(written.flat(), now);
   }
 }

@@ -13,9 +13,11 @@ export const purgeDeliveries = routine<[endpoint: number, from: string], { next:
       ids bigint[];
     BEGIN
       ${lockLanes('ARRAY[its]')};
+      -- With endpoint = its, the planner may walk all deliveries by time instead.
       SELECT array_agg(id), max(created_at) INTO ids, next FROM (
-        SELECT id, created_at FROM tangguh.deliveries WHERE endpoint = its AND created_at >= since
-        ORDER BY created_at, id LIMIT ${STEP}) step;
+        SELECT id, created_at FROM tangguh.deliveries
+        WHERE (endpoint, created_at) >= (its, since) AND endpoint <= its
+        ORDER BY endpoint, created_at LIMIT ${STEP}) step;
       DELETE FROM tangguh.queue WHERE delivery = ANY (ids);
       DELETE FROM tangguh.deliveries WHERE id = ANY (ids);
       DELETE FROM tangguh.attempts WHERE delivery = ANY (ids);

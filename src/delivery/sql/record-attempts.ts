@@ -48,25 +48,27 @@ export const recordAttempts = routine<[outcomes: string, now: number]>('record_a
     PERFORM ${DURABLY};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM jsonb_to_recordset(outcomes) AS o(endpoint int))')};
 
+    -- Rows are found one by one and then named by ctid, which the lanes' locks keep valid. Given a
+    -- join, the planner reads the whole queue if that was empty when it was last analyzed.
     WITH given AS MATERIALIZED (
       SELECT *
       FROM jsonb_to_recordset(outcomes) AS o(${columnList(COLUMNS)})
+    ), accepted AS MATERIALIZED (
+      SELECT DISTINCT ON (g.delivery) g.*, q.ctid AS queued, d.ctid AS listed FROM given g,
+      LATERAL (SELECT ctid, attempt_count FROM tangguh.queue WHERE delivery = g.delivery OFFSET 0) q,
+      LATERAL (SELECT ctid FROM tangguh.deliveries WHERE id = g.delivery OFFSET 0) d
+      WHERE q.attempt_count = g.attempt - 1
     ), ended AS (
-      DELETE FROM tangguh.queue q USING given g
-      WHERE q.delivery = g.delivery AND q.attempt_count = g.attempt - 1 AND g.status <> 'pending'
-      RETURNING g.*
+      DELETE FROM tangguh.queue
+      WHERE ctid = ANY (ARRAY(SELECT queued FROM accepted WHERE status <> 'pending'))
     ), put_off AS (
       UPDATE tangguh.queue q
-      SET attempt_count = g.attempt, failures = q.failures + g.failed::int, failed_at = at,
-          due = g.due, not_before = g.not_before
-      FROM given g
-      WHERE q.delivery = g.delivery AND q.attempt_count = g.attempt - 1 AND g.status = 'pending'
-      RETURNING g.*
-    ), accepted AS (
-      SELECT * FROM ended UNION ALL SELECT * FROM put_off
-    ), listed AS (
+      SET attempt_count = a.attempt, failures = q.failures + a.failed::int, failed_at = at,
+          due = a.due, not_before = a.not_before
+      FROM accepted a WHERE q.ctid = a.queued AND a.status = 'pending'
+    ), counted AS (
       UPDATE tangguh.deliveries d SET status = a.status, attempt_count = a.attempt
-      FROM accepted a WHERE d.id = a.delivery
+      FROM accepted a WHERE d.ctid = a.listed
     ), recorded AS (
       INSERT INTO tangguh.attempts (delivery, started_at, number, duration_ms, status_code,
         request_id, error, response)
@@ -90,6 +92,6 @@ export const recordAttempts = routine<[outcomes: string, now: number]>('record_a
              count(*) FILTER (WHERE failed) AS failures,
              array_position(array_agg(status), 'delivered') AS success
       FROM given GROUP BY endpoint) g
-    WHERE l.endpoint = g.endpoint;
+    WHERE l.ctid = (SELECT ctid FROM tangguh.lanes WHERE endpoint = g.endpoint);
   END`,
 });

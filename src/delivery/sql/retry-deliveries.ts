@@ -15,17 +15,23 @@ export const retryDeliveries = routine<
     PERFORM ${DURABLY};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM tangguh.deliveries WHERE id = ANY (ids))')};
 
-    WITH revived AS (
-      UPDATE tangguh.deliveries d SET status = 'pending'
-      WHERE id = ANY (ids) AND status || '' = ANY (statuses)
-        AND (SELECT resource IS NOT NULL FROM tangguh.messages WHERE seq = d.message)
-      RETURNING *
+    WITH chosen AS (
+      SELECT d.*, m.size FROM unnest(ids) AS given(id),
+      LATERAL (SELECT * FROM tangguh.deliveries WHERE id = given.id OFFSET 0) d,
+      LATERAL (SELECT octet_length(resource) AS size FROM tangguh.messages WHERE seq = d.message OFFSET 0) m
+      WHERE status = ANY (statuses) AND size IS NOT NULL
+    ), hastened AS (
+      UPDATE tangguh.queue SET due = at, failed_at = NULL, not_before = NULL
+      WHERE delivery = ANY (ARRAY(SELECT id FROM chosen WHERE status = 'pending')) AND due + 0 > at
+    ), revived AS (
+      UPDATE tangguh.deliveries SET status = 'pending'
+      WHERE id = ANY (ARRAY(SELECT id FROM chosen WHERE status <> 'pending'))
+      RETURNING id
+    ), queued AS (
+      INSERT INTO tangguh.queue (delivery, message, due, size, endpoint, attempt_count)
+      SELECT id, message, at, size, endpoint, attempt_count FROM chosen
+      WHERE id = ANY (ARRAY(SELECT id FROM revived))
     )
-    INSERT INTO tangguh.queue AS q (delivery, message, due, size, endpoint, attempt_count)
-    SELECT id, message, at, (SELECT octet_length(resource) FROM tangguh.messages WHERE seq = message),
-           endpoint, attempt_count
-    FROM revived
-    ON CONFLICT (delivery) DO UPDATE SET due = least(q.due, at), failed_at = NULL, not_before = NULL;
-    GET DIAGNOSTICS retried = ROW_COUNT;
+    SELECT count(*) INTO retried FROM chosen;
   END`,
 });

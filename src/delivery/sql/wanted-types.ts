@@ -12,15 +12,17 @@ export interface Wanted {
   wanted: string[];
   /** Some endpoint subscribes to forwarded bodies. */
   raw: boolean;
+  /** How many there are: the most deliveries that one message can have. */
+  endpoints: number;
 }
 
 export const wantedTypes = routine<[types: string[]], Wanted>('wanted_types', {
-  args: 'types text[], OUT wanted text[], OUT raw boolean',
+  args: 'types text[], OUT wanted text[], OUT raw boolean, OUT endpoints int',
   returns: 'record',
   body: `BEGIN
     PERFORM pg_advisory_xact_lock_shared(${LOCKS.subscriptions}, 0);
     SELECT ARRAY(SELECT t FROM unnest(types) t WHERE EXISTS (SELECT FROM tangguh.subscribers(t))),
-           EXISTS (SELECT FROM tangguh.endpoints WHERE raw_patterns <> '{}')
-    INTO wanted, raw;
+           coalesce(bool_or(raw_patterns <> '{}'), false), count(*)
+    INTO wanted, raw, endpoints FROM tangguh.endpoints WHERE NOT deleted;
   END`,
 });
