@@ -71,7 +71,7 @@ test('erasing removes bodies and answers, and ends what was pending', async () =
   await drained(service, echo);
 
   const resources = [{ kind: 'invoice', source: 'shop', id: 'inv_1' }] as const;
-  const subjects = { resources, customer_id: 'cus_1', order_id: '7' };
+  const subjects = { resources, customer_id: 'cus_1', order_ids: ['7'] };
   expect([await erase(subjects, true), await erase(subjects), await erase(subjects)]).toEqual([
     5, 5, 0,
   ]);
