@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { secretsFile } from '../config/generated-secrets.js';
 import { readSettings, type Settings } from '../config/settings.js';
 import { readEnvironment } from '../config/variables.js';
@@ -6,6 +7,8 @@ import { Log } from '../observability/log.js';
 import { startServer } from '../server.js';
 
 export async function serve(): Promise<void> {
+  // V8 would let garbage reach four times the live heap, so a long export would seem to leak.
+  setFlagsFromString('--heap-growing-percent=50');
   const settings = await readSettings(readEnvironment());
   const log = new Log();
   const server = await startServer(settings, { log });
