@@ -34,8 +34,8 @@ export async function startStack(logs: string, main: string): Promise<Stack> {
     const environment = environmentOf(SOURCES, {
       PORT: String(await freePort()),
       DATABASE_URL: `postgres://postgres@127.0.0.1:${network.port}/postgres`,
+      SHUTDOWN_DELAY: '5s',
       // Shorter than the defaults, to keep a run short.
-      SHUTDOWN_DELAY: '3s',
       DELIVERY_TIMEOUT: '2s',
       RETRY_SCHEDULE: ['200ms', ...Array<string>(40).fill('500ms')].join(','),
     });
