@@ -1,4 +1,17 @@
 import { entity } from '../database/entities.js';
+import type { Reading } from '../facts/reading.js';
+
+export const READING_COLUMNS: Record<keyof Reading, string> = {
+  status: 'text',
+  reason: 'text',
+  details: 'text',
+  kind: 'text',
+  resource_id: 'text',
+  order_id: 'text',
+  lookup_type: 'text',
+  lookup_id: 'text',
+  facts: 'text',
+};
 
 export const EventEntity = entity('events', ['seq'], {
   seq: 'bigint',
@@ -27,15 +40,7 @@ export const EventStateEntity = entity('event_states', ['seq'], {
   processed_at: 'timestamptz',
   source: 'text',
   event_id: 'text',
-  status: 'text',
-  reason: 'text',
-  details: 'text',
-  kind: 'text',
-  resource_id: 'text',
-  order_id: 'text',
-  lookup_type: 'text',
-  lookup_id: 'text',
-  facts: 'text',
+  ...READING_COLUMNS,
   changes: 'text',
   order_changes: 'text',
 });

@@ -1,11 +1,11 @@
 import { columnList } from '../database/routine.js';
 import type { Sql } from '../database/sql.js';
+import { READING_COLUMNS } from '../ingestion/event.entities.js';
 import { lockEvents } from '../ingestion/sql/lock-events.js';
 import type { Source } from '../providers/source.js';
 import { Refusal } from '../values/refusal.js';
 import { excerpt } from '../values/text.js';
 import { reread } from './reread.js';
-import { READING_COLUMNS } from './sql/requeue-events.js';
 
 const NAMES = Object.keys(READING_COLUMNS).join(', ');
 const RESTORE = `

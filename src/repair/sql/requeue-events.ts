@@ -1,17 +1,6 @@
 import { columnList, routine } from '../../database/routine.js';
-import type { Reading } from '../../facts/reading.js';
+import { READING_COLUMNS } from '../../ingestion/event.entities.js';
 
-export const READING_COLUMNS: Record<keyof Reading, string> = {
-  status: 'text',
-  reason: 'text',
-  details: 'text',
-  kind: 'text',
-  resource_id: 'text',
-  order_id: 'text',
-  lookup_type: 'text',
-  lookup_id: 'text',
-  facts: 'text',
-};
 const NAMES = Object.keys(READING_COLUMNS);
 
 /** Hands events to the projector with a new `Reading` each. Their old facts count no longer. */
