@@ -6,7 +6,7 @@ import { difference } from './model.js';
 import type { Resource } from './state.js';
 
 /**
- * Checks that each receiver took every committed message, that those tell of each revision of each
+ * Checks that each receiver took every committed message and no other, that those tell of each revision of each
  * resource once, and that the last tells the model's state. Gives the number of messages.
  */
 export async function checkMessages(
@@ -19,8 +19,13 @@ export async function checkMessages(
     url,
     'SELECT event_id FROM tangguh.messages',
   );
+  const known = new Set(committed.map(({ event_id }) => event_id));
   for (const [number, { taken, badSignatures }] of receivers.entries()) {
     if (badSignatures > 0) findings.wrong.push(`${badSignatures} attempts had a bad signature`);
+
+    for (const id of taken.keys()) {
+      if (!known.has(id)) findings.wrong.push(`${id} was sent, and then undone`);
+    }
 
     const told = new Map<string, Record<string, unknown>>();
     const changes = new Set<string>();

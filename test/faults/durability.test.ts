@@ -27,7 +27,9 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
   describe.runIf(postgresPrograms())('and that the test may stop', () => {
     beforeAll(async () => {
       cluster = await Cluster.create({ synchronous_commit: 'off', wal_writer_delay: '10s' });
-      await service.start(environmentOf(SHOP, { DATABASE_URL: cluster.url }));
+      await service.start(
+        environmentOf(SHOP, { DATABASE_URL: cluster.url, DELIVERY_TIMEOUT: '1s' }),
+      );
     });
     afterAll(async () => {
       await service.stop();
@@ -63,11 +65,21 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
     });
 
     describe('with its synchronous standby away', () => {
+      const attemptsAt = (id: string) =>
+        service.logs.filter(({ msg, event_id }) => msg === 'attempt' && event_id === id);
+      beforeAll(
+        async () =>
+          void (await service.api('POST', '/v1/endpoints', {
+            url: service.url,
+            event_types: ['own.*'],
+          })),
+      );
+
       const ways = {
         webhook: (event: object) => service.send('shop', event),
         API: (event: object) => service.api('POST', '/v1/events/shop', event),
-        message: ({ event_id, event_type, resource }) =>
-          service.api('POST', '/v1/messages', { event_id, event_type, resource }),
+        message: ({ event_id, resource }) =>
+          service.api('POST', '/v1/messages', { event_id, event_type: 'own.news', resource }),
       };
 
       test.each([
@@ -84,10 +96,13 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
         const [first] = await Promise.all([ways[way](event), interruptCommits(how)]);
         expectUnavailable(first);
         expectUnavailable(await ways[way](event));
+        expect(attemptsAt(event.event_id)).toEqual([]);
 
         await set('synchronous_standby_names', '');
         await until(async () => expect((await ways[way](event)).body.duplicate).toBe(true));
         await service.settled();
+        if (way === 'message')
+          await until(() => expect(attemptsAt(event.event_id)).toHaveLength(1));
       });
     });
   });

@@ -37,7 +37,7 @@ export class Attempts {
   }
 
   async make(lane: Lane, claimed: Claimed, until: number): Promise<Outcome> {
-    const { delivery, attempt, failures } = claimed;
+    const { delivery, attempt, failures, created } = claimed;
     const started = this.clock.now();
     const target = this.targetOf(lane);
     const answer: Partial<Answer> = target
@@ -55,7 +55,7 @@ export class Attempts {
     const result = RESULTS[verdict.status];
     this.results.inc({ result });
     this.durations.observe((now - started) / 1000);
-    if (result === 'delivered') this.latency.observe((now - claimed.created) / 1000);
+    if (result === 'delivered') this.latency.observe((now - created) / 1000);
     const fields = {
       request_id: answer.request_id,
       endpoint_id: lane.id,
@@ -73,7 +73,7 @@ export class Attempts {
       'attempt',
     );
 
-    const lease = { endpoint: lane.endpoint, delivery, attempt, until, started };
+    const lease = { endpoint: lane.endpoint, delivery, attempt, until, started, created };
     return Object.assign(lease, answer, verdict);
   }
 

@@ -1,4 +1,4 @@
-import { columnList, routine } from '../../database/routine.js';
+import { columnList, DURABLY, routine } from '../../database/routine.js';
 import type { Ask, Position } from '../dispatch/agenda.js';
 import { recordAttempts } from './record-attempts.js';
 
@@ -58,7 +58,7 @@ const ASK: Record<keyof Ask, string> = {
 /**
  * Records outcomes and leases due deliveries, within each endpoint's limits, in one commit. A lease is
  * an entry in the endpoint's lane, so a claim writes one row for an endpoint however many it takes.
- * A commit of leases alone need not be synchronous: losing it repeats an attempt at worst.
+ * The commit is synchronous, so that no message is sent which a failover could still undo.
  */
 export const claimDeliveries = routine<Args, ClaimRow>('claim_deliveries', {
   args: 'outcomes jsonb, asks jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
@@ -71,9 +71,8 @@ export const claimDeliveries = routine<Args, ClaimRow>('claim_deliveries', {
   BEGIN
     -- The rows are sent before the commit, so a replica that stops reading must not keep its locks.
     PERFORM set_config('tcp_user_timeout', '4000', true);
-    IF outcomes IS NULL THEN
-      PERFORM set_config('synchronous_commit', 'off', true);
-    ELSE
+    PERFORM ${DURABLY};
+    IF outcomes IS NOT NULL THEN
       PERFORM tangguh.${recordAttempts.name}(outcomes, at);
     END IF;
 

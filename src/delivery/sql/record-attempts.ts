@@ -14,6 +14,8 @@ export interface Lease {
 /** What came of a lease. Times are Unix milliseconds. */
 export interface Outcome extends Lease, Partial<Answer>, Verdict {
   started: number;
+  /** When its message was made. After a failover that lost commits, the id may be another's. */
+  created?: number;
 }
 
 const COLUMNS = {
@@ -22,6 +24,7 @@ const COLUMNS = {
   attempt: 'int',
   until: 'bigint',
   started: 'bigint',
+  created: 'float8',
   duration_ms: 'int',
   request_id: 'uuid',
   status_code: 'smallint',
@@ -56,8 +59,9 @@ export const recordAttempts = routine<[outcomes: string, now: number]>('record_a
     ), accepted AS MATERIALIZED (
       SELECT DISTINCT ON (g.delivery) g.*, q.ctid AS queued, d.ctid AS listed FROM given g,
       LATERAL (SELECT ctid, attempt_count FROM tangguh.queue WHERE delivery = g.delivery OFFSET 0) q,
-      LATERAL (SELECT ctid FROM tangguh.deliveries WHERE id = g.delivery OFFSET 0) d
+      LATERAL (SELECT ctid, created_at FROM tangguh.deliveries WHERE id = g.delivery OFFSET 0) d
       WHERE q.attempt_count = g.attempt - 1
+        AND (abs(g.created - date_part('epoch', d.created_at) * 1000) < 1) IS NOT FALSE
     ), ended AS (
       DELETE FROM tangguh.queue
       WHERE ctid = ANY (ARRAY(SELECT queued FROM accepted WHERE status <> 'pending'))
