@@ -14,7 +14,9 @@ export interface Routine<Args extends unknown[], Row> {
 /** All that have been defined. The missing ones are created at start. */
 export const ROUTINES: Routine<never, unknown>[] = [];
 
-// A work table is empty when it is analyzed and large a moment later, so plans must not follow its size.
+// A table can be empty when it is analyzed and large a moment later, so plans must not follow its size.
+// Even so, a join may then be planned as a scan of the table for each row. A routine finds rows with
+// `= ANY (array)`, or in a subquery fenced by `OFFSET 0`, and changes them by `ctid`.
 const OPTIONS = `LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off
   SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
   SET plan_cache_mode = force_generic_plan SET lock_timeout = '3s'`;

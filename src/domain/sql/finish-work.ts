@@ -16,14 +16,17 @@ export interface Outcome {
 export const finishWork = routine<[outcomes: string, now: string]>('finish_work', {
   args: 'results jsonb, at timestamptz',
   returns: 'void',
-  body: `BEGIN
-    WITH done AS (
-      DELETE FROM tangguh.work w
-      USING jsonb_to_recordset(results)
-        AS r(seq bigint, status text, reason text, details text, changes text, order_changes text)
-      WHERE w.seq = r.seq
-      RETURNING r.*, w.received_at, w.source, w.event_id, w.kind, w.resource_id, w.order_id,
-                w.lookup_type, w.lookup_id, w.facts)
+  body: `DECLARE
+    seqs bigint[] := ARRAY(SELECT (r ->> 'seq')::bigint FROM jsonb_array_elements(results) r);
+  BEGIN
+    WITH taken AS (
+      DELETE FROM tangguh.work WHERE seq = ANY (seqs)
+      RETURNING *, results -> (array_position(seqs, seq) - 1) AS r
+    ), done AS (
+      SELECT seq, received_at, source, event_id, kind, resource_id, order_id, lookup_type, lookup_id,
+             facts, r ->> 'status' AS status, r ->> 'reason' AS reason, r ->> 'details' AS details,
+             r ->> 'changes' AS changes, r ->> 'order_changes' AS order_changes
+      FROM taken)
     INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, status, reason,
       details, kind, resource_id, order_id, lookup_type, lookup_id, facts, changes, order_changes)
     SELECT seq, received_at, at, source, event_id, status,

@@ -35,14 +35,16 @@ export const lockResources = routine<[keys: string, orders: boolean], LockedRow>
     IF orders THEN
       RETURN QUERY
       SELECT ${resourceColumnsOf('r').replace('r.metadata', `'{}'::text`)}, NULL::text, false
-      FROM jsonb_to_recordset(keys) AS k(id text) JOIN tangguh.resources r ON r.order_id = k.id;
+      FROM jsonb_to_recordset(keys) AS k(id text),
+      LATERAL (SELECT * FROM tangguh.resources WHERE order_id = k.id OFFSET 0) r;
     END IF;
 
     IF EXISTS (SELECT FROM tangguh.removed_resources WHERE id >= '') THEN
       FOR kind, source, id, revision, removed IN
         SELECT r.kind, r.source, r.id, r.revision, true
-        FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text)
-        JOIN tangguh.removed_resources r USING (id, kind, source)
+        FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
+        LATERAL (SELECT * FROM tangguh.removed_resources
+                 WHERE (id, kind, source) = (k.id, k.kind, k.source) OFFSET 0) r
       LOOP RETURN NEXT; END LOOP;
     END IF;
   END`,

@@ -5,6 +5,10 @@ const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const NAMES = Object.keys(COLUMNS);
 const VALUES = NAMES.filter((name) => !['kind', 'source', 'id'].includes(name));
 
+const rowOf = (key: string): string => `(
+  SELECT ctid FROM (SELECT ctid, kind, source FROM tangguh.resources WHERE id = ${key}.id OFFSET 0) found
+  WHERE (kind, source) = (${key}.kind, ${key}.source))`;
+
 /** Writes resources, each with its basis, and deletes those that nothing tells of any longer. */
 export const saveResources = routine<[saved: string, gone: string | null]>('save_resources', {
   args: 'saved jsonb, gone jsonb',
@@ -12,17 +16,16 @@ export const saveResources = routine<[saved: string, gone: string | null]>('save
   body: `BEGIN
     -- The rows are locked by key, so this needs none of the care that makes ON CONFLICT slow.
     MERGE INTO tangguh.resources r
-    USING jsonb_to_recordset(saved) AS s(${columnList(COLUMNS)})
-    -- Joining on the id alone leaves the planner no index but the primary key.
-    ON r.id = s.id AND (r.kind = s.kind AND r.source = s.source) IS TRUE
+    USING (SELECT *, ${rowOf('k')} AS stored
+           FROM jsonb_to_recordset(saved) AS k(${columnList(COLUMNS)}) OFFSET 0) s
+    ON r.ctid = s.stored
     WHEN MATCHED THEN UPDATE SET ${VALUES.map((name) => `${name} = s.${name}`).join(', ')}
     WHEN NOT MATCHED THEN INSERT (${NAMES.join(', ')})
       VALUES (${NAMES.map((name) => `s.${name}`).join(', ')});
 
     IF gone IS NOT NULL THEN
-      DELETE FROM tangguh.resources r
-      USING jsonb_to_recordset(gone) AS k(kind text, source text, id text)
-      WHERE (r.id, r.kind, r.source) = (k.id, k.kind, k.source);
+      DELETE FROM tangguh.resources WHERE ctid = ANY (ARRAY(
+        SELECT ${rowOf('k')} FROM jsonb_to_recordset(gone) AS k(kind text, source text, id text)));
     END IF;
   END`,
 });
