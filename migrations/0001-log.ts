@@ -58,7 +58,7 @@ CREATE TABLE tangguh.events (
   payload_hash bytea NOT NULL,
   headers json NOT NULL,
   body bytea,
-  UNIQUE (source, event_id)
+  UNIQUE (event_id, source)
 );
 ${compress('events', 'body')}
 ALTER TABLE tangguh.events ALTER headers SET STORAGE MAIN;
@@ -141,7 +141,8 @@ CREATE TABLE tangguh.outcomes (
   order_changes text
 );
 ${compress('outcomes', 'facts')}
-CREATE INDEX ON tangguh.outcomes (status, received_at, seq);
+-- Always true. It keeps a search by seq alone from taking this index while the table is small.
+CREATE INDEX ON tangguh.outcomes (status, received_at, seq) WHERE status IS NOT NULL;
 CREATE INDEX ON tangguh.outcomes (resource_id, received_at, seq) WHERE resource_id IS NOT NULL;
 CREATE INDEX ON tangguh.outcomes (order_id, received_at, seq) WHERE order_id IS NOT NULL;
 CREATE INDEX ON tangguh.outcomes (lookup_id) WHERE status = 'pending';

@@ -8,7 +8,6 @@ import {
   readPage,
   selectColumns,
 } from '../api/page.js';
-import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Refusal } from '../values/refusal.js';
 import { excerpt } from '../values/text.js';
@@ -38,10 +37,7 @@ export function selectEvents(manager: EntityManager): Query {
 /** Reads the log. */
 @Injectable()
 export class Events {
-  constructor(
-    private readonly database: Database,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   list(filter: EventFilter, page: PageRequest): Promise<Page<EventSummary>> {
     return this.database.read((manager) => {
@@ -57,13 +53,12 @@ export class Events {
       source: 'e.source = :source',
       status: 's.status = :status',
       type: 'e.type = :type',
-      event_id: `e.event_id = :event_id${filter.source ? '' : ' AND e.source = ANY (:sources)'}`,
+      event_id: 'e.event_id = :event_id',
       resource_id: 's.resource_id = :resource_id',
       idempotency_key: 'e.idempotency_key = :idempotency_key',
       received_after: `${by}.received_at >= :received_after`,
       received_before: `${by}.received_at < :received_before`,
     });
-    query.setParameter('sources', [...this.settings.sources.keys()]);
     return { time: `${by}.received_at`, seq: `${by}.seq` };
   }
 

@@ -34,6 +34,7 @@ const ARRIVALS = `
          hashtextextended(concat(kind, resource_id, facts, lookup_id), 0) AS reading_hash
   FROM jsonb_to_recordset(arrivals) AS a(${columnList(COLUMNS)})`;
 const BODY = 'substring(bodies FROM a.start FOR a.size)';
+const SAME_EVENT = `event_id = a.event_id AND (source = a.source) IS TRUE`;
 const READING = 'kind, resource_id, order_id, lookup_type, lookup_id, facts';
 
 export interface Appended {
@@ -63,8 +64,8 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
         headers, payload_hash, body)
       SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
         type, origin, key_id, idempotency_key, request_id, answer, headers, sha256(${BODY}), ${BODY}
-      FROM (SELECT * FROM numbered ORDER BY source, event_id, n) a
-      ON CONFLICT (source, event_id) DO NOTHING
+      FROM (SELECT * FROM numbered ORDER BY event_id, source, n) a
+      ON CONFLICT (event_id, source) DO NOTHING
       RETURNING seq
     ), new AS (
       SELECT * FROM numbered WHERE (seq IN (SELECT seq FROM logged)) IS TRUE
@@ -81,7 +82,7 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
     -- A duplicate's event may have been committed here and be on no standby yet. Only a commit that
     -- wrote something waits for the standby, and with no receipt to write, a lock will do.
     PERFORM FROM (${ARRIVALS}) a, LATERAL (
-      SELECT FROM tangguh.events WHERE (source, event_id) = (a.source, a.event_id) FOR KEY SHARE) e
+      SELECT FROM tangguh.events WHERE ${SAME_EVENT} FOR KEY SHARE) e
     WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin <> 'webhook' LIMIT 1;
 
     -- A statement of its own, to see the events of a batch that the first one waited for.
@@ -89,7 +90,7 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
       SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
              e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY}) AS mismatch
       FROM (${ARRIVALS}) a,
-      LATERAL (SELECT * FROM tangguh.events WHERE (source, event_id) = (a.source, a.event_id) OFFSET 0) e
+      LATERAL (SELECT * FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0) e
       WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
     ), receipted AS (
       INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
@@ -105,8 +106,8 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
     -- A failed event is tried again, and one that prompts a lookup prompts another.
     IF again IS NOT NULL THEN
       WITH taken AS (
-        DELETE FROM tangguh.outcomes WHERE seq IN (
-          SELECT seq FROM tangguh.outcomes WHERE seq = ANY (again) ORDER BY seq FOR UPDATE)
+        DELETE FROM tangguh.outcomes WHERE seq = ANY (ARRAY(
+          SELECT seq FROM tangguh.outcomes WHERE seq = ANY (again) ORDER BY seq FOR UPDATE))
         AND (status || '' = 'failed' OR lookup_id IS NOT NULL)
         RETURNING *
       ), queued AS (
@@ -116,7 +117,8 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
           o.source, o.event_id,
           CASE WHEN lookup_id IS NOT NULL THEN 'pending' WHEN facts IS NULL THEN e.answer END,
           CASE WHEN lookup_id IS NOT NULL THEN 'awaiting_lookup' END, ${READING}
-        FROM taken o JOIN tangguh.events e USING (seq)
+        FROM taken o,
+        LATERAL (SELECT body, notify, answer FROM tangguh.events WHERE seq = o.seq OFFSET 0) e
         RETURNING seq
       )
       SELECT least(first_work, min(seq)) INTO first_work FROM queued;

@@ -15,12 +15,11 @@ export const claimLookups = routine<[lanes: string, now: Date, leaseEnd: Date], 
         CONTINUE WHEN EXISTS (SELECT FROM tangguh.api_turns WHERE source = lane.source AND paused_until > at);
         FOR rank IN ${PRIORITY.urgent}..${PRIORITY.bulk} LOOP
           RETURN QUERY
-          WITH due AS MATERIALIZED (
-            SELECT id, type, source FROM tangguh.lookups
-            WHERE source = lane.source AND priority = rank AND due_at <= at
-            ORDER BY due_at LIMIT lane.free FOR UPDATE SKIP LOCKED)
           UPDATE tangguh.lookups l SET claim = gen_random_uuid(), due_at = lease_end
-          FROM due WHERE (l.id, l.type, l.source || '') = (due.id, due.type, due.source)
+          WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM tangguh.lookups
+            WHERE source = lane.source AND priority = rank AND due_at <= at
+            ORDER BY due_at LIMIT lane.free FOR UPDATE SKIP LOCKED))
           RETURNING l.*;
           GET DIAGNOSTICS taken = ROW_COUNT;
           lane.free := lane.free - taken;
