@@ -51,6 +51,8 @@ await runTrial(async (logs) => {
     return rate;
   }
 
+  // A replica that has only just started is slower than it will be.
+  await endure(STEADY, 0);
   const capacity = await endure(STEADY, 0);
   console.log(`  which is ${capacity.toFixed(0)} events a second`);
   for (const wave of [...WAVES, STEADY]) await endure(wave, capacity);

@@ -6,7 +6,7 @@ export interface Wave {
   name: string;
   /** The statuses that are right for it, besides 503. */
   statuses: number[];
-  /** `capacity` is the events a second that the replica took in the first wave. */
+  /** `capacity` is the events a second that the replica took from steady senders. */
   send(flood: Flood, capacity: number): Promise<void>;
 }
 
