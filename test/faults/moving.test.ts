@@ -86,7 +86,7 @@ describeOnServer('moving the data', () => {
         `--file=${file}`,
         old.DATABASE_URL,
       );
-      run(
+      await run(
         'pg_restore',
         '--single-transaction',
         '--no-owner',
