@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../background/clock.js';
 import { Database } from '../database/database.js';
-import { keyText, resourceKey } from '../domain/resource.js';
+import { unlessErased } from '../domain/erased-resources.js';
 import { untilProjected } from '../domain/until-projected.js';
-import { erasedAmong } from '../erasure/erased-resources.js';
 import { type Acknowledgement, acknowledge } from '../ingestion/api/event-shapes.js';
-import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
+import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
 import { Events } from '../ingestion/events.js';
 import type { Payload } from '../providers/payload.js';
@@ -52,7 +51,7 @@ export class Imports {
       }
     }
 
-    const arrivals = await this.unlessErased(read);
+    const arrivals = await unlessErased(this.database, read, resourceOf);
     const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
     const added = arrivals.filter((_, index) => stored[index]);
     if (added.length > 0) await untilProjected(this.database, before, await this.events.lastSeq());
@@ -65,15 +64,6 @@ export class Imports {
       erased: read.length - arrivals.length,
       bad_lines,
     };
-  }
-
-  private async unlessErased(arrivals: Arrival[]): Promise<Arrival[]> {
-    const ids = arrivals.flatMap(({ reading }) => reading.resource_id ?? []);
-    const erased = await erasedAmong(this.database, ids);
-    return arrivals.filter(
-      ({ source, reading: { kind, resource_id } }) =>
-        !kind || !erased.has(keyText(resourceKey(kind, source, resource_id ?? ''))),
-    );
   }
 
   private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {

@@ -1,3 +1,4 @@
+import { type ResourceKey, resourceKey } from '../domain/resource.js';
 import type { Origin } from '../facts/event-status.js';
 import type { Reading } from '../facts/reading.js';
 import { type EventIdentity, identifyEvent } from '../providers/identify-event.js';
@@ -59,4 +60,10 @@ export function arrivalOf(source: Source, payload: Payload, circumstances: Circu
     headers,
     body: payload.body,
   };
+}
+
+/** The resource that an arrival is about, if any. */
+export function resourceOf({ source, reading }: Arrival): ResourceKey | undefined {
+  const { kind, resource_id } = reading;
+  return kind && resource_id !== null ? resourceKey(kind, source, resource_id) : undefined;
 }

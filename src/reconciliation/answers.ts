@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../background/clock.js';
-import { arrivalOf } from '../ingestion/arrival.js';
+import { Database } from '../database/database.js';
+import { unlessErased } from '../domain/erased-resources.js';
+import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
 import { Payload } from '../providers/payload.js';
 import type { Source } from '../providers/source.js';
@@ -10,16 +12,30 @@ import { type Json, writeJson } from '../values/json.js';
 @Injectable()
 export class Answers {
   constructor(
+    private readonly database: Database,
     private readonly log: EventLog,
     private readonly clock: Clock,
   ) {}
 
   /** Gives how many of the bodies were new to the log. */
-  async append(source: Source, bodies: readonly Json[], notify: boolean): Promise<number> {
+  append(source: Source, bodies: readonly Json[], notify: boolean): Promise<number> {
+    return this.store(this.read(source, bodies, notify));
+  }
+
+  /** Like an import, a backfill writes no messages, and brings back nothing that was erased. */
+  async appendHistory(source: Source, bodies: readonly Json[]): Promise<void> {
+    const arrivals = this.read(source, bodies, false);
+    await this.store(await unlessErased(this.database, arrivals, resourceOf));
+  }
+
+  private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {
     const circumstances = { receivedAt: this.clock.now(), notify };
-    const arrivals = bodies.map((body) =>
+    return bodies.map((body) =>
       arrivalOf(source, new Payload(Buffer.from(writeJson(body)), {}, 'lookup'), circumstances),
     );
+  }
+
+  private async store(arrivals: Arrival[]): Promise<number> {
     const stored = await Promise.all(arrivals.map((arrival) => this.log.append(arrival)));
     return stored.filter(Boolean).length;
   }

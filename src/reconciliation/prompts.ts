@@ -1,7 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../background/clock.js';
 import { Settings } from '../config/settings.js';
-import { type Projected, Projections } from '../domain/projections.js';
+import { unlessErased } from '../domain/erased-resources.js';
+import type { Change } from '../domain/projection.js';
+import { Projections } from '../domain/projections.js';
+import type { Work } from '../domain/sql/claim-work.js';
 import type { Source } from '../providers/source.js';
 import { LookupRunner } from './lookup-runner.js';
 import { type Ask, PRIORITY } from './lookup.js';
@@ -11,7 +14,14 @@ import { targetAt } from './targets.js';
 /** An answer is timed in whole seconds, so it can settle a tie only from a later second. */
 const AFTER_THE_TIE = 1500;
 
-function asksOf({ events, changes }: Projected, sources: ReadonlyMap<string, Source>): Ask[] {
+/** A tie between an order's own events is the shop's, which no provider can settle. */
+const isTie = ({ after }: Change): boolean => after.ambiguous && after.kind !== 'order';
+
+function asksOf(
+  events: readonly Work[],
+  ties: readonly Change[],
+  sources: ReadonlyMap<string, Source>,
+): Ask[] {
   const asks: Ask[] = [];
   const urgency = (notify: boolean): Pick<Ask, 'notify' | 'priority'> => ({
     notify,
@@ -22,9 +32,7 @@ function asksOf({ events, changes }: Projected, sources: ReadonlyMap<string, Sou
     if (status !== 'pending' || !type || !id) continue;
     asks.push({ source, type, id, awaited: true, ...urgency(notify) });
   }
-  // A tie between an order's own events is the shop's, which no provider can settle.
-  for (const { after, notify } of changes) {
-    if (!after.ambiguous || after.kind === 'order') continue;
+  for (const { after, notify } of ties) {
     for (const key of targetAt(sources.get(after.source), after)) {
       asks.push({ ...key, delay: AFTER_THE_TIE, ...urgency(notify) });
     }
@@ -36,8 +44,11 @@ function asksOf({ events, changes }: Projected, sources: ReadonlyMap<string, Sou
 @Injectable()
 export class Prompts {
   constructor(projections: Projections, runner: LookupRunner, settings: Settings, clock: Clock) {
-    projections.listen(async (sql, projected) => {
-      const asks = asksOf(projected, settings.sources);
+    projections.listen(async (sql, { events, changes }) => {
+      let ties = changes.filter(isTie);
+      // An erasure, a replay or a rebuild has no new event, and must not fetch what was erased.
+      if (events.length === 0) ties = await unlessErased(sql, ties, ({ after }) => after);
+      const asks = asksOf(events, ties, settings.sources);
       if (asks.length === 0) return undefined;
       await queueLookups(sql, asks, clock.now());
       return () => runner.wake();

@@ -107,8 +107,9 @@ export class Sweeps {
     const page = await (backfill ? api.objects?.(request, get) : api.events?.(request, get));
     const { bodies = [], next } = page ?? {};
     if (next && next === cursor) throw new ApiFailure('the list gives the same page again');
-    const stored = await this.answers.append(source, bodies, !backfill);
-    return { found: backfill ? bodies.length : stored, next: next || undefined };
+    if (backfill) await this.answers.appendHistory(source, bodies);
+    const found = backfill ? bodies.length : await this.answers.append(source, bodies, true);
+    return { found, next: next || undefined };
   }
 
   /** Most of its lists are empty, so it goes on to the first page that is not. */

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/sql.js';
+import { unlessErased } from '../domain/erased-resources.js';
 import { pageAcross } from '../providers/api-calls.js';
 import type { Page } from '../providers/provider-api.js';
 import { instantAt } from '../values/instant.js';
@@ -28,9 +29,10 @@ export function unfinishedPage(
   return pageAcross(lists, cursor, async ({ owner, age }, place) => {
     const [time = instantAt(since - age), seq = LAST_SEQ] = place?.split(' ') ?? [];
     const found = await sql.call(unfinishedResources, owner, time, seq, instantAt(until - age));
+    const kept = await unlessErased(sql, found, (key) => key);
     const last = found[MOST_UNFINISHED - 1];
     return {
-      bodies: found.flatMap((key) => targetAt(source, key)),
+      bodies: kept.flatMap((key) => targetAt(source, key)),
       next: last && `${last.changed_at} ${last.seq}`,
     };
   });
