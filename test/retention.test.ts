@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { drained, subscribe } from './delivery/receiver.js';
+import { deliveriesOf, drained, subscribe } from './delivery/receiver.js';
 import { until } from './support/client.js';
 import { importEvents, rebuild } from './support/commands.js';
 import { envelope } from './support/events.js';
@@ -77,4 +77,18 @@ test('delivered messages go, and dead ones stay', async () => {
   await pruneUntil(async () =>
     expect((await service.get('/v1/deliveries')).data).toMatchObject([{ status: 'dead' }]),
   );
+});
+
+test('an erasure finds the forwarded copy of a body that was pruned', async () => {
+  const receiver = await subscribe(service, { event_types: ['raw.shop.*'] }, 400);
+  const events = ['siti', 'budi'].map((id) => envelope('customer.updated', { id }));
+  await service.play('shop', ...events);
+  await drained(service, receiver);
+  service.clock.advance(30 * DAY);
+  await pruned(events[1]);
+
+  await service.api('POST', '/v1/erasures', { customer_id: 'siti' });
+  const [budi, siti] = await deliveriesOf(service, receiver);
+  expect((await service.get(`/v1/deliveries/${siti.id}`)).body).toBeNull();
+  expect((await service.get(`/v1/deliveries/${budi.id}`)).body.resource).toEqual(events[1]);
 });

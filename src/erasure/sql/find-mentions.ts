@@ -4,6 +4,10 @@ import type { Kind } from '../../facts/kinds.js';
 const MOST_EVENTS = 2000;
 const MOST_BYTES = 8 * 2 ** 20;
 
+/** The body of the event `e`. Once that is pruned, a message that forwards it may still hold it. */
+const BODY = `coalesce(e.body, (
+  SELECT convert_to(resource, 'UTF8') FROM tangguh.messages WHERE event_seq = e.seq LIMIT 1))`;
+
 export interface Mention {
   seq: string;
   source: string;
@@ -31,7 +35,7 @@ export const findMentions = routine<
     stated text := format('"%s":%s', field, to_json(subject));
     last_seq bigint := (SELECT max(seq) FROM (
       SELECT seq, sum(size) OVER (ORDER BY seq) - size AS bytes_before FROM (
-        SELECT seq, coalesce(octet_length(body), 0) AS size FROM tangguh.events
+        SELECT seq, coalesce(octet_length(${BODY}), 0) AS size FROM tangguh.events e
         WHERE seq > after ORDER BY seq LIMIT ${MOST_EVENTS}) sized
       ) stretch WHERE bytes_before < ${MOST_BYTES});
   BEGIN
@@ -41,7 +45,9 @@ export const findMentions = routine<
              (strpos(s.facts, stated) > 0 OR (field = 'order_id' AND s.order_id = subject)) IS TRUE AS certain,
              e.body
       FROM tangguh.event_states s LEFT JOIN LATERAL (
-        SELECT type, body FROM tangguh.events WHERE s.facts IS NULL AND seq = s.seq AND EXISTS (
+        SELECT * FROM (
+          SELECT type, ${BODY} AS body FROM tangguh.events e WHERE s.facts IS NULL AND seq = s.seq OFFSET 0
+        ) held WHERE EXISTS (
           SELECT FROM unnest(needles) needle WHERE position(convert_to(needle, 'UTF8') IN body) > 0)
         OFFSET 0) e ON true
       WHERE s.seq > after AND s.seq <= last_seq
