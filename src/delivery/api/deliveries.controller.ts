@@ -1,5 +1,6 @@
 import { Body, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiController, Operation } from '../../api/api-controller.js';
+import { NoQuery } from '../../api/no-query.js';
 import { type Page, ReturnsPage } from '../../api/page.js';
 import { Deliveries } from '../deliveries.js';
 import {
@@ -29,7 +30,7 @@ export class DeliveriesController {
 
   @Post('retry')
   @Operation('Send now all dead or pending deliveries that match', Retried, 202)
-  async retryAll(@Body() filter: RetryFilter): Promise<Retried> {
+  async retryAll(@Query() _: NoQuery, @Body() filter: RetryFilter): Promise<Retried> {
     return { retried: await this.deliveries.retryAll(filter) };
   }
 
