@@ -2,7 +2,7 @@ import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { readInstant } from '../values/instant.js';
-import { Refusal } from '../values/refusal.js';
+import { badCursor, CURSOR, readCursor, writeCursor } from './cursor.js';
 import { Input, named, NULLABLE, Output } from './members.js';
 import { integer, TEXT } from './types.js';
 
@@ -20,7 +20,7 @@ export interface PageRequest {
 export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter & PageRequest> {
   class PagedQuery extends (filter as Type<object>) {
     @Input(integer(1, 200), 'The most items on a page; 50 by default') limit?: number;
-    @Input(TEXT, 'The `next_cursor` of the page before') cursor?: string;
+    @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
   }
   return PagedQuery as Type<Filter & PageRequest>;
 }
@@ -56,23 +56,23 @@ export async function readPage<Row>(
   query.addOrderBy(seq, 'DESC');
 
   if (cursor !== undefined) {
-    const [cursorSeq = '', cursorTime] = Buffer.from(cursor, 'base64url').toString().split(' ');
-    const timeFits = time ? cursorTime && readInstant(cursorTime) === cursorTime : !cursorTime;
-    if (!/^\d{1,18}$/.test(cursorSeq) || !timeFits) {
-      throw new Refusal('invalid_parameter', 'cursor must be a next_cursor of this list');
-    }
-    const before = time ? `(${time}, ${seq}) < (:cursorTime, :cursorSeq)` : `${seq} < :cursorSeq`;
+    const [cursorSeq, cursorTime] = readCursor(cursor, time ? /^(\d{1,18}) (.+)$/ : /^(\d{1,18})$/);
+    if (cursorTime && readInstant(cursorTime) !== cursorTime) throw badCursor();
+    // Without the cast, a number too large for a narrower column would be an error.
+    const place = 'CAST(:cursorSeq AS bigint)';
+    const before = time ? `(${time}, ${seq}) < (:cursorTime, ${place})` : `${seq} < ${place}`;
     query.andWhere(before, { cursorSeq, cursorTime });
   }
 
   const rows = await query.getRawMany<{ cursor_seq: string; cursor_time?: string }>();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const next = last && `${last.cursor_seq} ${last.cursor_time ?? ''}`.trim();
   return {
     data: rows
       .slice(0, limit)
       .map(({ cursor_seq: _seq, cursor_time: _time, ...row }) => row as Row),
-    next_cursor: next ? Buffer.from(next).toString('base64url') : null,
+    next_cursor: last
+      ? writeCursor(last.cursor_seq, ...(last.cursor_time ? [last.cursor_time] : []))
+      : null,
   };
 }
 

@@ -1,9 +1,9 @@
+import { CURSOR } from '../api/cursor.js';
 import { Input, NULLABLE, Output } from '../api/members.js';
 import { COUNT, FLAG, oneOf, TEXT } from '../api/types.js';
 import { CHANGES } from '../domain/api/resource-shapes.js';
 import type { Changes } from '../domain/resource.js';
 import { type Kind, KINDS } from '../facts/kinds.js';
-import { CURSOR } from './cursor.js';
 
 const PROBLEMS = ['altered', 'missing', 'extra'] as const;
 

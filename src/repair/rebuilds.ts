@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { readCursor, writeCursor } from '../api/cursor.js';
 import { Clock } from '../background/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
@@ -7,7 +8,6 @@ import { Projection } from '../domain/projection.js';
 import { Projections } from '../domain/projections.js';
 import type { ResourceKey } from '../domain/resource.js';
 import { chunksOf } from '../values/chunks.js';
-import { readCursor, writeCursor } from './cursor.js';
 import type { RebuildRequest, RebuildStep, RowDifference } from './rebuild-shapes.js';
 import { restoreOutcomes } from './restore-outcomes.js';
 import { membersOfOrders } from './sql/members-of-orders.js';

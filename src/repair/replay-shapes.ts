@@ -1,8 +1,8 @@
+import { CURSOR } from '../api/cursor.js';
 import { Input, NULLABLE, Output } from '../api/members.js';
 import { COUNT, countsPer, FLAG, integer, TEXT } from '../api/types.js';
 import { EVENT_STATUSES, type EventStatus } from '../facts/event-status.js';
 import { EventFilter } from '../ingestion/api/event-shapes.js';
-import { CURSOR } from './cursor.js';
 
 const Notify = (): PropertyDecorator =>
   Input(FLAG, 'Whether changes write messages. By default they do, except for imported history');

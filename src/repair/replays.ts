@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { readCursor, writeCursor } from '../api/cursor.js';
 import { Clock } from '../background/clock.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
@@ -10,7 +11,6 @@ import type { EventFilter } from '../ingestion/api/event-shapes.js';
 import { Events, joinEvents } from '../ingestion/events.js';
 import { lockEvents, type StoredEvent } from '../ingestion/sql/lock-events.js';
 import { creditChanges } from './credit-changes.js';
-import { readCursor, writeCursor } from './cursor.js';
 import { emptyReplayReport, type ReplayReport, type ReplayRequest } from './replay-shapes.js';
 import { countsFor, planReplay, reread } from './reread.js';
 import { amendOutcomes } from './sql/amend-outcomes.js';

@@ -17,6 +17,11 @@ import {
 const service = useService({});
 const url = 'http://127.0.0.1:1/hook';
 
+test("another list's cursor, past any endpoint's number, is no error", async () => {
+  const cursor = Buffer.from(String(2 ** 31)).toString('base64url');
+  expect((await service.api('GET', `/v1/endpoints?cursor=${cursor}`)).status).toBe(200);
+});
+
 test('an endpoint is created, listed, changed and deleted, and shows its secret once', async () => {
   const { secret, ...endpoint } = await createEndpoint(service, {
     url: ' HTTP://127.0.0.1:1/hook#top ',

@@ -1,5 +1,5 @@
-import type { ValueType } from '../api/types.js';
 import { Refusal } from '../values/refusal.js';
+import type { ValueType } from './types.js';
 
 /** It can hold an id of the greatest length, so it is longer than other text. */
 export const CURSOR: ValueType<string> = {
@@ -17,5 +17,9 @@ export function writeCursor(...parts: string[]): string {
 export function readCursor(cursor: string, form: RegExp): string[] {
   const match = form.exec(Buffer.from(cursor, 'base64url').toString());
   if (match) return match.slice(1);
-  throw new Refusal('invalid_parameter', 'cursor must be a next_cursor of this call');
+  throw badCursor();
+}
+
+export function badCursor(): Refusal {
+  return new Refusal('invalid_parameter', 'cursor must be a next_cursor of this call');
 }
