@@ -10,7 +10,7 @@ export interface JsonObject {
   [key: string]: Json | undefined;
 }
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 /** A value can take a hundred times its bytes in memory, so the size of a body is no bound on that. */
 export const MAX_VALUES = 500_000;
 

@@ -93,7 +93,6 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
 
     if (this.outcomes.length > 0) return 0;
     if (this.stopping) return SURVEY_INTERVAL;
-    if (this.stopping) return SURVEY_INTERVAL;
     const turn = this.load.room() > 0 ? this.agenda.nextTurn() - this.clock.now() : PATIENCE;
     return Math.min(turn, SURVEY_INTERVAL - sinceSurvey());
   }
