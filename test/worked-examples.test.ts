@@ -47,6 +47,7 @@ test('E1: an envelope that comes twice is stored once, with two receipts', async
     amount: '150000.00',
     currency: 'IDR',
     amount_paid: null,
+    amount_refunded: null,
     paid_at: '2025-08-20T10:15:10Z',
     subscription_id: null,
     order_id: null,
