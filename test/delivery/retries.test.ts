@@ -272,8 +272,8 @@ describe('with a long schedule', () => {
     const retry = (filter) => slow.api('POST', '/v1/deliveries/retry', filter);
 
     receiver.reply = other.reply = 200;
-    const inQuery = await slow.api('POST', `/v1/deliveries/retry?endpoint_id=${receiver.id}`);
-    expect(inQuery.body).toMatchObject({ details: 'endpoint_id is not known here' });
+    const byQuery = await slow.api('POST', '/v1/deliveries/retry?endpoint_id=ep_unknown');
+    expect(byQuery.body).toEqual({ retried: 0 });
     expect((await retry({ endpoint_id: receiver.id })).body).toEqual({ retried: 390 });
     expect((await retry({ status: 'dead', resource_id: '4' })).body).toEqual({ retried: 1 });
     expect((await retry({ endpoint_id: 'ep_unknown' })).body).toEqual({ retried: 0 });

@@ -1,6 +1,6 @@
 import { Body, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
 import { ApiController, Operation } from '../../api/api-controller.js';
-import { NoQuery } from '../../api/no-query.js';
 import { type Page, ReturnsPage } from '../../api/page.js';
 import { Deliveries } from '../deliveries.js';
 import {
@@ -29,9 +29,10 @@ export class DeliveriesController {
   }
 
   @Post('retry')
+  @ApiBody({ type: RetryFilter, required: false })
   @Operation('Send now all dead or pending deliveries that match', Retried, 202)
-  async retryAll(@Query() _: NoQuery, @Body() filter: RetryFilter): Promise<Retried> {
-    return { retried: await this.deliveries.retryAll(filter) };
+  async retryAll(@Query() query: RetryFilter, @Body() body: RetryFilter): Promise<Retried> {
+    return { retried: await this.deliveries.retryAll({ ...query, ...body }) };
   }
 
   @Post(':id/retry')
