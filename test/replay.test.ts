@@ -88,6 +88,8 @@ test('a filter is replayed whole, or in steps, each event once', async () => {
   await service.settled();
   const filter = { source: 'bulk', status: 'quarantined' };
   expect(await replay(filter)).toMatchObject({ replayed: 300, changed: 0 });
+  const byQuery = await service.api('POST', '/v1/events/replay?source=bulk&limit=7&notify=false');
+  expect(byQuery.body).toMatchObject({ replayed: 7, statuses: { quarantined: 7 } });
 
   await service.restart({ SOURCES__BULK__VERSIONS: '3' });
   const first = await replay({ ...filter, limit: 280 });
@@ -99,7 +101,7 @@ test('a filter is replayed whole, or in steps, each event once', async () => {
 test('a mistaken call replays nothing', async () => {
   expect(await replay({ state: 'failed' })).toMatchObject({ details: 'state is not known here' });
   expect(await replay({ cursor: 'abc' })).toMatchObject({ reason: 'invalid_parameter' });
-  expect((await service.api('POST', '/v1/events/replay?status=failed')).status).toBe(400);
+  expect((await service.api('POST', '/v1/events/replay?state=failed')).status).toBe(400);
   expect((await service.api('POST', '/v1/events/shop/none/replay')).status).toBe(404);
 });
 

@@ -14,8 +14,9 @@ export class ReplayController {
   ) {}
 
   @Post('replay')
+  @ApiBody({ type: ReplayRequest, required: false })
   @Operation('Read and project again all events that match a filter', ReplayReport)
-  replayAll(@Query() query: ReplayOptions, @Body() request: ReplayRequest): Promise<ReplayReport> {
+  replayAll(@Query() query: ReplayRequest, @Body() request: ReplayRequest): Promise<ReplayReport> {
     return this.replays.run({ ...query, ...request });
   }
 
