@@ -145,3 +145,14 @@ test('stats, sources, rejections and metrics tell of the traffic', async () => {
 test.each(['/health', '/health/live', '/health/ready'])('%s needs no token', async (path) => {
   expect((await service.fetch(path)).body.status).toBe('ok');
 });
+
+test('sources come in pages like any other list, and refuse an unknown filter', async () => {
+  const all = (await service.get('/v1/sources')).data;
+  const first = await service.get('/v1/sources?limit=1');
+  const rest = await service.get(`/v1/sources?cursor=${first.next_cursor}`);
+  expect(first.data).toEqual(all.slice(0, 1));
+  expect(rest).toEqual({ data: all.slice(1), next_cursor: null });
+  for (const query of ['type=stripe', 'cursor=nowhere']) {
+    expect((await service.api('GET', `/v1/sources?${query}`)).status).toBe(400);
+  }
+});

@@ -6,7 +6,7 @@ import { type Page, ReturnsPage } from '../api/page.js';
 import { Readable } from '../api/token.guard.js';
 import { Metrics } from '../observability/metrics.js';
 import { History, HistoryQuery, HistoryReport } from './history.js';
-import { SourceReport, Sources } from './sources.js';
+import { SourceQuery, SourceReport, Sources } from './sources.js';
 import { Stats, Totals } from './stats.js';
 
 @ApiController('', 'Overview')
@@ -21,8 +21,8 @@ export class OverviewController {
   @Get('v1/sources')
   @Operation('List the sources, without their secrets')
   @ReturnsPage(SourceReport)
-  async listSources(): Promise<Page<SourceReport>> {
-    return { data: await this.sources.list(), next_cursor: null };
+  listSources(@Query() query: SourceQuery): Promise<Page<SourceReport>> {
+    return this.sources.page(query);
   }
 
   @Get('v1/stats')

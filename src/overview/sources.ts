@@ -1,12 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { NULLABLE, Output } from '../api/members.js';
-import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../api/types.js';
+import { Input, NULLABLE, Output } from '../api/members.js';
+import type { Page } from '../api/page.js';
+import { FLAG, integer, listOf, NUMBER, oneOf, TEXT, TIME } from '../api/types.js';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Metrics } from '../observability/metrics.js';
 import { LookupReport } from '../reconciliation/api/lookup-shapes.js';
 import { LookupReports } from '../reconciliation/lookup-reports.js';
 import { Traffic } from '../transport/traffic.js';
+import { Refusal } from '../values/refusal.js';
+
+export class SourceQuery {
+  @Input(integer(1, 200), 'The most sources on a page; all by default') limit?: number;
+  @Input(TEXT, 'The `next_cursor` of the page before') cursor?: string;
+}
 
 export class SourceReport extends LookupReport {
   @Output(TEXT, 'Its name') name!: string;
@@ -44,7 +51,16 @@ export class Sources {
     });
   }
 
-  async list(): Promise<SourceReport[]> {
+  async page({ limit = Infinity, cursor }: SourceQuery): Promise<Page<SourceReport>> {
+    const all = await this.list();
+    const start = cursor === undefined ? 0 : all.findIndex(({ name }) => name === cursor);
+    if (start < 0) {
+      throw new Refusal('invalid_parameter', 'cursor must be a next_cursor of this list');
+    }
+    return { data: all.slice(start, start + limit), next_cursor: all[start + limit]?.name ?? null };
+  }
+
+  private async list(): Promise<SourceReport[]> {
     await this.traffic.record();
     const arrivals = await this.database.query<{ source: string; received_at: string }>(
       'SELECT source, received_at FROM tangguh.last_arrivals',
