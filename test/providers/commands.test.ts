@@ -46,12 +46,12 @@ test("each command on the providers' pages does what it is there for", async () 
     Object.fromEntries(orders.map((o) => [o.id, `${o.payment_status} ${o.amount_paid}`])),
   ).toEqual({
     'stripe-1001': 'refunded 0.00',
-    'midtrans-1001': 'paid 89000.00',
-    'xendit-1001': 'paid 89000.00',
-    'paddle-1001': 'partially_refunded 14.99',
-    'shopify-1001': 'paid 19.99',
-    'billing-1001': 'paid 89000.00',
-    'kasir-1001': 'paid 89000.00',
+    'midtrans-1002': 'paid 89000.00',
+    'xendit-1003': 'paid 89000.00',
+    'paddle-1004': 'partially_refunded 14.99',
+    'shopify-1005': 'paid 19.99',
+    'billing-1006': 'paid 89000.00',
+    'kasir-1007': 'paid 89000.00',
   });
 });
 
