@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { badCursor, CURSOR } from '../api/cursor.js';
 import { Input, NULLABLE, Output } from '../api/members.js';
 import type { Page } from '../api/page.js';
 import { FLAG, integer, listOf, NUMBER, oneOf, TEXT, TIME } from '../api/types.js';
@@ -8,11 +9,10 @@ import { Metrics } from '../observability/metrics.js';
 import { LookupReport } from '../reconciliation/api/lookup-shapes.js';
 import { LookupReports } from '../reconciliation/lookup-reports.js';
 import { Traffic } from '../transport/traffic.js';
-import { Refusal } from '../values/refusal.js';
 
 export class SourceQuery {
   @Input(integer(1, 200), 'The most sources on a page; all by default') limit?: number;
-  @Input(TEXT, 'The `next_cursor` of the page before') cursor?: string;
+  @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
 }
 
 export class SourceReport extends LookupReport {
@@ -54,9 +54,7 @@ export class Sources {
   async page({ limit = Infinity, cursor }: SourceQuery): Promise<Page<SourceReport>> {
     const all = await this.list();
     const start = cursor === undefined ? 0 : all.findIndex(({ name }) => name === cursor);
-    if (start < 0) {
-      throw new Refusal('invalid_parameter', 'cursor must be a next_cursor of this list');
-    }
+    if (start < 0) throw badCursor();
     return { data: all.slice(start, start + limit), next_cursor: all[start + limit]?.name ?? null };
   }
 
