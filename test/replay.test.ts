@@ -69,6 +69,18 @@ test('events that now name another order, or another resource, leave nothing beh
   expect(changes).toEqual([]);
 });
 
+test('a resend is compared with what a replay has read', async () => {
+  const event = envelope('invoice.paid', { id: 'inv_r', amount: 5 }, 0, { event_version: '4' });
+  await service.play('shop', event);
+  await service.restart({ SOURCES__SHOP__VERSIONS: '2025-08-01,4' });
+  await replay({ event_id: event.event_id });
+  await service.send('shop', { ...event, delivery_attempt: 2 });
+  await service.send('shop', { ...event, resource: { id: 'inv_r', amount: 6 } });
+  expect((await service.get(`/v1/events/shop/${event.event_id}`)).receipts).toMatchObject(
+    ['quarantined', 'duplicate', 'payload_mismatch'].map((reason) => ({ reason })),
+  );
+});
+
 test('a failed event is projected by a replay', async () => {
   await service.sql(`ALTER TABLE tangguh.resources ADD CONSTRAINT broken CHECK (id <> 'cursed')`);
   await service.send('shop', envelope('order.created', { id: 'cursed' }));

@@ -29,9 +29,10 @@ const COLUMNS = {
   facts: 'text',
 };
 
+const READING_HASH = 'hashtextextended(concat(kind, resource_id, facts, lookup_id), 0)';
 const ARRIVALS = `
   SELECT a.*, timestamptz 'epoch' + received_ms * interval '1 ms' AS received_at,
-         hashtextextended(concat(kind, resource_id, facts, lookup_id), 0) AS reading_hash
+         ${READING_HASH} AS reading_hash
   FROM jsonb_to_recordset(arrivals) AS a(${columnList(COLUMNS)})`;
 const BODY = 'substring(bodies FROM a.start FOR a.size)';
 const SAME_EVENT = `event_id = a.event_id AND (source = a.source) IS TRUE`;
@@ -88,7 +89,10 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
     -- A statement of its own, to see the events of a batch that the first one waited for.
     WITH resent AS (
       SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
-             e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY}) AS mismatch
+             e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY})
+               -- A replay may have read the event otherwise since.
+               AND a.reading_hash IS DISTINCT FROM (
+                 SELECT ${READING_HASH} FROM tangguh.event_states WHERE seq = e.seq LIMIT 1) AS mismatch
       FROM (${ARRIVALS}) a,
       LATERAL (SELECT * FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0) e
       WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
