@@ -46,7 +46,7 @@ async function run(rig: Rig, contender: Contender, calmRate?: number): Promise<F
   const more = (count: number): Buffer[] =>
     invoiceEvents((invoices += count) - count, count).map(invoiceRequest);
 
-  await load(server.url, more(rig.sized(2000)));
+  await load(server.url, more(rig.sized(4000)));
   await contender.projected(server);
 
   const requests = more(rig.sized(10_000));

@@ -8,7 +8,7 @@ import { startServer } from '../server.js';
 
 export async function serve(): Promise<void> {
   // V8 would let garbage reach four times the live heap, so a long export would seem to leak.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=100');
   const settings = await readSettings(readEnvironment());
   const log = new Log();
   const server = await startServer(settings, { log });

@@ -9,6 +9,7 @@ const MOST_EVENTS = 500;
 const MOST_BYTES = 4 * 2 ** 20;
 /** While a commit is under way, a second starts only for this many: few at a time cost more each. */
 const WORTH_A_SECOND_COMMIT = 24;
+const WORTH_SENDING_AT_ONCE = 32;
 
 interface Waiting {
   arrival: Arrival;
@@ -35,6 +36,8 @@ export class EventLog {
   append(arrival: Arrival): Promise<boolean> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ arrival, resolve, reject });
+      // Waiting for the end of a long turn of the event loop would leave the database idle.
+      if (this.waiting.length === WORTH_SENDING_AT_ONCE) this.commitWaiting();
       if (this.scheduled) return;
       this.scheduled = true;
       setImmediate(() => {
