@@ -155,6 +155,7 @@ CREATE VIEW tangguh.event_states AS
   UNION ALL
   SELECT seq, received_at, source, event_id, coalesce(status, 'pending'), reason, details, kind,
          resource_id, order_id, lookup_type, lookup_id, facts, NULL, NULL, NULL
-  FROM tangguh.work;
+  -- Always true. The index skips the empty pages that a burst leaves behind.
+  FROM tangguh.work WHERE seq > 0;
 `,
 );
