@@ -30,7 +30,7 @@ const ROWS: Row[] = [
   { type: 'paddle', event: 'transaction.completed' },
   { type: 'shopify', event: 'orders/paid' },
   { type: 'github', event: 'push' },
-  { type: 'custom', event: 'paid', options: { MODULE } },
+  { type: 'custom', event: 'PAID', options: { MODULE } },
   {
     name: 'envelope, items kept as metadata',
     type: 'envelope',

@@ -48,9 +48,10 @@ export class Loop {
     this.cancelWait?.();
     let wait: number;
     do {
-      wait = await this.round();
       // A step that waits for nothing would otherwise starve the whole process.
-      if (wait <= 0) await nextTurn();
+      const turn = nextTurn();
+      wait = await this.round();
+      if (wait <= 0) await turn;
     } while (this.active && (this.woken || wait <= 0));
     this.running = undefined;
     if (this.active) this.cancelWait = this.clock.after(wait, () => this.wake());
