@@ -4,7 +4,8 @@ import type { Receiver } from './receiver.js';
 import type { Cost, Rig } from './rig.js';
 import type { Server } from './server.js';
 
-export const CONCURRENCY = 64;
+/** For both contenders. It is the most that an endpoint can have, and the peer is no faster at 24 or 64. */
+export const CONCURRENCY = 200;
 
 /** With its envelope, the resource of message `n` makes a body of 1 kB. */
 export const RESOURCE = `json_build_object('id', 'parcel_' || n, 'note',
