@@ -1,5 +1,6 @@
 import { columnList, DURABLY, routine } from '../../database/routine.js';
 import type { Arrival } from '../arrival.js';
+import { READING_COLUMNS } from '../event.entities.js';
 
 const COLUMNS = {
   n: 'int',
@@ -18,15 +19,7 @@ const COLUMNS = {
   status_code: 'smallint',
   notify: 'boolean',
   headers: 'json',
-  status: 'text',
-  reason: 'text',
-  details: 'text',
-  kind: 'text',
-  resource_id: 'text',
-  order_id: 'text',
-  lookup_type: 'text',
-  lookup_id: 'text',
-  facts: 'text',
+  ...READING_COLUMNS,
 };
 
 const READING_HASH = 'hashtextextended(concat(kind, resource_id, facts, lookup_id), 0)';
