@@ -3,7 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   // The embedded database runs on a worker thread, which can only load built code.
-  resolve: { alias: { './embedded/start.js': resolve('dist/src/database/embedded/start.js') } },
+  resolve: {
+    alias: { './embedded/start.js': resolve('dist/src/platform/database/embedded/start.js') },
+  },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
     include: ['{src,test}/**/*.test.ts'],

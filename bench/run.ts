@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { Rig } from './rig/rig.js';
+import { Rig } from './rig/rig.ts';
 
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' } },

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Harm } from '../test/support/relay.js';
-import type { Random } from './random.js';
-import type { Stack } from './stack/stack.js';
+import type { Harm } from '../test/support/relay.ts';
+import type { Random } from './random.ts';
+import type { Stack } from './stack/stack.ts';
 
 export interface Fault {
   name: string;

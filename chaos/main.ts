@@ -1,21 +1,21 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { MAIN } from '../test/support/process.js';
-import { Findings } from './check/findings.js';
-import { checkLog } from './check/log.js';
-import { checkMessages } from './check/messages.js';
-import { model } from './check/model.js';
-import { checkService } from './check/service.js';
-import { checkState, hasNoBacklog } from './check/state.js';
-import { chooseFaults, KINDS_OF_FAULT } from './faults.js';
-import { Random } from './random.js';
-import { Receiver } from './receiver.js';
-import { runTrial, wholeNumber } from './run.js';
-import { Senders } from './senders.js';
-import { startStack } from './stack/stack.js';
-import { makeEvents } from './stories.js';
-import { Storm } from './storm.js';
-import { secondsSince, waitFor } from './waiting.js';
+import { MAIN } from '../test/support/process.ts';
+import { Findings } from './check/findings.ts';
+import { checkLog } from './check/log.ts';
+import { checkMessages } from './check/messages.ts';
+import { model } from './check/model.ts';
+import { checkService } from './check/service.ts';
+import { checkState, hasNoBacklog } from './check/state.ts';
+import { chooseFaults, KINDS_OF_FAULT } from './faults.ts';
+import { Random } from './random.ts';
+import { Receiver } from './receiver.ts';
+import { runTrial, wholeNumber } from './run.ts';
+import { Senders } from './senders.ts';
+import { startStack } from './stack/stack.ts';
+import { makeEvents } from './stories.ts';
+import { Storm } from './storm.ts';
+import { secondsSince, waitFor } from './waiting.ts';
 
 const { seed, events, faults, main } = new Command('npm run chaos --')
   .description(

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { ADMIN_TOKEN } from '../test/support/environment.js';
-import type { Random } from './random.js';
-import { signatureOf } from './wire-format.js';
+import { ADMIN_TOKEN } from '../test/support/environment.ts';
+import type { Random } from './random.ts';
+import { signatureOf } from './wire-format.ts';
 
 export interface Message {
   event_id: string;

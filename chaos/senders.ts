@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type Dispatcher, request } from 'undici';
-import type { Random } from './random.js';
-import type { Event } from './stories.js';
-import { bodyOf, headersOf } from './wire-format.js';
+import type { Random } from './random.ts';
+import type { Event } from './stories.ts';
+import { bodyOf, headersOf } from './wire-format.ts';
 
 const PATIENCE = { headersTimeout: 8000, bodyTimeout: 8000 };
 const RETRY_WAITS = [200, 500, 1000, 2000];

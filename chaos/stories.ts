@@ -1,4 +1,4 @@
-import type { Random } from './random.js';
+import type { Random } from './random.ts';
 
 export type Fields = Record<string, string | number | boolean | null>;
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fault } from './faults.js';
-import type { Random } from './random.js';
-import type { Senders } from './senders.js';
-import type { Stack } from './stack/stack.js';
-import type { Event } from './stories.js';
-import { secondsSince, waitFor } from './waiting.js';
+import type { Fault } from './faults.ts';
+import type { Random } from './random.ts';
+import type { Senders } from './senders.ts';
+import type { Stack } from './stack/stack.ts';
+import type { Event } from './stories.ts';
+import { secondsSince, waitFor } from './waiting.ts';
 
 /** About how long a fault and the recovery from it take. */
 const SECONDS_PER_FAULT = 5;

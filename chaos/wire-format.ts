@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { SECRET } from '../test/support/environment.js';
-import type { Event } from './stories.js';
+import { SECRET } from '../test/support/environment.ts';
+import type { Event } from './stories.ts';
 
 export const SOURCES = { shop: { TYPE: 'envelope' }, gateway: { TYPE: 'envelope' } };
 

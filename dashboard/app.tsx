@@ -1,7 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, Redirect, Route, Switch } from 'wouter';
-import { KINDS } from '../src/facts/kinds.js';
+import { KINDS } from '../src/domain/kinds/kinds.js';
 import { queries } from './api/queries.js';
 import { DeliveriesPage } from './deliveries/deliveries-page.js';
 import { DeliveryPage } from './deliveries/delivery-page.js';

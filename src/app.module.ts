@@ -1,28 +1,28 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
-import { Bodies } from './api/bodies.js';
-import { ErrorFilter } from './api/errors.js';
-import { Clock } from './background/clock.js';
-import { Loops } from './background/loops.js';
-import { Settings } from './config/settings.js';
-import { DashboardModule } from './dashboard/dashboard.module.js';
-import { Database } from './database/database.js';
-import { Upkeep } from './database/upkeep.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
-import { ErasureModule } from './erasure/erasure.module.js';
-import { HealthModule } from './health/health.module.js';
-import { ImportModule } from './import/import.module.js';
+import { TimelineModule } from './domain/queries/timeline/timeline.module.js';
+import { ImportModule } from './ingestion/import/import.module.js';
 import { IngestionModule } from './ingestion/ingestion.module.js';
-import { Backlogs } from './observability/backlogs.js';
-import { Log } from './observability/log.js';
-import { Metrics } from './observability/metrics.js';
-import { OverviewModule } from './overview/overview.module.js';
+import { DashboardModule } from './operations/dashboard/dashboard.module.js';
+import { ErasureModule } from './operations/erasure/erasure.module.js';
+import { HealthModule } from './operations/health/health.module.js';
+import { OverviewModule } from './operations/overview/overview.module.js';
+import { RepairModule } from './operations/repair/repair.module.js';
+import { RetentionModule } from './operations/retention/retention.module.js';
+import { Settings } from './platform/config/settings.js';
+import { Database } from './platform/database/database.js';
+import { DatabaseMaintenance } from './platform/database/maintenance.js';
+import { BodyReader } from './platform/http/body-reader.js';
+import { ErrorFilter } from './platform/http/error-answer.js';
+import { Log } from './platform/logging/log.js';
+import { Backlogs } from './platform/metrics/backlogs.js';
+import { Metrics } from './platform/metrics/metrics.js';
+import { OpenApiModule } from './platform/openapi/openapi.module.js';
+import { Clock } from './platform/scheduling/clock.js';
+import { Scheduler } from './platform/scheduling/scheduler.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
-import { ReferenceModule } from './reference/reference.module.js';
-import { RepairModule } from './repair/repair.module.js';
-import { RetentionModule } from './retention/retention.module.js';
-import { TimelineModule } from './timeline/timeline.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
 /** What exists before Nest starts, and what every module may inject. */
@@ -49,7 +49,7 @@ export interface Foundations {
     RetentionModule,
     ErasureModule,
     HealthModule,
-    ReferenceModule,
+    OpenApiModule,
     DashboardModule,
   ],
 })
@@ -62,13 +62,13 @@ export class AppModule {
       { provide: Log, useValue: log },
       Metrics,
       Backlogs,
-      Loops,
-      Bodies,
+      Scheduler,
+      BodyReader,
     ];
     return {
       module: AppModule,
       global: true,
-      providers: [...shared, Upkeep, { provide: APP_FILTER, useClass: ErrorFilter }],
+      providers: [...shared, DatabaseMaintenance, { provide: APP_FILTER, useClass: ErrorFilter }],
       exports: shared,
     };
   }

@@ -1,11 +1,11 @@
 // What a `custom` source's module can import from the package.
-export type { Kind, Role } from './facts/kinds.js';
-export type { LookupTarget } from './facts/reading.js';
+export type { Kind, Role } from './domain/kinds/kinds.js';
+export type { LookupTarget } from './providers/reading.js';
 export { fromMinorUnits } from './providers/minor-units.js';
 export type { Payload } from './providers/payload.js';
 export type { Answer, Get, Page, PageRequest, ProviderApi } from './providers/provider-api.js';
 export { ApiFailure } from './providers/provider-api.js';
 export type * from './providers/provider.js';
 export { hmac } from './providers/signing.js';
-export { type Json, type JsonObject, objectOf, objectsOf, textOf } from './values/json.js';
-export { Refusal } from './values/refusal.js';
+export { type Json, type JsonObject, objectOf, objectsOf, textOf } from './platform/values/json.js';
+export { Refusal } from './platform/values/refusal.js';

@@ -4,15 +4,15 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { HttpAdapter } from './api/http-adapter.js';
 import { AppModule } from './app.module.js';
-import { Clock } from './background/clock.js';
-import { localUrl, type Settings } from './config/settings.js';
-import { openDatabase } from './database/open.js';
-import { Lifecycle } from './health/lifecycle.js';
-import { Log } from './observability/log.js';
-import { Reference } from './reference/reference.js';
-import { messageOf } from './values/refusal.js';
+import { Lifecycle } from './operations/health/lifecycle.js';
+import { localUrl, type Settings } from './platform/config/settings.js';
+import { openDatabase } from './platform/database/open.js';
+import { HttpAdapter } from './platform/http/http-adapter.js';
+import { Log } from './platform/logging/log.js';
+import { OpenApiService } from './platform/openapi/openapi.service.js';
+import { Clock } from './platform/scheduling/clock.js';
+import { messageOf } from './platform/values/refusal.js';
 
 /** How long requests that are under way may take once the server has stopped listening. */
 const DRAIN_TIMEOUT = 15_000;
@@ -35,7 +35,7 @@ export async function startServer(
     adapter,
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.get(Reference).app = app;
+  app.get(OpenApiService).app = app;
   app.set('trust proxy', settings.trustProxy);
 
   try {

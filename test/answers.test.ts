@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { ADMIN_TOKEN, SECRET } from './support/environment.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { ADMIN_TOKEN, SECRET } from './support/environment.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

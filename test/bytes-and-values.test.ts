@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { hmac } from '../src/providers/signing.js';
-import { until } from './support/client.js';
-import { SECRET } from './support/environment.js';
-import { envelope, permutations } from './support/events.js';
-import { useService } from './support/service.js';
+import { hmac } from '../src/providers/signing.ts';
+import { until } from './support/client.ts';
+import { SECRET } from './support/environment.ts';
+import { envelope, permutations } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const LIMIT = 5 * 2 ** 20;
 const service = useService({

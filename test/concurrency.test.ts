@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { until } from './support/client.js';
-import { describeOnServer } from './support/database.js';
-import { envelope } from './support/events.js';
-import { useReplica, useService } from './support/service.js';
+import { until } from './support/client.ts';
+import { describeOnServer } from './support/database.ts';
+import { envelope } from './support/events.ts';
+import { useReplica, useService } from './support/service.ts';
 
 const times = <Item>(count: number, make: (index: number) => Item) =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { importEvents } from './support/commands.js';
-import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { importEvents } from './support/commands.ts';
+import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' }, bulk: { TYPE: 'envelope' } });
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { drained, publish, subscribe } from './delivery/receiver.js';
-import { until } from './support/client.js';
-import { importEvents, rebuild } from './support/commands.js';
-import { at, envelope } from './support/events.js';
-import { stripeEvent, subscription } from './support/providers/stripe.js';
-import { useService } from './support/service.js';
+import { drained, publish, subscribe } from './delivery/receiver.ts';
+import { until } from './support/client.ts';
+import { importEvents, rebuild } from './support/commands.ts';
+import { at, envelope } from './support/events.ts';
+import { stripeEvent, subscription } from './support/providers/stripe.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

@@ -1,9 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { until } from './support/client.js';
-import { freshDatabase, temporaryFolder } from './support/database.js';
-import { Program, tangguh } from './support/process.js';
+import { until } from './support/client.ts';
+import { freshDatabase, temporaryFolder } from './support/database.ts';
+import { Program, tangguh } from './support/process.ts';
 
 describe('with no settings at all', () => {
   const folder = temporaryFolder();

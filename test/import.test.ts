@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { announced } from './support/changes.js';
-import { command, importEvents } from './support/commands.js';
-import { temporaryFolder } from './support/database.js';
-import { ADMIN_TOKEN } from './support/environment.js';
-import { at, envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { announced } from './support/changes.ts';
+import { command, importEvents } from './support/commands.ts';
+import { temporaryFolder } from './support/database.ts';
+import { ADMIN_TOKEN } from './support/environment.ts';
+import { at, envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService(
   { shop: { TYPE: 'envelope' }, svix: { TYPE: 'standard' }, code: { TYPE: 'github' } },

@@ -2,10 +2,10 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
-import { drained, subscribe } from './delivery/receiver.js';
-import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { drained, subscribe } from './delivery/receiver.ts';
+import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

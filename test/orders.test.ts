@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { envelope, permutations } from './support/events.js';
-import { useService } from './support/service.js';
+import { envelope, permutations } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

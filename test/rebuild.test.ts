@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { announced } from './support/changes.js';
-import { command, importEvents, rebuild } from './support/commands.js';
-import { describeOnServer } from './support/database.js';
-import { envelope } from './support/events.js';
-import { useReplica, useService } from './support/service.js';
+import { announced } from './support/changes.ts';
+import { command, importEvents, rebuild } from './support/commands.ts';
+import { describeOnServer } from './support/database.ts';
+import { envelope } from './support/events.ts';
+import { useReplica, useService } from './support/service.ts';
 
 const SOURCES = { shop: { TYPE: 'envelope' } };
 const range = (length) => Array.from({ length }, (_, n) => n);

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { announced } from './support/changes.js';
-import { until } from './support/client.js';
-import { command } from './support/commands.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { announced } from './support/changes.ts';
+import { until } from './support/client.ts';
+import { command } from './support/commands.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { deliveriesOf, drained, subscribe } from './delivery/receiver.js';
-import { until } from './support/client.js';
-import { importEvents, rebuild } from './support/commands.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { deliveriesOf, drained, subscribe } from './delivery/receiver.ts';
+import { until } from './support/client.ts';
+import { importEvents, rebuild } from './support/commands.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const DAY = 86_400_000;
 const service = useService({ shop: { TYPE: 'envelope' } }, { RETENTION_DAYS: '30' });

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Database } from '../src/database/database.js';
-import { envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { Database } from '../src/platform/database/database.ts';
+import { envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 

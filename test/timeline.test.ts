@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { READ_TOKEN } from './support/environment.js';
-import { at, envelope } from './support/events.js';
-import { useService } from './support/service.js';
+import { READ_TOKEN } from './support/environment.ts';
+import { at, envelope } from './support/events.ts';
+import { useService } from './support/service.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { queryOnce } from '../../test/support/postgres.js';
-import type { Receiver } from './receiver.js';
-import type { Cost, Rig } from './rig.js';
-import type { Server } from './server.js';
+import { queryOnce } from '../../test/support/postgres.ts';
+import type { Receiver } from './receiver.ts';
+import type { Cost, Rig } from './rig.ts';
+import type { Server } from './server.ts';
 
 /** For both contenders. It is the most that an endpoint can have, and the peer is no faster at 24 or 64. */
 export const CONCURRENCY = 200;

@@ -1,9 +1,9 @@
 import { strictEqual } from 'node:assert';
-import type { Json } from '../../src/values/json.js';
-import { load, type LoadOptions } from './load.js';
-import type { Rig } from './rig.js';
-import type { Server } from './server.js';
-import { invoiceEvents, invoiceRequest } from './stripe-invoices.js';
+import type { Json } from '../../dist/src/platform/values/json.js';
+import { load, type LoadOptions } from './load.ts';
+import type { Rig } from './rig.ts';
+import type { Server } from './server.ts';
+import { invoiceEvents, invoiceRequest } from './stripe-invoices.ts';
 
 export const STRIPE = { stripe: { TYPE: 'stripe' } };
 

@@ -2,11 +2,11 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { environmentOf, type SourceOptions } from '../../test/support/environment.js';
-import { Cluster, createDatabase, queryOnce } from '../../test/support/postgres.js';
-import { MAIN } from '../../test/support/process.js';
-import { Server } from './server.js';
-import { cpuSeconds } from './usage.js';
+import { environmentOf, type SourceOptions } from '../../test/support/environment.ts';
+import { Cluster, createDatabase, queryOnce } from '../../test/support/postgres.ts';
+import { MAIN } from '../../test/support/process.ts';
+import { Server } from './server.ts';
+import { cpuSeconds } from './usage.ts';
 
 /** What a piece of work cost. CPU times are in seconds. */
 export interface Cost {

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADMIN_TOKEN } from '../../test/support/environment.js';
-import { freePort } from '../../test/support/postgres.js';
-import { cpuSeconds, megabytes } from './usage.js';
+import { ADMIN_TOKEN } from '../../test/support/environment.ts';
+import { freePort } from '../../test/support/postgres.ts';
+import { cpuSeconds, megabytes } from './usage.ts';
 
 /** Tangguh or a peer, as a process that logs to a file. It is ready when `/health/ready` says so. */
 export class Server {

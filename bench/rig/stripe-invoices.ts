@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { stripe } from '../../src/providers/stripe/index.js';
-import { SECRET } from '../../test/support/environment.js';
-import { wire } from './load.js';
+import { stripe } from '../../dist/src/providers/stripe/index.js';
+import { SECRET } from '../../test/support/environment.ts';
+import { wire } from './load.ts';
 
 const T0 = 1_772_000_000;
 const STEPS = [

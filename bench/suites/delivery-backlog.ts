@@ -1,9 +1,9 @@
 import { strictEqual } from 'node:assert';
-import { freePort, queryOnce } from '../../test/support/postgres.js';
-import { addEndpoint, pendingFallsTo, publish, timeSending } from '../rig/deliveries.js';
-import { Receiver } from '../rig/receiver.js';
-import { type Figures, median, printTable, ratio } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
+import { freePort, queryOnce } from '../../test/support/postgres.ts';
+import { addEndpoint, pendingFallsTo, publish, timeSending } from '../rig/deliveries.ts';
+import { Receiver } from '../rig/receiver.ts';
+import { type Figures, median, printTable, ratio } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
 
 const ROUNDS = 3;
 

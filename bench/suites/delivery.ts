@@ -1,7 +1,7 @@
 import { strictEqual } from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECRET } from '../../test/support/environment.js';
-import { queryOnce } from '../../test/support/postgres.js';
+import { SECRET } from '../../test/support/environment.ts';
+import { queryOnce } from '../../test/support/postgres.ts';
 import {
   addEndpoint,
   CONCURRENCY,
@@ -9,9 +9,9 @@ import {
   publish,
   RESOURCE,
   timeSending,
-} from '../rig/deliveries.js';
-import { load } from '../rig/load.js';
-import { Receiver } from '../rig/receiver.js';
+} from '../rig/deliveries.ts';
+import { load } from '../rig/load.ts';
+import { Receiver } from '../rig/receiver.ts';
 import {
   type Figures,
   median,
@@ -19,10 +19,10 @@ import {
   percentile,
   printRatio,
   printTable,
-} from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
-import type { Server } from '../rig/server.js';
-import { invoiceEvents, invoiceRequest } from '../rig/stripe-invoices.js';
+} from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
+import type { Server } from '../rig/server.ts';
+import { invoiceEvents, invoiceRequest } from '../rig/stripe-invoices.ts';
 
 const ROUNDS = 3;
 

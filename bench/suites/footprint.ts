@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { intakeRate, newInvoices, STRIPE } from '../rig/intake.js';
-import { load } from '../rig/load.js';
-import { median, printTable } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
+import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
+import { load } from '../rig/load.ts';
+import { median, printTable } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
 
 const IDLE = 20_000;
 

@@ -4,13 +4,13 @@ import { once } from 'node:events';
 import { createWriteStream, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { MAIN } from '../../test/support/process.js';
-import { intakeRate, newInvoices, STRIPE } from '../rig/intake.js';
-import { printTable, ratio } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
-import type { Server } from '../rig/server.js';
-import { invoiceEvent, invoiceEvents } from '../rig/stripe-invoices.js';
-import { megabytes } from '../rig/usage.js';
+import { MAIN } from '../../test/support/process.ts';
+import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
+import { printTable, ratio } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
+import type { Server } from '../rig/server.ts';
+import { invoiceEvent, invoiceEvents } from '../rig/stripe-invoices.ts';
+import { megabytes } from '../rig/usage.ts';
 
 interface Figures {
   rate: number;

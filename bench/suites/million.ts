@@ -1,11 +1,11 @@
-import { envelope } from '../../src/providers/envelope/index.js';
-import { SECRET } from '../../test/support/environment.js';
-import { queryOnce } from '../../test/support/postgres.js';
-import { intakeRate, newInvoices, STRIPE } from '../rig/intake.js';
-import { wire } from '../rig/load.js';
-import { median, printTable, ratio } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
-import type { Server } from '../rig/server.js';
+import { envelope } from '../../dist/src/providers/envelope/index.js';
+import { SECRET } from '../../test/support/environment.ts';
+import { queryOnce } from '../../test/support/postgres.ts';
+import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
+import { wire } from '../rig/load.ts';
+import { median, printTable, ratio } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
+import type { Server } from '../rig/server.ts';
 
 const FEW = 1000;
 const STEP = 50_000;

@@ -1,12 +1,12 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Provider } from '../../src/providers/provider.js';
-import { PROVIDERS } from '../../src/providers/registry.js';
-import { type JsonObject, objectOf, writeJson } from '../../src/values/json.js';
-import { SECRET } from '../../test/support/environment.js';
-import { intakeRate, lineItems } from '../rig/intake.js';
-import { wire } from '../rig/load.js';
-import { printTable, ratio } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
+import { type JsonObject, objectOf, writeJson } from '../../dist/src/platform/values/json.js';
+import type { Provider } from '../../dist/src/providers/provider.js';
+import { PROVIDERS } from '../../dist/src/providers/registry.js';
+import { SECRET } from '../../test/support/environment.ts';
+import { intakeRate, lineItems } from '../rig/intake.ts';
+import { wire } from '../rig/load.ts';
+import { printTable, ratio } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
 
 const MODULE = fileURLToPath(new URL('../../examples/custom-provider/kasir.mjs', import.meta.url));
 

@@ -1,7 +1,7 @@
 import { strictEqual } from 'node:assert';
-import { SECRET } from '../../test/support/environment.js';
-import { queryOnce } from '../../test/support/postgres.js';
-import { CONNECTIONS, load } from '../rig/load.js';
+import { SECRET } from '../../test/support/environment.ts';
+import { queryOnce } from '../../test/support/postgres.ts';
+import { CONNECTIONS, load } from '../rig/load.ts';
 import {
   type Figures,
   median,
@@ -9,10 +9,10 @@ import {
   percentile,
   printRatio,
   printTable,
-} from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
-import type { Server } from '../rig/server.js';
-import { invoiceEvents, invoiceRequest } from '../rig/stripe-invoices.js';
+} from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
+import type { Server } from '../rig/server.ts';
+import { invoiceEvents, invoiceRequest } from '../rig/stripe-invoices.ts';
 
 const ROUNDS = 3;
 

@@ -1,7 +1,7 @@
-import { intakeRate, newInvoices, STRIPE } from '../rig/intake.js';
-import { printTable, ratio } from '../rig/report.js';
-import type { Rig } from '../rig/rig.js';
-import { invoiceRequest } from '../rig/stripe-invoices.js';
+import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
+import { printTable, ratio } from '../rig/report.ts';
+import type { Rig } from '../rig/rig.ts';
+import { invoiceRequest } from '../rig/stripe-invoices.ts';
 
 const times = (count: number, make: (index: number) => Buffer): Buffer[] =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { queryOnce } from '../../test/support/postgres.js';
-import type { Sent } from '../senders.js';
-import type { Event } from '../stories.js';
-import { bodyOf } from '../wire-format.js';
-import type { Findings } from './findings.js';
+import { queryOnce } from '../../test/support/postgres.ts';
+import type { Sent } from '../senders.ts';
+import type { Event } from '../stories.ts';
+import { bodyOf } from '../wire-format.ts';
+import type { Findings } from './findings.ts';
 
 const LOG = `
   SELECT e.event_id, encode(sha256(e.body), 'hex') AS hash,

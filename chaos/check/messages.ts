@@ -1,9 +1,9 @@
-import { queryOnce } from '../../test/support/postgres.js';
-import type { Receiver } from '../receiver.js';
-import type { Fields } from '../stories.js';
-import type { Findings } from './findings.js';
-import { difference } from './model.js';
-import type { Resource } from './state.js';
+import { queryOnce } from '../../test/support/postgres.ts';
+import type { Receiver } from '../receiver.ts';
+import type { Fields } from '../stories.ts';
+import type { Findings } from './findings.ts';
+import { difference } from './model.ts';
+import type { Resource } from './state.ts';
 
 /**
  * Checks that each receiver took every committed message and no other, that those tell of each revision of each

@@ -1,4 +1,4 @@
-import type { Event, Fields } from '../stories.js';
+import type { Event, Fields } from '../stories.ts';
 
 // Written from the documented rules, for the histories of stories.ts. It uses nothing of src/.
 

@@ -1,5 +1,5 @@
-import type { Outcome } from '../storm.js';
-import type { Findings } from './findings.js';
+import type { Outcome } from '../storm.ts';
+import type { Findings } from './findings.ts';
 
 const RESUME_WITHIN = 5;
 /** No answer, the two 2xx, a 503, and the balancer's own for a replica that died under a request. */

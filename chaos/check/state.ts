@@ -1,7 +1,7 @@
-import { ADMIN_TOKEN } from '../../test/support/environment.js';
-import type { Fields } from '../stories.js';
-import type { Findings } from './findings.js';
-import { COMPARED, difference } from './model.js';
+import { ADMIN_TOKEN } from '../../test/support/environment.ts';
+import type { Fields } from '../stories.ts';
+import type { Findings } from './findings.ts';
+import { COMPARED, difference } from './model.ts';
 
 export type Resource = Record<string, unknown> & { id: string; revision: number };
 

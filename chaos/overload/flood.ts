@@ -1,9 +1,9 @@
 import { Agent, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { headersOf } from '../wire-format.js';
+import { headersOf } from '../wire-format.ts';
 
 /** As many as the balancer of deploy/haproxy.cfg lets in. */
-const MOST_CONNECTIONS = 4096;
+const MAX_CONNECTIONS = 4096;
 
 export interface Shot {
   id: string;
@@ -20,8 +20,8 @@ export class Flood {
   withoutRetryAfter = 0;
   private readonly agent = new Agent({
     keepAlive: true,
-    maxSockets: MOST_CONNECTIONS,
-    maxFreeSockets: MOST_CONNECTIONS,
+    maxSockets: MAX_CONNECTIONS,
+    maxFreeSockets: MAX_CONNECTIONS,
   });
 
   constructor(private readonly url: string) {}

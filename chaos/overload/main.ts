@@ -1,18 +1,18 @@
-import { ADMIN_TOKEN, environmentOf } from '../../test/support/environment.js';
-import { Cluster, freePort, queryOnce } from '../../test/support/postgres.js';
-import { MAIN } from '../../test/support/process.js';
-import { Findings } from '../check/findings.js';
-import { hasNoBacklog } from '../check/state.js';
-import { runTrial } from '../run.js';
-import { Replica } from '../stack/replica.js';
-import { secondsSince, waitFor } from '../waiting.js';
-import { SOURCES } from '../wire-format.js';
-import { Flood } from './flood.js';
-import { MemoryCap, NODE_OPTIONS } from './memory-cap.js';
-import { STEADY, type Wave, WAVES } from './waves.js';
+import { ADMIN_TOKEN, environmentOf } from '../../test/support/environment.ts';
+import { Cluster, freePort, queryOnce } from '../../test/support/postgres.ts';
+import { MAIN } from '../../test/support/process.ts';
+import { Findings } from '../check/findings.ts';
+import { hasNoBacklog } from '../check/state.ts';
+import { runTrial } from '../run.ts';
+import { Replica } from '../stack/replica.ts';
+import { secondsSince, waitFor } from '../waiting.ts';
+import { SOURCES } from '../wire-format.ts';
+import { Flood } from './flood.ts';
+import { MemoryCap, NODE_OPTIONS } from './memory-cap.ts';
+import { STEADY, type Wave, WAVES } from './waves.ts';
 
 /** Far fewer than the forgeries, and more than the sources and reasons can explain. */
-const MOST_ROWS = 1000;
+const MAX_ROWS = 1000;
 
 await runTrial(async (logs) => {
   const { url: DATABASE_URL } = await Cluster.create();
@@ -73,7 +73,7 @@ await runTrial(async (logs) => {
   };
   for (const [what, size] of Object.entries(sizes)) {
     console.log(`${size} ${what}`);
-    if (size > MOST_ROWS) findings.broken.push(`there are ${size} ${what}`);
+    if (size > MAX_ROWS) findings.broken.push(`there are ${size} ${what}`);
   }
   return findings.report();
 });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Daemon } from '../../test/support/daemon.js';
+import type { Daemon } from '../../test/support/daemon.ts';
 
 const CAP_MIB = 512;
 /** The heap that Node gives itself in a container of that size. */

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
-import { headersOf } from '../wire-format.js';
-import type { Flood, Shot } from './flood.js';
+import { headersOf } from '../wire-format.ts';
+import type { Flood, Shot } from './flood.ts';
 
 export interface Wave {
   name: string;

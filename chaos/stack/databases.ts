@@ -1,5 +1,5 @@
-import { Cluster, queryOnce } from '../../test/support/postgres.js';
-import { waitFor } from '../waiting.js';
+import { Cluster, queryOnce } from '../../test/support/postgres.ts';
+import { waitFor } from '../waiting.ts';
 
 const STANDBY = 'standby';
 

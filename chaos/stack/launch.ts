@@ -1,7 +1,7 @@
 import type { SpawnOptions } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { delimiter } from 'node:path';
-import { Daemon } from '../../test/support/daemon.js';
+import { Daemon } from '../../test/support/daemon.ts';
 
 /** Starts a program that writes to the file `log`, and sees no setting but those it is given. */
 export function launch(

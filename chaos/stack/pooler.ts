@@ -1,9 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Daemon } from '../../test/support/daemon.js';
-import { queryOnce, serverFolder, serverUser } from '../../test/support/postgres.js';
-import { waitFor } from '../waiting.js';
-import { launch } from './launch.js';
+import type { Daemon } from '../../test/support/daemon.ts';
+import { queryOnce, serverFolder, serverUser } from '../../test/support/postgres.ts';
+import { waitFor } from '../waiting.ts';
+import { launch } from './launch.ts';
 
 /** PgBouncer in transaction mode. */
 export class Pooler {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import type { Daemon } from '../../test/support/daemon.js';
-import { waitFor } from '../waiting.js';
-import { launch } from './launch.js';
+import type { Daemon } from '../../test/support/daemon.ts';
+import { waitFor } from '../waiting.ts';
+import { launch } from './launch.ts';
 
 export async function isReady(url: string): Promise<boolean> {
   const answer = await fetch(`${url}/health/ready`, { signal: AbortSignal.timeout(5000) });

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { environmentOf } from '../../test/support/environment.js';
-import { freePort } from '../../test/support/postgres.js';
-import { Relay } from '../../test/support/relay.js';
-import { waitFor } from '../waiting.js';
-import { SOURCES } from '../wire-format.js';
-import { Databases } from './databases.js';
-import { launch } from './launch.js';
-import { Pooler } from './pooler.js';
-import { isReady, Replica } from './replica.js';
+import { environmentOf } from '../../test/support/environment.ts';
+import { freePort } from '../../test/support/postgres.ts';
+import { Relay } from '../../test/support/relay.ts';
+import { waitFor } from '../waiting.ts';
+import { SOURCES } from '../wire-format.ts';
+import { Databases } from './databases.ts';
+import { launch } from './launch.ts';
+import { Pooler } from './pooler.ts';
+import { isReady, Replica } from './replica.ts';
 
 const HAPROXY = fileURLToPath(new URL('../../deploy/haproxy.cfg', import.meta.url));
 

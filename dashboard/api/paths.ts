@@ -1,4 +1,4 @@
-import type { Kind } from '../../src/facts/kinds.js';
+import type { Kind } from '../../src/domain/kinds/kinds.js';
 
 // A page has the path of its API call, less the `/v1`, so these serve both.
 

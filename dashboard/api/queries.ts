@@ -6,7 +6,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Page } from '../../src/api/page.js';
+import type { Page } from '../../src/platform/http/page.js';
 import { session } from '../session/session.js';
 import { type Filter, withQuery } from './paths.js';
 import { call, request } from './request.js';

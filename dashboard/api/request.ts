@@ -1,4 +1,4 @@
-import type { ErrorAnswer } from '../../src/api/errors.js';
+import type { ErrorAnswer } from '../../src/platform/http/error-answer.js';
 import { session, setSession } from '../session/session.js';
 
 export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';

@@ -1,24 +1,24 @@
-import type { Resource as StoredResource } from '../../src/domain/resource.js';
+import type { Resource as StoredResource } from '../../src/domain/kinds/resource.js';
 
 export type {
   Attempt,
   Delivery,
   DeliveryDetail,
   Retried,
-} from '../../src/delivery/api/delivery-shapes.js';
+} from '../../src/delivery/api/delivery.dto.js';
 export type {
   Endpoint,
   EndpointWithSecret,
   NewEndpoint,
   TestResult,
-} from '../../src/delivery/api/endpoint-shapes.js';
-export type { EventDetail, EventSummary } from '../../src/ingestion/api/event-shapes.js';
-export type { HistoryReport } from '../../src/overview/history.js';
-export type { SourceReport } from '../../src/overview/sources.js';
-export type { Totals } from '../../src/overview/stats.js';
-export type { Reconciled, SweepReport } from '../../src/reconciliation/api/lookup-shapes.js';
-export type { ReplayReport } from '../../src/repair/replay-shapes.js';
-export type { TimelineEvent } from '../../src/timeline/timeline-shapes.js';
+} from '../../src/delivery/api/endpoint.dto.js';
+export type { EventDetail, EventSummary } from '../../src/ingestion/api/event.dto.js';
+export type { HistoryReport } from '../../src/operations/overview/history.service.js';
+export type { SourceReport } from '../../src/operations/overview/source-report.service.js';
+export type { Totals as Totals } from '../../src/operations/overview/stats.service.js';
+export type { Reconciled, SweepReport } from '../../src/reconciliation/api/lookup.dto.js';
+export type { ReplayReport } from '../../src/operations/repair/replay.dto.js';
+export type { TimelineEvent } from '../../src/domain/queries/timeline/timeline.dto.js';
 export type { Rejection } from '../../src/transport/rejections.controller.js';
 
 /** A resource of any kind, as the API shows it: the fields of other kinds are absent. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { EVENT_STATUSES } from '../../src/facts/event-status.js';
+import { EVENT_STATUSES } from '../../src/ingestion/event-status.js';
 import { useList } from '../api/queries.js';
 import type { EventSummary } from '../api/shapes.js';
 import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';

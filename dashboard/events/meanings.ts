@@ -1,4 +1,4 @@
-import type { EventReason, EventStatus } from '../../src/facts/event-status.js';
+import type { EventReason, EventStatus } from '../../src/ingestion/event-status.js';
 import type { EventSummary } from '../api/shapes.js';
 import { sentence } from '../format/words.js';
 

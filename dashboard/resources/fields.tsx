@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Kind } from '../../src/facts/kinds.js';
+import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { resourcePath, withQuery } from '../api/paths.js';
 import type { Resource } from '../api/shapes.js';
 import { label, spaced } from '../format/words.js';

@@ -1,4 +1,4 @@
-import type { Attention } from '../../src/facts/kinds.js';
+import type { Attention } from '../../src/domain/kinds/kinds.js';
 import { eventPath, type ResourceKey } from '../api/paths.js';
 import type { Resource, TimelineEvent } from '../api/shapes.js';
 import { adviceOn, waitsForReplay } from '../events/meanings.js';
@@ -27,7 +27,7 @@ export interface Finding {
   missing?: boolean;
 }
 
-const MOST_HELD = 3;
+const MAX_HELD = 3;
 const OWING = ['unpaid', 'pending', 'partially_paid'];
 
 const FLAGS: Record<Attention, string> = {
@@ -47,9 +47,9 @@ export function isOwing(resource?: Resource): boolean {
 export function findingsOn(given: Case): Finding[] {
   const { resource, events } = given;
   const held = events.filter((event) => waitsForReplay(event) || event.status === 'pending');
-  const findings = held.slice(0, MOST_HELD).map(heldEvent);
-  if (held.length > MOST_HELD) {
-    const title = `${counted(held.length - MOST_HELD, 'earlier event')} did not count either`;
+  const findings = held.slice(0, MAX_HELD).map(heldEvent);
+  if (held.length > MAX_HELD) {
+    const title = `${counted(held.length - MAX_HELD, 'earlier event')} did not count either`;
     findings.push({ key: 'more', tone: 'warning', title, text: 'See the timeline.' });
   }
   for (const flag of resource?.attention ?? []) {

@@ -1,6 +1,6 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Kind } from '../../src/facts/kinds.js';
+import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { type ResourceKey, resourcePath } from '../api/paths.js';
 import { useSources } from '../api/queries.js';
 import { call } from '../api/request.js';

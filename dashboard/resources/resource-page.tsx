@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
-import type { Kind } from '../../src/facts/kinds.js';
+import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { resourcePath, withQuery } from '../api/paths.js';
 import { useExact, useList } from '../api/queries.js';
 import { hasStatus } from '../api/request.js';

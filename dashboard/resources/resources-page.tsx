@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ATTENTION, type Kind, PAYMENT_STATUSES, STATUSES } from '../../src/facts/kinds.js';
+import { ATTENTION, type Kind, PAYMENT_STATUSES, STATUSES } from '../../src/domain/kinds/kinds.js';
 import { withQuery } from '../api/paths.js';
 import { useList } from '../api/queries.js';
 import { download } from '../api/request.js';

@@ -1,10 +1,10 @@
-import type { Page } from '../../src/api/page.js';
-import { type Kind, KINDS } from '../../src/facts/kinds.js';
+import { type Kind, KINDS } from '../../src/domain/kinds/kinds.js';
+import type { Page } from '../../src/platform/http/page.js';
 import { eventPath, type Filter, pathOf, resourcePath, withQuery } from '../api/paths.js';
 import { call, hasStatus } from '../api/request.js';
 import type { EventSummary, Resource, SourceReport } from '../api/shapes.js';
 
-export const MOST_FOUND = 20;
+export const MAX_FOUND = 20;
 
 export interface Found {
   resources: { kind: Kind; withId: Resource[]; ofCustomer: Resource[] }[];
@@ -14,7 +14,7 @@ export interface Found {
 }
 
 async function list<Item>(path: string, filter: Filter): Promise<Item[]> {
-  return (await call<Page<Item>>('GET', withQuery(path, { limit: MOST_FOUND, ...filter }))).data;
+  return (await call<Page<Item>>('GET', withQuery(path, { limit: MAX_FOUND, ...filter }))).data;
 }
 
 async function any<Item>(path: string, filters: Filter[]): Promise<Item[]> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SourceReport } from '../overview/sources.js';
-import type { SweepReport } from '../reconciliation/api/lookup-shapes.js';
+import type { SourceReport } from '../operations/overview/source-report.service.js';
+import type { SweepReport } from '../reconciliation/api/lookup.dto.js';
 import { Client } from './client.js';
 import { counted, type Output } from './output.js';
 

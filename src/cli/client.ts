@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
-import { type ClientSettings, readClientSettings } from '../config/settings.js';
-import { readEnvironment } from '../config/variables.js';
-import { messageOf } from '../values/refusal.js';
+import { type ClientSettings, readClientSettings } from '../platform/config/settings.js';
+import { readEnvironment } from '../platform/config/variables.js';
+import { messageOf } from '../platform/values/refusal.js';
 
 /** The waits before a call is made again that a busy server, or one with no database, turned away. */
 const WAITS = [250, 1000, 2000, 4000, 8000];

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { BadLine, ImportReport } from '../import/import-shapes.js';
+import type { BadLine, ImportReport } from '../ingestion/import/import.dto.js';
 import { Client, ErrorAnswered } from './client.js';
 import { counted, type Output } from './output.js';
 import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
@@ -10,7 +10,7 @@ const BATCH = { bytes: 2 ** 20, lines: 500 };
 /** While one batch is read, others commit and are projected. */
 const IN_FLIGHT = 6;
 /** The most that `--json` lists. All are counted, and named on standard error. */
-const MOST_LISTED = 1000;
+const MAX_LISTED = 1000;
 const NO_COUNTS = { lines: 0, added: 0, ignored: 0, quarantined: 0, duplicates: 0, erased: 0 };
 const COUNTS = Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[];
 
@@ -26,7 +26,7 @@ export async function importFile(source: string, file: string, output: Output): 
     for (const bad of report.bad_lines) {
       const line = total.lines + bad.line;
       output.warn(`line ${line}: ${bad.details}`);
-      if (++total.bad_line_count <= MOST_LISTED) total.bad_lines.push({ ...bad, line });
+      if (++total.bad_line_count <= MAX_LISTED) total.bad_lines.push({ ...bad, line });
     }
     for (const name of COUNTS) total[name] += report[name];
   };

@@ -1,9 +1,9 @@
 // The modules define the routines that are created along with the migrations.
+import { readDatabaseSettings } from '../platform/config/settings.js';
+import { readEnvironment } from '../platform/config/variables.js';
+import { openDatabase } from '../platform/database/open.js';
+import { Log } from '../platform/logging/log.js';
 import '../server.js';
-import { readDatabaseSettings } from '../config/settings.js';
-import { readEnvironment } from '../config/variables.js';
-import { openDatabase } from '../database/open.js';
-import { Log } from '../observability/log.js';
 
 export async function migrate(): Promise<void> {
   const log = new Log();

@@ -1,13 +1,13 @@
 // The modules define the routines that are created along with the migrations.
-import '../server.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { secretsFile } from '../config/generated-secrets.js';
-import { readDatabaseSettings } from '../config/settings.js';
-import { readEnvironment } from '../config/variables.js';
-import { copyDatabase } from '../database/copy.js';
-import { openDatabase } from '../database/open.js';
-import { Log } from '../observability/log.js';
+import { secretsFile } from '../platform/config/generated-secrets.js';
+import { readDatabaseSettings } from '../platform/config/settings.js';
+import { readEnvironment } from '../platform/config/variables.js';
+import { copyDatabase } from '../platform/database/copy.js';
+import { openDatabase } from '../platform/database/open.js';
+import { Log } from '../platform/logging/log.js';
+import '../server.js';
 import { counted, type Output } from './output.js';
 
 export async function moveToServer(output: Output): Promise<void> {

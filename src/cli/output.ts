@@ -1,4 +1,4 @@
-import { messageOf } from '../values/refusal.js';
+import { messageOf } from '../platform/values/refusal.js';
 
 /** As with `diff` and `grep`, a script can tell a finding from a command that could not run. */
 export const EXIT = { ok: 0, problemsFound: 1, couldNotRun: 2 } as const;

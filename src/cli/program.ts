@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
-import { VERSION } from '../version.js';
+import { VERSION } from '../platform/version.js';
 import type { BackfillOptions } from './backfill.js';
 import { EXIT, Output } from './output.js';
 import type { ReplayOptions } from './replay.js';

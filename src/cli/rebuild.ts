@@ -1,11 +1,11 @@
-import { describeChanges } from '../domain/describe-changes.js';
-import type { RebuildStep, RowDifference } from '../repair/rebuild-shapes.js';
+import { describeChanges } from '../domain/kinds/changes.js';
+import type { RebuildStep, RowDifference } from '../operations/repair/rebuild.dto.js';
 import { Client } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';
 
 /** The most that `--json` lists. All are counted. */
-const MOST_LISTED = 1000;
+const MAX_LISTED = 1000;
 
 export async function rebuild(
   { check = false, notify = false }: { check?: boolean; notify?: boolean },
@@ -30,7 +30,7 @@ export async function rebuild(
         const name = nameOf(difference);
         if (seen.has(name)) continue;
         if (check) seen.add(name);
-        if (++report.difference_count <= MOST_LISTED) differences.push(difference);
+        if (++report.difference_count <= MAX_LISTED) differences.push(difference);
         output.say(`${name}: ${problemOf(difference)}`);
       }
       progress.update(report.events, total);

@@ -1,4 +1,4 @@
-import type { ReplayReport } from '../repair/replay-shapes.js';
+import type { ReplayReport } from '../operations/repair/replay.dto.js';
 import { Client } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';

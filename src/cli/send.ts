@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import * as formats from '../config/formats.js';
-import { sourceNamed } from '../config/source-named.js';
+import { sourceNamed } from '../ingestion/sources/sources.js';
+import * as formats from '../platform/config/formats.js';
+import { readDecimal } from '../platform/values/decimal.js';
+import { writeJson } from '../platform/values/json.js';
+import { messageOf } from '../platform/values/refusal.js';
 import type { Source } from '../providers/source.js';
-import { readDecimal } from '../values/decimal.js';
-import { writeJson } from '../values/json.js';
-import { messageOf } from '../values/refusal.js';
 import { Client } from './client.js';
 import type { Output } from './output.js';
 

@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { secretsFile } from '../config/generated-secrets.js';
-import { readSettings, type Settings } from '../config/settings.js';
-import { readEnvironment } from '../config/variables.js';
-import { Log } from '../observability/log.js';
+import { secretsFile } from '../platform/config/generated-secrets.js';
+import { readSettings, type Settings } from '../platform/config/settings.js';
+import { readEnvironment } from '../platform/config/variables.js';
+import { Log } from '../platform/logging/log.js';
 import { startServer } from '../server.js';
 
 export async function serve(): Promise<void> {

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { ObjectLiteral } from 'typeorm';
-import { type Page, type PageRequest, readPage, selectColumns } from '../api/page.js';
-import { Clock } from '../background/clock.js';
-import { countsOf } from '../database/counts.js';
-import { Database } from '../database/database.js';
-import { Backlogs } from '../observability/backlogs.js';
-import { instantAt } from '../values/instant.js';
-import { RawJson } from '../values/json.js';
-import { Refusal } from '../values/refusal.js';
-import { excerpt } from '../values/text.js';
-import type { Attempt, Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery-shapes.js';
+import { countsOf } from '../platform/database/counts.js';
+import { Database } from '../platform/database/database.js';
+import { type Page, type PageRequest, readPage, selectColumns } from '../platform/http/page.js';
+import { Backlogs } from '../platform/metrics/backlogs.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { instantAt } from '../platform/values/instant.js';
+import { RawJson } from '../platform/values/json.js';
+import { Refusal } from '../platform/values/refusal.js';
+import { excerpt } from '../platform/values/text.js';
+import type { Attempt, Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery.dto.js';
 import { describe, matching, orderFor } from './delivery-rows.js';
 import { DELIVERY_STATUSES } from './delivery-status.js';
 import { AttemptEntity } from './delivery.entities.js';
@@ -18,7 +18,7 @@ import { envelopeOf } from './dispatch/envelope.js';
 import { retryDeliveries } from './sql/retry-deliveries.js';
 import { surveyQueue } from './sql/survey-queue.js';
 
-const MOST_ATTEMPTS = 1000;
+const MAX_ATTEMPTS = 1000;
 /** A step of a bulk retry holds up its endpoints' claims, so it is short. */
 const RETRY_STEP = 250;
 
@@ -60,7 +60,7 @@ export class Deliveries {
         .select('a.number', 'number')
         .where('a.delivery = :id', { id })
         .orderBy('a.number', 'DESC')
-        .limit(MOST_ATTEMPTS);
+        .limit(MAX_ATTEMPTS);
       selectColumns(attempts, 'a', ['started_at', 'duration_ms', 'request_id']);
       selectColumns(attempts, 'a', ['status_code', 'error', 'response']);
 

@@ -1,6 +1,6 @@
 import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
-import { applyFilters, type Order, selectColumns } from '../api/page.js';
-import type { DeliveryFilter } from './api/delivery-shapes.js';
+import { applyFilters, selectColumns, type SortOrder } from '../platform/http/page.js';
+import type { DeliveryFilter } from './api/delivery.dto.js';
 import {
   AttemptEntity,
   DeliveryEntity,
@@ -33,7 +33,7 @@ export async function matching(manager: EntityManager, filter: DeliveryFilter): 
 }
 
 /** A delivery is as old as its message, so either table's index can give the order. */
-export function orderFor({ resource_id, event_id }: DeliveryFilter): Order {
+export function orderFor({ resource_id, event_id }: DeliveryFilter): SortOrder {
   return { time: (resource_id ?? event_id) ? 'm.created_at' : 'd.created_at', seq: 'd.id' };
 }
 

@@ -1,4 +1,4 @@
-import { entity } from '../database/entities.js';
+import { entity } from '../platform/database/entities.js';
 
 export const EndpointEntity = entity('endpoints', ['seq'], {
   seq: 'int',

@@ -1,13 +1,13 @@
 import { Module } from '@nestjs/common';
-import { KINDS } from '../facts/kinds.js';
-import { resourcesController } from './api/resources.controller.js';
-import { Projections } from './projections.js';
-import { Projector } from './projector.js';
-import { Resources } from './resources.js';
+import { KINDS } from './kinds/kinds.js';
+import { Projector } from './projection/projector.js';
+import { ResourceWriter } from './projection/resource-writer.js';
+import { ResourceRepository } from './queries/resource.repository.js';
+import { resourcesController } from './queries/resources.controller.js';
 
 @Module({
   controllers: KINDS.map(resourcesController),
-  providers: [Projections, Projector, Resources],
-  exports: [Projections, Projector, Resources],
+  providers: [ResourceWriter, Projector, ResourceRepository],
+  exports: [ResourceWriter, Projector, ResourceRepository],
 })
 export class DomainModule {}

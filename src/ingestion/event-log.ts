@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../database/database.js';
-import { DatabaseAway } from '../database/errors.js';
-import { Projector } from '../domain/projector.js';
+import { Projector } from '../domain/projection/projector.js';
+import { Database } from '../platform/database/database.js';
+import { DatabaseUnavailable } from '../platform/database/errors.js';
 import type { Arrival } from './arrival.js';
 import { appendEvents, packArrivals } from './sql/append-events.js';
 
-const MOST_EVENTS = 500;
-const MOST_BYTES = 4 * 2 ** 20;
+const MAX_EVENTS = 500;
+const MAX_BYTES = 4 * 2 ** 20;
 /** While a commit is under way, a second starts only for this many: few at a time cost more each. */
 const WORTH_A_SECOND_COMMIT = 24;
 const WORTH_SENDING_AT_ONCE = 32;
@@ -50,7 +50,7 @@ export class EventLog {
   private commitWaiting(): void {
     while (this.commits < 2 && this.waiting.length >= (this.commits ? WORTH_A_SECOND_COMMIT : 1)) {
       let count = 0;
-      for (let bytes = 0; count < MOST_EVENTS && bytes < MOST_BYTES; count++) {
+      for (let bytes = 0; count < MAX_EVENTS && bytes < MAX_BYTES; count++) {
         const next = this.waiting[count];
         if (!next) break;
         bytes += next.arrival.body.length;
@@ -73,11 +73,11 @@ export class EventLog {
       const first = appended?.first_work;
       if (first) setImmediate(() => this.projector.wake(Number(first)));
     } catch (error) {
-      if (error instanceof DatabaseAway) {
+      if (error instanceof DatabaseUnavailable) {
         // Those that queued up behind this batch have waited as long, and would fare no better.
         for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
       } else if (batch.length === 1) {
-        batch[0]?.reject(new DatabaseAway(error));
+        batch[0]?.reject(new DatabaseUnavailable(error));
       } else {
         await this.commit(batch.slice(0, batch.length >> 1));
         await this.commit(batch.slice(batch.length >> 1));

@@ -1,5 +1,5 @@
-import { entity } from '../database/entities.js';
-import type { Reading } from '../facts/reading.js';
+import { entity } from '../platform/database/entities.js';
+import type { Reading } from '../providers/reading.js';
 
 export const READING_COLUMNS: Record<keyof Reading, string> = {
   status: 'text',

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../values/json.js';
+import { isObject, type JsonObject } from '../platform/values/json.js';
 import { type Answer, ApiFailure, type Get, type Page } from './provider-api.js';
 
 export function basicAuthorization(key: string): string {

@@ -1,11 +1,16 @@
-import type { QuarantineReason } from '../facts/event-status.js';
-import type { Fact, Fields, Metadata } from '../facts/fact.js';
-import { type Kind, PAYMENT_STATUSES, ROLES, statusesOf } from '../facts/kinds.js';
-import { currencyDigits } from '../values/currency.js';
-import { type Decimal, isDecimalText, MAX_DIGITS, readDecimal } from '../values/decimal.js';
-import { type Instant, readInstant } from '../values/instant.js';
-import { type Json, type JsonObject, textOf, writeJson } from '../values/json.js';
-import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../values/text.js';
+import type { Fact, Fields, Metadata } from '../domain/kinds/fact.js';
+import { type Kind, PAYMENT_STATUSES, ROLES, statusesOf } from '../domain/kinds/kinds.js';
+import type { QuarantineReason } from '../ingestion/event-status.js';
+import { currencyDigits } from '../platform/values/currency.js';
+import {
+  type Decimal,
+  isDecimalText,
+  MAX_DIGITS,
+  readDecimal,
+} from '../platform/values/decimal.js';
+import { type Instant, readInstant } from '../platform/values/instant.js';
+import { type Json, type JsonObject, textOf, writeJson } from '../platform/values/json.js';
+import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../platform/values/text.js';
 import type { State, StatedFields, Statement } from './provider.js';
 import type { Source } from './source.js';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Json, textOf, writeJson } from '../values/json.js';
+import { type Json, textOf, writeJson } from '../platform/values/json.js';
 import type { Payload } from './payload.js';
 
 /**

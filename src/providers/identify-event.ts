@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { Refusal } from '../values/refusal.js';
-import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../values/text.js';
+import { Refusal } from '../platform/values/refusal.js';
+import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../platform/values/text.js';
 import type { Payload } from './payload.js';
 import type { Source } from './source.js';
 

@@ -1,5 +1,5 @@
-import { type Decimal, product, readDecimal, shiftPoint, sum } from '../values/decimal.js';
-import { type Json, textOf } from '../values/json.js';
+import { type Decimal, product, readDecimal, shiftPoint, sum } from '../platform/values/decimal.js';
+import { type Json, textOf } from '../platform/values/json.js';
 
 /** Turns minor units into major ones. What is no number is passed on for the checks to name. */
 export function fromMinorUnits(value: Json | undefined, digits: number): Json | undefined {

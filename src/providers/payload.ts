@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Origin } from '../facts/event-status.js';
-import { type Json, type JsonObject, objectOf, parseJson } from '../values/json.js';
-import { Refusal } from '../values/refusal.js';
+import type { Origin } from '../ingestion/event-status.js';
+import { type Json, type JsonObject, objectOf, parseJson } from '../platform/values/json.js';
+import { Refusal } from '../platform/values/refusal.js';
 
 /** An event as it came. Its JSON is parsed once, and only when it is asked for. */
 export class Payload {

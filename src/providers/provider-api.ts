@@ -1,6 +1,6 @@
-import type { LookupTarget } from '../facts/reading.js';
-import type { Json } from '../values/json.js';
+import type { Json } from '../platform/values/json.js';
 import type { Mode } from './provider.js';
+import type { LookupTarget } from './reading.js';
 
 /**
  * How to ask a provider. Every call gives bodies that the provider's own `identify` and `read`

@@ -1,10 +1,10 @@
-import type { IgnoredReason, QuarantineReason } from '../facts/event-status.js';
-import type { Fields } from '../facts/fact.js';
-import type { Kind, Role } from '../facts/kinds.js';
-import type { LookupTarget } from '../facts/reading.js';
-import type { Json, JsonObject } from '../values/json.js';
+import type { Fields } from '../domain/kinds/fact.js';
+import type { Kind, Role } from '../domain/kinds/kinds.js';
+import type { IgnoredReason, QuarantineReason } from '../ingestion/event-status.js';
+import type { Json, JsonObject } from '../platform/values/json.js';
 import type { Payload } from './payload.js';
 import type { ProviderApi } from './provider-api.js';
+import type { LookupTarget } from './reading.js';
 
 export type Mode = 'live' | 'test';
 

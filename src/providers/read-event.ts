@@ -1,10 +1,10 @@
-import { isKind } from '../facts/kinds.js';
-import type { Reading } from '../facts/reading.js';
-import { messageOf } from '../values/refusal.js';
-import { excerpt } from '../values/text.js';
+import { isKind } from '../domain/kinds/kinds.js';
+import { messageOf } from '../platform/values/refusal.js';
+import { excerpt } from '../platform/values/text.js';
 import { checkId, checkOrderId, checkStatement, Quarantine } from './check-statement.js';
 import type { Payload } from './payload.js';
 import type { Report } from './provider.js';
+import type { Reading } from './reading.js';
 import { settingOf, type Source } from './source.js';
 
 const MAX_DETAILS = 500;

@@ -1,11 +1,11 @@
-import { type BinaryLike, createHmac } from 'node:crypto';
-import { Refusal } from '../values/refusal.js';
+import { createHmac } from 'node:crypto';
+import { Refusal } from '../platform/values/refusal.js';
 
 /** HMAC-SHA256 of a prefix followed by the body. */
 export function hmac(
-  key: BinaryLike,
+  key: string | NodeJS.ArrayBufferView,
   prefix: string,
-  body: BinaryLike,
+  body: string | NodeJS.ArrayBufferView,
   encoding: 'hex' | 'base64' = 'hex',
 ): string {
   return createHmac('sha256', key).update(prefix).update(body).digest(encoding);

@@ -1,4 +1,4 @@
-import { type Json, textOf } from '../values/json.js';
+import { type Json, textOf } from '../platform/values/json.js';
 
 /** A sender's word in lower case, or `''` where there is none. */
 export function wordOf(value: Json | undefined): string {

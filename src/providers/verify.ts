@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { Refusal } from '../values/refusal.js';
+import { Refusal } from '../platform/values/refusal.js';
 import type { Payload } from './payload.js';
 import type { Source } from './source.js';
 

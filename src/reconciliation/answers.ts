@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Database } from '../database/database.js';
-import { unlessErased } from '../domain/erased-resources.js';
 import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
+import { unlessErased } from '../ingestion/erased-resources.js';
 import { EventLog } from '../ingestion/event-log.js';
+import { Database } from '../platform/database/database.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { type Json, writeJson } from '../platform/values/json.js';
 import { Payload } from '../providers/payload.js';
 import type { Source } from '../providers/source.js';
-import { type Json, writeJson } from '../values/json.js';
 
 /** Puts what providers answer into the log, so that a rebuild needs no network. */
 @Injectable()

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../config/settings.js';
-import { countsOf } from '../database/counts.js';
-import { Database } from '../database/database.js';
-import { type Backlog, Backlogs } from '../observability/backlogs.js';
-import type { Instant } from '../values/instant.js';
-import type { LookupReport, SweepReport } from './api/lookup-shapes.js';
+import { Settings } from '../platform/config/settings.js';
+import { countsOf } from '../platform/database/counts.js';
+import { Database } from '../platform/database/database.js';
+import { type Backlog, Backlogs } from '../platform/metrics/backlogs.js';
+import type { Instant } from '../platform/values/instant.js';
+import type { LookupReport, SweepReport } from './api/lookup.dto.js';
 import { isAskable, SWEEP } from './lookup.js';
 
 const SWEEPS = `

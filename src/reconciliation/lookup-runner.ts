@@ -1,10 +1,10 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { type Loop, Loops } from '../background/loops.js';
-import { Settings } from '../config/settings.js';
-import { Database } from '../database/database.js';
-import { Log } from '../observability/log.js';
-import { messageOf } from '../values/refusal.js';
+import { Settings } from '../platform/config/settings.js';
+import { Database } from '../platform/database/database.js';
+import { Log } from '../platform/logging/log.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { type Loop, Scheduler } from '../platform/scheduling/scheduler.js';
+import { messageOf } from '../platform/values/refusal.js';
 import { LookupWorker } from './lookup-worker.js';
 import { type AskableSource, isAskable, type Lookup } from './lookup.js';
 import { LEASE, ProviderCalls } from './provider-calls.js';
@@ -37,7 +37,7 @@ export class LookupRunner implements OnModuleDestroy {
     private readonly clock: Clock,
     private readonly log: Log,
     settings: Settings,
-    loops: Loops,
+    scheduler: Scheduler,
   ) {
     for (const source of [...settings.sources.values()].filter(isAskable)) {
       // A second's worth of calls keeps the rate up, and an urgent lookup waits no longer than that.
@@ -45,7 +45,7 @@ export class LookupRunner implements OnModuleDestroy {
       const room = Math.min(Math.max(perSecond, 2), 16);
       this.lanes.set(source.name, { source, room, running: new Set() });
     }
-    this.loop = loops.every(POLL_INTERVAL, 'lookups', () => this.step());
+    this.loop = scheduler.every(POLL_INTERVAL, 'lookups', () => this.step());
   }
 
   /** Says that lookups have been queued. */

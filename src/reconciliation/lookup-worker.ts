@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
-import { Clock } from '../background/clock.js';
-import { Database } from '../database/database.js';
-import { DatabaseAway } from '../database/errors.js';
-import { Log } from '../observability/log.js';
-import { Metrics } from '../observability/metrics.js';
+import { Database } from '../platform/database/database.js';
+import { DatabaseUnavailable } from '../platform/database/errors.js';
+import { Log } from '../platform/logging/log.js';
+import { Metrics } from '../platform/metrics/metrics.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { messageOf } from '../platform/values/refusal.js';
+import { excerpt } from '../platform/values/text.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
-import { messageOf } from '../values/refusal.js';
-import { excerpt } from '../values/text.js';
 import { Answers } from './answers.js';
 import { type AskableSource, type Lookup, SWEEP } from './lookup.js';
 import { Postponed, ProviderCalls } from './provider-calls.js';
@@ -66,7 +66,7 @@ export class LookupWorker {
 
   private async resultOf(error: unknown, source: AskableSource, lookup: Lookup): Promise<Result> {
     if (error instanceof Postponed) return { outcome: 'postponed', until: error.until };
-    if (error instanceof DatabaseAway) throw error;
+    if (error instanceof DatabaseUnavailable) throw error;
     const details = excerpt(messageOf(error).replaceAll(source.lookups.key, '[key]'), 400);
     if (!(error instanceof ApiFailure)) return { outcome: 'failed', details };
     // The made-up ids in a dashboard's test notification are refused as malformed.

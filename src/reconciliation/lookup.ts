@@ -1,7 +1,7 @@
-import type { LookupTarget } from '../facts/reading.js';
+import type { Instant } from '../platform/values/instant.js';
 import type { ProviderApi } from '../providers/provider-api.js';
+import type { LookupTarget } from '../providers/reading.js';
 import type { Source } from '../providers/source.js';
-import type { Instant } from '../values/instant.js';
 
 /** Lowest first, so that a notification never waits behind a backfill or a bulk request. */
 export const PRIORITY = { urgent: 0, sweep: 1, bulk: 2 } as const;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Settings } from '../config/settings.js';
-import { unlessErased } from '../domain/erased-resources.js';
-import type { Change } from '../domain/projection.js';
-import { Projections } from '../domain/projections.js';
-import type { Work } from '../domain/sql/claim-work.js';
+import type { Change } from '../domain/projection/resource-batch.js';
+import { ResourceWriter } from '../domain/projection/resource-writer.js';
+import { unlessErased } from '../ingestion/erased-resources.js';
+import type { WorkItem } from '../ingestion/sql/claim-work.js';
+import { Settings } from '../platform/config/settings.js';
+import { Clock } from '../platform/scheduling/clock.js';
 import type { Source } from '../providers/source.js';
 import { LookupRunner } from './lookup-runner.js';
 import { type Ask, PRIORITY } from './lookup.js';
@@ -18,7 +18,7 @@ const AFTER_THE_TIE = 1500;
 const isTie = ({ after }: Change): boolean => after.ambiguous && after.kind !== 'order';
 
 function asksOf(
-  events: readonly Work[],
+  events: readonly WorkItem[],
   ties: readonly Change[],
   sources: ReadonlyMap<string, Source>,
 ): Ask[] {
@@ -43,7 +43,7 @@ function asksOf(
 /** Queues the lookups that a projection calls for in its own transaction, so that none is lost. */
 @Injectable()
 export class Prompts {
-  constructor(projections: Projections, runner: LookupRunner, settings: Settings, clock: Clock) {
+  constructor(projections: ResourceWriter, runner: LookupRunner, settings: Settings, clock: Clock) {
     projections.listen(async (sql, { events, changes }) => {
       let ties = changes.filter(isTie);
       // An erasure, a replay or a rebuild has no new event, and must not fetch what was erased.

@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Database } from '../database/database.js';
+import { Database } from '../platform/database/database.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { readRetryAfter } from '../platform/values/retry-after.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
-import { readRetryAfter } from '../values/retry-after.js';
 import type { AskableSource, Lookup } from './lookup.js';
-import { MOST_BYTES, request } from './request.js';
+import { MAX_BYTES, request } from './request.js';
 import { takeTurn } from './sql/take-turn.js';
 
 const TIMEOUT = 10_000;
 export const LEASE = 2 * TIMEOUT;
 /** Ends a list that never does. */
-const MOST_REQUESTS = 2000;
+const MAX_REQUESTS = 2000;
 const USUAL_PAUSE = 2000;
 const LONGEST_PAUSE = 3_600_000;
 
@@ -34,11 +34,11 @@ export class ProviderCalls {
 
   /** The `Get` for one try at a lookup that has just been claimed. It keeps the lease alive. */
   getFor(source: AskableSource, lookup: Lookup): Get {
-    const room = { bytes: MOST_BYTES };
+    const room = { bytes: MAX_BYTES };
     let leaseEnd = this.clock.now() + LEASE;
     let requests = 0;
     return async (path, headers) => {
-      if (++requests > MOST_REQUESTS) throw new ApiFailure(`it takes over ${MOST_REQUESTS} calls`);
+      if (++requests > MAX_REQUESTS) throw new ApiFailure(`it takes over ${MAX_REQUESTS} calls`);
       const turn = await this.turnOf(source);
       if (turn + 1.5 * TIMEOUT > leaseEnd) await this.renew(lookup, (leaseEnd = turn + LEASE));
       return this.at(turn, (signal) =>

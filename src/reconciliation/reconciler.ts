@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Settings } from '../config/settings.js';
-import { sourceNamed } from '../config/source-named.js';
-import { Database } from '../database/database.js';
-import type { ResourceFilter } from '../domain/api/resource-shapes.js';
-import type { ResourceKey } from '../domain/resource.js';
-import { Resources } from '../domain/resources.js';
-import type { Kind } from '../facts/kinds.js';
+import type { Kind } from '../domain/kinds/kinds.js';
+import type { ResourceKey } from '../domain/kinds/resource.js';
+import type { ResourceFilter } from '../domain/queries/resource.dto.js';
+import { ResourceRepository } from '../domain/queries/resource.repository.js';
+import { sourceNamed } from '../ingestion/sources/sources.js';
+import { Settings } from '../platform/config/settings.js';
+import { Database } from '../platform/database/database.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { Refusal } from '../platform/values/refusal.js';
+import { excerpt, isTooLongForId, MAX_ID_LENGTH } from '../platform/values/text.js';
 import { settingOf, type Source } from '../providers/source.js';
-import { Refusal } from '../values/refusal.js';
-import { excerpt, isTooLongForId, MAX_ID_LENGTH } from '../values/text.js';
-import type { Reconciled } from './api/lookup-shapes.js';
+import type { Reconciled } from './api/lookup.dto.js';
 import { LookupRunner } from './lookup-runner.js';
 import { PRIORITY } from './lookup.js';
 import { queueLookups } from './sql/queue-lookups.js';
@@ -24,7 +24,7 @@ export class Reconciler {
   constructor(
     private readonly settings: Settings,
     private readonly database: Database,
-    private readonly resources: Resources,
+    private readonly resources: ResourceRepository,
     private readonly runner: LookupRunner,
     private readonly clock: Clock,
   ) {}

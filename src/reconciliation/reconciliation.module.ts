@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DomainModule } from '../domain/domain.module.js';
-import { KINDS } from '../facts/kinds.js';
+import { KINDS } from '../domain/kinds/kinds.js';
 import { IngestionModule } from '../ingestion/ingestion.module.js';
 import { Answers } from './answers.js';
 import { BackfillController } from './api/backfill.controller.js';

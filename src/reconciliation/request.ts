@@ -1,11 +1,11 @@
+import { parseJson } from '../platform/values/json.js';
+import { messageOf } from '../platform/values/refusal.js';
 import { type Answer, ApiFailure } from '../providers/provider-api.js';
 import { settingOf } from '../providers/source.js';
-import { parseJson } from '../values/json.js';
-import { messageOf } from '../values/refusal.js';
 import type { AskableSource } from './lookup.js';
 
 /** What all the answers of one lookup may hold together. */
-export const MOST_BYTES = 32 * 2 ** 20;
+export const MAX_BYTES = 32 * 2 ** 20;
 
 export interface Request {
   path: string;
@@ -53,7 +53,7 @@ async function bytesOf(response: Response, room: Request['room']): Promise<Buffe
   const chunks: Uint8Array[] = [];
   for await (const chunk of response.body ?? []) {
     room.bytes -= (chunk as Uint8Array).length;
-    if (room.bytes < 0) throw new Error(`the answer is larger than ${MOST_BYTES / 2 ** 20} MiB`);
+    if (room.bytes < 0) throw new Error(`the answer is larger than ${MAX_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk as Uint8Array);
   }
   return Buffer.concat(chunks);

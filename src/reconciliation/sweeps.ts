@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Settings } from '../config/settings.js';
-import { Database } from '../database/database.js';
-import type { Sql } from '../database/sql.js';
+import { Settings } from '../platform/config/settings.js';
+import { Database } from '../platform/database/database.js';
+import type { Sql } from '../platform/database/sql.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import type { Instant } from '../platform/values/instant.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
-import type { Instant } from '../values/instant.js';
 import { Answers } from './answers.js';
 import { type Ask, type AskableSource, isAskable, PRIORITY, SWEEP } from './lookup.js';
 import { queueLookups } from './sql/queue-lookups.js';

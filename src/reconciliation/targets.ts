@@ -1,5 +1,5 @@
-import type { ResourceKey } from '../domain/resource.js';
-import type { Kind } from '../facts/kinds.js';
+import type { Kind } from '../domain/kinds/kinds.js';
+import type { ResourceKey } from '../domain/kinds/resource.js';
 import type { Source } from '../providers/source.js';
 import { isAskable, type LookupKey } from './lookup.js';
 

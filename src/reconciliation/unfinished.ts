@@ -1,10 +1,10 @@
-import type { Sql } from '../database/sql.js';
-import { unlessErased } from '../domain/erased-resources.js';
+import { unlessErased } from '../ingestion/erased-resources.js';
+import type { Sql } from '../platform/database/sql.js';
+import { instantAt } from '../platform/values/instant.js';
 import { pageAcross } from '../providers/api-calls.js';
 import type { Page } from '../providers/provider-api.js';
-import { instantAt } from '../values/instant.js';
 import type { AskableSource, LookupKey } from './lookup.js';
-import { MOST_UNFINISHED, unfinishedResources } from './sql/unfinished-resources.js';
+import { MAX_UNFINISHED, unfinishedResources } from './sql/unfinished-resources.js';
 import { canLookUp, targetAt } from './targets.js';
 
 const HOUR = 3_600_000;
@@ -30,7 +30,7 @@ export function unfinishedPage(
     const [time = instantAt(since - age), seq = LAST_SEQ] = place?.split(' ') ?? [];
     const found = await sql.call(unfinishedResources, owner, time, seq, instantAt(until - age));
     const kept = await unlessErased(sql, found, (key) => key);
-    const last = found[MOST_UNFINISHED - 1];
+    const last = found[MAX_UNFINISHED - 1];
     return {
       bodies: kept.flatMap((key) => targetAt(source, key)),
       next: last && `${last.changed_at} ${last.seq}`,

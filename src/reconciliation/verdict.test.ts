@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { instantAt } from '../values/instant.js';
+import { instantAt } from '../platform/values/instant.js';
 import { type Lookup, SWEEP } from './lookup.js';
 import { verdictOn } from './verdict.js';
 

@@ -1,5 +1,5 @@
-import type { EventReason, EventStatus } from '../facts/event-status.js';
-import { type Instant, instantAt } from '../values/instant.js';
+import type { EventReason, EventStatus } from '../ingestion/event-status.js';
+import { type Instant, instantAt } from '../platform/values/instant.js';
 import { type Lookup, SWEEP } from './lookup.js';
 
 /** How one try at a lookup went. Times are in Unix milliseconds. */
@@ -22,7 +22,7 @@ export interface Verdict {
 const LONGEST_WAIT = 600_000;
 const WAITS = [1000, 5000, 15_000, 60_000, 180_000];
 /** About a day. A lookup that an event waits for is never given up, since it may be a payment. */
-const MOST_TRIES = 150;
+const MAX_TRIES = 150;
 /** A provider's API can lag behind its notifications. */
 const PATIENCE = 30 * 60_000;
 
@@ -51,7 +51,7 @@ export function verdictOn(lookup: Lookup, result: Result, began: number, now: nu
     case 'found':
       return ended({ status: 'ignored', reason: 'looked_up' }, result.againAt);
     case 'failed': {
-      const hopeless = tries + 1 >= MOST_TRIES && !awaited && lookup.type !== SWEEP;
+      const hopeless = tries + 1 >= MAX_TRIES && !awaited && lookup.type !== SWEEP;
       return hopeless ? ended() : retried(result.details, result.retryAfter);
     }
     case 'not_found': {

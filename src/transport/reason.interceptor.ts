@@ -6,14 +6,14 @@ import {
 } from '@nestjs/common';
 import type { Response } from 'express';
 import { type Observable, tap } from 'rxjs';
-import type { Acknowledgement } from '../ingestion/api/event-shapes.js';
-import { Reasons } from './reasons.js';
+import type { Acknowledgement } from '../ingestion/api/event.dto.js';
+import { RequestRecorder } from './request-recorder.js';
 import type { WebhookRequest } from './webhook-request.js';
 
 /** Records why a request was accepted. Guards run first, so `RefusalFilter` records the others. */
 @Injectable()
 export class ReasonInterceptor implements NestInterceptor<Acknowledgement> {
-  constructor(private readonly reasons: Reasons) {}
+  constructor(private readonly reasons: RequestRecorder) {}
 
   intercept(context: ExecutionContext, next: CallHandler<Acknowledgement>): Observable<unknown> {
     const [request, response] = context.getArgs<[WebhookRequest, Response]>();

@@ -1,13 +1,13 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
-import { type Failure, failureOf, sendFailure } from '../api/errors.js';
-import { messageOf, Refusal } from '../values/refusal.js';
-import { Reasons } from './reasons.js';
+import { type Failure, failureOf, sendFailure } from '../platform/http/error-answer.js';
+import { messageOf, Refusal } from '../platform/values/refusal.js';
+import { RequestRecorder } from './request-recorder.js';
 import type { WebhookRequest } from './webhook-request.js';
 
 @Catch()
 export class RefusalFilter implements ExceptionFilter {
-  constructor(private readonly reasons: Reasons) {}
+  constructor(private readonly reasons: RequestRecorder) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
     const [request, response] = host.getArgs<[WebhookRequest, Response]>();

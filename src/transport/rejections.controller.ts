@@ -1,7 +1,8 @@
 import { Get, Query } from '@nestjs/common';
 import type { ObjectLiteral } from 'typeorm';
-import { ApiController, Operation } from '../api/api-controller.js';
-import { Input, NULLABLE, Output } from '../api/members.js';
+import { Database } from '../platform/database/database.js';
+import { entity } from '../platform/database/entities.js';
+import { ApiController, Operation } from '../platform/http/api-controller.js';
 import {
   applyFilters,
   type Page,
@@ -9,11 +10,10 @@ import {
   readPage,
   ReturnsPage,
   selectColumns,
-} from '../api/page.js';
-import { COUNT, NAME, TEXT, TIME } from '../api/types.js';
-import { Database } from '../database/database.js';
-import { entity } from '../database/entities.js';
-import { MOST_REJECTIONS, Traffic } from './traffic.js';
+} from '../platform/http/page.js';
+import { Input, NULLABLE, ResponseField } from '../platform/http/response-fields.js';
+import { COUNT, NAME, TEXT, TIME } from '../platform/http/schemas.js';
+import { MAX_REJECTIONS, Traffic } from './traffic.js';
 
 const COLUMNS = {
   received_at: 'timestamptz',
@@ -26,13 +26,14 @@ const COLUMNS = {
 const RejectionEntity = entity('rejections', ['id'], { id: 'bigint', source: 'text', ...COLUMNS });
 
 export class Rejection {
-  @Output(TIME, 'When the request came') received_at!: string;
-  @Output(TEXT, 'Null if no source has the name it asked for', NULLABLE) source!: string | null;
-  @Output(TEXT, 'Why it was refused, for programs') reason!: string;
-  @Output(TEXT, 'Why it was refused, for people') details!: string;
-  @Output(COUNT, 'The status of the answer') status_code!: number;
-  @Output(TEXT, 'As in the log') request_id!: string;
-  @Output(TEXT, 'Where it came from; see TRUST_PROXY', NULLABLE) address!: string | null;
+  @ResponseField(TIME, 'When the request came') received_at!: string;
+  @ResponseField(TEXT, 'Null if no source has the name it asked for', NULLABLE) source!:
+    string | null;
+  @ResponseField(TEXT, 'Why it was refused, for programs') reason!: string;
+  @ResponseField(TEXT, 'Why it was refused, for people') details!: string;
+  @ResponseField(COUNT, 'The status of the answer') status_code!: number;
+  @ResponseField(TEXT, 'As in the log') request_id!: string;
+  @ResponseField(TEXT, 'Where it came from; see TRUST_PROXY', NULLABLE) address!: string | null;
 }
 
 class RejectionFilter {
@@ -50,7 +51,7 @@ export class RejectionsController {
   ) {}
 
   @Get()
-  @Operation(`List refused requests: the latest ${MOST_REJECTIONS} of each source and reason`)
+  @Operation(`List refused requests: the latest ${MAX_REJECTIONS} of each source and reason`)
   @ReturnsPage(Rejection)
   async list(@Query() filter: RejectionQuery): Promise<Page<Rejection>> {
     await this.traffic.record();

@@ -1,9 +1,9 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Response } from 'express';
-import { Bodies } from '../api/bodies.js';
-import { Clock } from '../background/clock.js';
-import { Settings } from '../config/settings.js';
-import { sourceNamed } from '../config/source-named.js';
+import { sourceNamed } from '../ingestion/sources/sources.js';
+import { Settings } from '../platform/config/settings.js';
+import { BodyReader } from '../platform/http/body-reader.js';
+import { Clock } from '../platform/scheduling/clock.js';
 import { Payload } from '../providers/payload.js';
 import { verify } from '../providers/verify.js';
 import type { Webhook, WebhookRequest } from './webhook-request.js';
@@ -13,7 +13,7 @@ import type { Webhook, WebhookRequest } from './webhook-request.js';
 export class SignatureGuard implements CanActivate {
   constructor(
     private readonly settings: Settings,
-    private readonly bodies: Bodies,
+    private readonly bodies: BodyReader,
     private readonly clock: Clock,
   ) {}
 

@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Clock } from '../background/clock.js';
-import { Loops } from '../background/loops.js';
-import { Settings } from '../config/settings.js';
-import { Database } from '../database/database.js';
-import { Metrics } from '../observability/metrics.js';
+import { Settings } from '../platform/config/settings.js';
+import { Database } from '../platform/database/database.js';
+import { Metrics } from '../platform/metrics/metrics.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { Scheduler } from '../platform/scheduling/scheduler.js';
 import { recordTraffic } from './sql/record-traffic.js';
 
 export interface Rejection {
@@ -28,7 +28,7 @@ interface Tally {
 }
 
 /** Per source and reason, so that a flood of one kind hides no other. */
-export const MOST_REJECTIONS = 100;
+export const MAX_REJECTIONS = 100;
 
 /** Counts requests in memory and adds them to the database now and then, so a flood costs no writes. */
 @Injectable()
@@ -41,7 +41,7 @@ export class Traffic implements OnModuleDestroy {
     private readonly clock: Clock,
     settings: Settings,
     metrics: Metrics,
-    loops: Loops,
+    scheduler: Scheduler,
   ) {
     const requests = metrics.counter('webhook_requests_total', 'Requests from senders', [
       'source',
@@ -62,7 +62,7 @@ export class Traffic implements OnModuleDestroy {
         if (reason === 'duplicate') duplicates.inc({ source }, total);
       }
     });
-    loops.every(2000, 'traffic', () => this.record());
+    scheduler.every(2000, 'traffic', () => this.record());
   }
 
   count(source: string, reason: string, accepted: boolean): void {
@@ -73,7 +73,7 @@ export class Traffic implements OnModuleDestroy {
 
   noteRejection(rejection: Omit<Rejection, 'received_at'>): void {
     const { rejections } = this.tally(rejection.source, rejection.reason);
-    if (rejections.push({ ...rejection, received_at: this.clock.iso() }) > MOST_REJECTIONS) {
+    if (rejections.push({ ...rejection, received_at: this.clock.iso() }) > MAX_REJECTIONS) {
       rejections.shift();
     }
   }
@@ -106,7 +106,7 @@ export class Traffic implements OnModuleDestroy {
       JSON.stringify(counts),
       rejected,
       this.clock.iso(),
-      MOST_REJECTIONS,
+      MAX_REJECTIONS,
     );
     for (const { tally, total, rejections } of news) {
       tally.recorded = total;

@@ -1,11 +1,11 @@
 import { Controller, Post, Req, Res, UseFilters, UseGuards, UseInterceptors } from '@nestjs/common';
 import type { Response } from 'express';
-import { exchangeOf, sendJson } from '../api/exchange.js';
-import { Clock } from '../background/clock.js';
-import { type Acknowledgement, acknowledge } from '../ingestion/api/event-shapes.js';
+import { acknowledge, type Acknowledgement } from '../ingestion/api/event.dto.js';
 import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
-import { Refusal } from '../values/refusal.js';
+import { requestContext, sendJson } from '../platform/http/request-context.js';
+import { Clock } from '../platform/scheduling/clock.js';
+import { Refusal } from '../platform/values/refusal.js';
 import { ReasonInterceptor } from './reason.interceptor.js';
 import { RefusalFilter } from './refusal.filter.js';
 import { SignatureGuard } from './signature.guard.js';
@@ -38,7 +38,7 @@ export class WebhooksController {
     if (!webhook?.payload) throw new Refusal('invalid_signature', 'the request is not verified');
     webhook.arrival = arrivalOf(webhook.source, webhook.payload, {
       receivedAt: this.clock.now(),
-      requestId: exchangeOf(request).requestId,
+      requestId: requestContext(request).requestId,
       keyId: webhook.keyId,
       notify: true,
     });

@@ -8,8 +8,8 @@ import {
   type Page,
 } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { type Client, until } from '../support/client.js';
-import { ADMIN_TOKEN, READ_TOKEN } from '../support/environment.js';
+import { type Client, until } from '../support/client.ts';
+import { ADMIN_TOKEN, READ_TOKEN } from '../support/environment.ts';
 
 const executablePath = (process.env.PATH ?? '')
   .split(delimiter)

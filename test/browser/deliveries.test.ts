@@ -1,9 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
-import { newestDelivery, publish, Receiver, subscribe } from '../delivery/receiver.js';
-import { envelope } from '../support/events.js';
-import { useService } from '../support/service.js';
-import { card, describeInBrowser, heading, press, shows, useBrowser } from './browser.js';
+import { newestDelivery, publish, Receiver, subscribe } from '../delivery/receiver.ts';
+import { envelope } from '../support/events.ts';
+import { useService } from '../support/service.ts';
+import { card, describeInBrowser, heading, press, shows, useBrowser } from './browser.ts';
 
 describeInBrowser('deliveries and endpoints', () => {
   const service = useService({ shop: { TYPE: 'envelope' } });

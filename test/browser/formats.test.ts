@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indentJson, memberText } from '../../dashboard/format/json-text.js';
-import { formatMoney } from '../../dashboard/format/money.js';
-import { inTrueOrder, placesOf } from '../../dashboard/resources/places.js';
+import { indentJson, memberText } from '../../dashboard/format/json-text.ts';
+import { formatMoney } from '../../dashboard/format/money.ts';
+import { inTrueOrder, placesOf } from '../../dashboard/resources/places.ts';
 
 const indented = (json: string, most = Infinity) =>
   indentJson(json, most)

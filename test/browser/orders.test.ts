@@ -1,10 +1,10 @@
 import { afterAll, expect, test } from 'vitest';
-import { READ_TOKEN, SECRET } from '../support/environment.js';
-import { envelope } from '../support/events.js';
-import { transaction } from '../support/providers/midtrans.js';
-import { mockMidtrans, mockStripe } from '../support/providers/mock-apis.js';
-import { subscription } from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
+import { READ_TOKEN, SECRET } from '../support/environment.ts';
+import { envelope } from '../support/events.ts';
+import { transaction } from '../support/providers/midtrans.ts';
+import { mockMidtrans, mockStripe } from '../support/providers/mock-apis.ts';
+import { subscription } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 import {
   card,
   describeInBrowser,
@@ -14,7 +14,7 @@ import {
   search,
   shows,
   useBrowser,
-} from './browser.js';
+} from './browser.ts';
 
 describeInBrowser('finding and repairing an order', async () => {
   const midtrans = await mockMidtrans(SECRET);

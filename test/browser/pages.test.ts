@@ -1,9 +1,9 @@
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { newestDelivery, subscribe } from '../delivery/receiver.js';
-import { ADMIN_TOKEN } from '../support/environment.js';
-import { envelope } from '../support/events.js';
-import { useService } from '../support/service.js';
+import { newestDelivery, subscribe } from '../delivery/receiver.ts';
+import { ADMIN_TOKEN } from '../support/environment.ts';
+import { envelope } from '../support/events.ts';
+import { useService } from '../support/service.ts';
 import {
   card,
   describeInBrowser,
@@ -13,7 +13,7 @@ import {
   press,
   shows,
   useBrowser,
-} from './browser.js';
+} from './browser.ts';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
 const LISTS = [

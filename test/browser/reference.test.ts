@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { ADMIN_TOKEN } from '../support/environment.js';
-import { useService } from '../support/service.js';
-import { describeInBrowser, useBrowser } from './browser.js';
+import { ADMIN_TOKEN } from '../support/environment.ts';
+import { useService } from '../support/service.ts';
+import { describeInBrowser, useBrowser } from './browser.ts';
 
 describeInBrowser('the API reference', () => {
   const service = useService({ shop: { TYPE: 'envelope' } });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useService } from '../support/service.js';
+import { useService } from '../support/service.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 

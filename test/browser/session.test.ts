@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { ADMIN_TOKEN } from '../support/environment.js';
-import { useService } from '../support/service.js';
-import { describeInBrowser, heading, press, shows, signIn, useBrowser } from './browser.js';
+import { until } from '../support/client.ts';
+import { ADMIN_TOKEN } from '../support/environment.ts';
+import { useService } from '../support/service.ts';
+import { describeInBrowser, heading, press, shows, signIn, useBrowser } from './browser.ts';
 
 describeInBrowser('signing in', () => {
   const service = useService({ shop: { TYPE: 'envelope' } });

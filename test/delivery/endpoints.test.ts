@@ -1,9 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { AddressGuard } from '../../src/delivery/endpoints/address-guard.js';
-import { until } from '../support/client.js';
-import { READ_TOKEN } from '../support/environment.js';
-import { useService } from '../support/service.js';
+import { AddressGuard } from '../../src/delivery/endpoints/address-guard.ts';
+import { until } from '../support/client.ts';
+import { READ_TOKEN } from '../support/environment.ts';
+import { useService } from '../support/service.ts';
 import {
   createEndpoint,
   deliveriesOf,
@@ -12,7 +12,7 @@ import {
   PUBLISH_MANY,
   Receiver,
   subscribe,
-} from './receiver.js';
+} from './receiver.ts';
 
 const service = useService({});
 const url = 'http://127.0.0.1:1/hook';

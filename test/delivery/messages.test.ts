@@ -3,10 +3,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/database.js';
-import { envelope, permutations } from '../support/events.js';
-import { useService } from '../support/service.js';
-import { deliveriesOf, drained, newestDelivery, publish, subscribe } from './receiver.js';
+import { temporaryFolder } from '../support/database.ts';
+import { envelope, permutations } from '../support/events.ts';
+import { useService } from '../support/service.ts';
+import { deliveriesOf, drained, newestDelivery, publish, subscribe } from './receiver.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { forwardedBody } from '../../src/delivery/outbox/raw-messages.js';
-import { Payload } from '../../src/providers/payload.js';
-import { standard } from '../../src/providers/standard/index.js';
-import { envelope } from '../support/events.js';
-import { transaction } from '../support/providers/midtrans.js';
-import { invoice, stripeEvent, stripePayment, subscription } from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
-import { createEndpoint, deliveriesOf, drained, subscribe } from './receiver.js';
+import { forwardedBody } from '../../src/delivery/outbox/raw-messages.ts';
+import { Payload } from '../../src/providers/payload.ts';
+import { standard } from '../../src/providers/standard/index.ts';
+import { envelope } from '../support/events.ts';
+import { transaction } from '../support/providers/midtrans.ts';
+import { invoice, stripeEvent, stripePayment, subscription } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
+import { createEndpoint, deliveriesOf, drained, subscribe } from './receiver.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
-import { describeOnServer } from '../support/database.js';
-import { useService } from '../support/service.js';
-import { drained, subscribe } from './receiver.js';
+import { describeOnServer } from '../support/database.ts';
+import { useService } from '../support/service.ts';
+import { drained, subscribe } from './receiver.ts';
 
 const service = useService({});
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
-import { type Client, until } from '../support/client.js';
+import { type Client, until } from '../support/client.ts';
 
 export interface Received {
   path: string;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { Database } from '../../src/database/database.js';
-import { eraseMessages, type MessageSubjects } from '../../src/delivery/sql/erase-messages.js';
-import { pruneMessages } from '../../src/delivery/sql/prune-messages.js';
-import { envelope } from '../support/events.js';
-import { useService } from '../support/service.js';
+import { eraseMessages, type MessageSubjects } from '../../src/delivery/sql/erase-messages.ts';
+import { pruneMessages } from '../../src/delivery/sql/prune-messages.ts';
+import { Database } from '../../src/platform/database/database.ts';
+import { envelope } from '../support/events.ts';
+import { useService } from '../support/service.ts';
 import {
   deliveriesOf,
   drained,
@@ -11,7 +11,7 @@ import {
   publish,
   PUBLISH_MANY,
   subscribe,
-} from './receiver.js';
+} from './receiver.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 const database = () => service.server!.app.get(Database);

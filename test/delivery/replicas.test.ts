@@ -1,11 +1,11 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Projections } from '../../src/domain/projections.js';
-import { Client, until } from '../support/client.js';
-import { describeOnServer, freshDatabase } from '../support/database.js';
-import { environmentOf } from '../support/environment.js';
-import { envelope } from '../support/events.js';
-import { Program } from '../support/process.js';
-import { Service, useReplica, useService } from '../support/service.js';
+import { ResourceWriter } from '../../src/domain/projection/resource-writer.ts';
+import { Client, until } from '../support/client.ts';
+import { describeOnServer, freshDatabase } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
+import { envelope } from '../support/events.ts';
+import { Program } from '../support/process.ts';
+import { Service, useReplica, useService } from '../support/service.ts';
 import {
   deliveriesOf,
   drained,
@@ -14,7 +14,7 @@ import {
   PUBLISH_MANY,
   Receiver,
   subscribe,
-} from './receiver.js';
+} from './receiver.ts';
 
 describe('one replica', () => {
   const service = useService({}, { DELIVERY_TIMEOUT: '10m' });
@@ -123,7 +123,7 @@ describeOnServer('two replicas', () => {
     const gate = { reached: false, open: () => undefined as void };
     const opened = new Promise<void>((resolve) => (gate.open = resolve));
     for (const service of [first, second]) {
-      service.server!.app.get(Projections).listen(async () => {
+      service.server!.app.get(ResourceWriter).listen(async () => {
         gate.reached = true;
         await opened;
         order.push('change');

@@ -1,8 +1,8 @@
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { freePort } from '../support/postgres.js';
-import { useService } from '../support/service.js';
+import { until } from '../support/client.ts';
+import { freePort } from '../support/postgres.ts';
+import { useService } from '../support/service.ts';
 import {
   createEndpoint,
   deliveriesOf,
@@ -12,7 +12,7 @@ import {
   PUBLISH_MANY,
   Receiver,
   subscribe,
-} from './receiver.js';
+} from './receiver.ts';
 
 const service = useService({});
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { useService } from '../support/service.js';
-import { invoicePaid, SHOP } from './support/load.js';
+import { useService } from '../support/service.ts';
+import { invoicePaid, SHOP } from './support/load.ts';
 
 const service = useService(SHOP);
 const rules = readFileSync('deploy/alerts.yml', 'utf8');

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { describeOnServer } from '../support/database.js';
-import { environmentOf } from '../support/environment.js';
-import { Cluster, postgresPrograms, queryOnce } from '../support/postgres.js';
-import { Service } from '../support/service.js';
-import { expectApplied, expectUnavailable, invoicePaid, Load, SHOP } from './support/load.js';
+import { until } from '../support/client.ts';
+import { describeOnServer } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
+import { Cluster, postgresPrograms, queryOnce } from '../support/postgres.ts';
+import { Service } from '../support/service.ts';
+import { expectApplied, expectUnavailable, invoicePaid, Load, SHOP } from './support/load.ts';
 
 const service = new Service();
 let cluster: Cluster;

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/database.js';
-import { environmentOf } from '../support/environment.js';
-import { tangguh } from '../support/process.js';
-import { expectApplied, invoicePaid, Load, serve, SHOP } from './support/load.js';
+import { temporaryFolder } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
+import { tangguh } from '../support/process.ts';
+import { expectApplied, invoicePaid, Load, serve, SHOP } from './support/load.ts';
 
 const TRACER = fileURLToPath(new URL('support/trace-fsync.cjs', import.meta.url));
 

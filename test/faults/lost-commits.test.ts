@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { until } from '../support/client.js';
-import { useService } from '../support/service.js';
-import { SHOP } from './support/load.js';
+import { until } from '../support/client.ts';
+import { useService } from '../support/service.ts';
+import { SHOP } from './support/load.ts';
 
 const service = useService(SHOP);
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { describeOnServer, freshDatabase } from '../support/database.js';
-import { environmentOf } from '../support/environment.js';
-import { Relay } from '../support/relay.js';
-import { Service } from '../support/service.js';
-import { expectApplied, expectUnavailable, invoicePaid, SHOP } from './support/load.js';
+import { until } from '../support/client.ts';
+import { describeOnServer, freshDatabase } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
+import { Relay } from '../support/relay.ts';
+import { Service } from '../support/service.ts';
+import { expectApplied, expectUnavailable, invoicePaid, SHOP } from './support/load.ts';
 
 /** A service whose way to its database leads through a relay. */
 async function behindRelay({ onTestFinished }) {

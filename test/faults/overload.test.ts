@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { EventLog } from '../../src/ingestion/event-log.js';
-import { until } from '../support/client.js';
-import { useService } from '../support/service.js';
-import { expectUnavailable, invoicePaid, SHOP } from './support/load.js';
-import { head, webhook, Wire } from './support/wire.js';
+import { EventLog } from '../../src/ingestion/event-log.ts';
+import { until } from '../support/client.ts';
+import { useService } from '../support/service.ts';
+import { expectUnavailable, invoicePaid, SHOP } from './support/load.ts';
+import { head, webhook, Wire } from './support/wire.ts';
 
 const service = useService(SHOP);
 const MiB = 2 ** 20;

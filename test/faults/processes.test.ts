@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { describeOnServer, freshDatabase } from '../support/database.js';
-import { environmentOf } from '../support/environment.js';
-import { expectApplied, invoicePaid, Load, serve, SHOP } from './support/load.js';
-import { webhook, Wire } from './support/wire.js';
+import { until } from '../support/client.ts';
+import { describeOnServer, freshDatabase } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
+import { expectApplied, invoicePaid, Load, serve, SHOP } from './support/load.ts';
+import { webhook, Wire } from './support/wire.ts';
 
 test.concurrent.for([
   ['SIGTERM', 0],

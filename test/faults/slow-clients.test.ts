@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { useService } from '../support/service.js';
-import { invoicePaid, SHOP } from './support/load.js';
-import { webhook, Wire } from './support/wire.js';
+import { until } from '../support/client.ts';
+import { useService } from '../support/service.ts';
+import { invoicePaid, SHOP } from './support/load.ts';
+import { webhook, Wire } from './support/wire.ts';
 
 // Node's HTTP timers follow no clock but the real one, so these tests wait, side by side.
 const service = useService(SHOP);

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { mockPaddle, mockStripe, mockXendit } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
+import { until } from '../support/client.ts';
+import { mockPaddle, mockStripe, mockXendit } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
 import {
   paddleAdjustment,
   paddleEvent,
   paddleSubscription,
   paddleTransaction,
-} from '../support/providers/paddle.js';
-import { becomes, find, pass, sourceReport } from '../support/providers/shortcuts.js';
-import { invoice, stripePayment, subscription, T0 } from '../support/providers/stripe.js';
-import { xenditInvoice } from '../support/providers/xendit.js';
-import { useService } from '../support/service.js';
+} from '../support/providers/paddle.ts';
+import { becomes, find, pass, sourceReport } from '../support/providers/shortcuts.ts';
+import { invoice, stripePayment, subscription, T0 } from '../support/providers/stripe.ts';
+import { xenditInvoice } from '../support/providers/xendit.ts';
+import { useService } from '../support/service.ts';
 
 const stripe = await useMock(mockStripe('rk_1'));
 const paddle = await useMock(mockPaddle('pdl_1'));

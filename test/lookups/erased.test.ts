@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { mockStripe } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { atRest, find, pass, sourceReport } from '../support/providers/shortcuts.js';
-import { stripeEvent, subscription } from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
+import { until } from '../support/client.ts';
+import { mockStripe } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { atRest, find, pass, sourceReport } from '../support/providers/shortcuts.ts';
+import { stripeEvent, subscription } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 
 const api = await useMock(mockStripe('rk_1'));
 const shop = useService({ stripe: { TYPE: 'stripe', API_URL: api.url, API_KEY: 'rk_1' } });

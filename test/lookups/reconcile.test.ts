@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { READ_TOKEN, SECRET } from '../support/environment.js';
-import { transaction } from '../support/providers/midtrans.js';
-import { mockMidtrans, mockPaddle, mockXendit } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { paddleEvent, paddleTransaction } from '../support/providers/paddle.js';
-import { becomes, find, sourceReport } from '../support/providers/shortcuts.js';
-import { xenditInvoice } from '../support/providers/xendit.js';
-import { useService } from '../support/service.js';
+import { until } from '../support/client.ts';
+import { READ_TOKEN, SECRET } from '../support/environment.ts';
+import { transaction } from '../support/providers/midtrans.ts';
+import { mockMidtrans, mockPaddle, mockXendit } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { paddleEvent, paddleTransaction } from '../support/providers/paddle.ts';
+import { becomes, find, sourceReport } from '../support/providers/shortcuts.ts';
+import { xenditInvoice } from '../support/providers/xendit.ts';
+import { useService } from '../support/service.ts';
 
 const midtrans = await useMock(mockMidtrans(SECRET));
 const xendit = await useMock(mockXendit('xnd_1'));

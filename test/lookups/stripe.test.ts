@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { mockStripe } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
+import { until } from '../support/client.ts';
+import { mockStripe } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
 import {
   atRest,
   becomes,
@@ -9,7 +9,7 @@ import {
   outcomeOf,
   pass,
   sourceReport,
-} from '../support/providers/shortcuts.js';
+} from '../support/providers/shortcuts.ts';
 import {
   invoice,
   stripeEvent,
@@ -18,8 +18,8 @@ import {
   subscriptionChange,
   T0,
   thinEvent,
-} from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
+} from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 
 const api = await useMock(mockStripe('rk_1'));
 const shop = useService({

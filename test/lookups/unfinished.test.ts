@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { SECRET } from '../support/environment.js';
-import { transaction } from '../support/providers/midtrans.js';
-import { mockMidtrans } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { find, pass, placeOrder } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
+import { SECRET } from '../support/environment.ts';
+import { transaction } from '../support/providers/midtrans.ts';
+import { mockMidtrans } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { find, pass, placeOrder } from '../support/providers/shortcuts.ts';
+import { useService } from '../support/service.ts';
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;

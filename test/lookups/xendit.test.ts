@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { mockXendit } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { becomes, find, outcomeOf, pass } from '../support/providers/shortcuts.js';
-import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.js';
-import { useService } from '../support/service.js';
+import { mockXendit } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { becomes, find, outcomeOf, pass } from '../support/providers/shortcuts.ts';
+import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.ts';
+import { useService } from '../support/service.ts';
 
 const api = await useMock(mockXendit('xnd_1'));
 const shop = useService({ xendit: { TYPE: 'xendit', API_URL: api.url, API_KEY: 'xnd_1' } });

@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LIFE_CYCLES } from '../support/providers/life-cycles.js';
-import { find } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
+import { LIFE_CYCLES } from '../support/providers/life-cycles.ts';
+import { find } from '../support/providers/shortcuts.ts';
+import { useService } from '../support/service.ts';
 
 const RUNS = 10;
 

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/database.js';
-import { tangguh } from '../support/process.js';
-import { mockStripe } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { shopifyOrder } from '../support/providers/shopify.js';
-import { becomes, find } from '../support/providers/shortcuts.js';
-import { subscription } from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
+import { temporaryFolder } from '../support/database.ts';
+import { tangguh } from '../support/process.ts';
+import { mockStripe } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { shopifyOrder } from '../support/providers/shopify.ts';
+import { becomes, find } from '../support/providers/shortcuts.ts';
+import { subscription } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 
 const api = await useMock(mockStripe('rk_1'));
 const shop = useService({

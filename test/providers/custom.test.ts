@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { MockServer, useMock } from '../support/providers/mock-server.js';
-import { becomes } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
+import { MockServer, useMock } from '../support/providers/mock-server.ts';
+import { becomes } from '../support/providers/shortcuts.ts';
+import { useService } from '../support/service.ts';
 
 const MODULE = 'test/support/providers/typed-provider.ts';
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { until } from '../support/client.js';
-import { transaction, withSignatureKey } from '../support/providers/midtrans.js';
-import { mockMidtrans } from '../support/providers/mock-apis.js';
-import { useMock } from '../support/providers/mock-server.js';
-import { find, outcomeOf } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
-import { SECRET } from '../support/environment.js';
+import { until } from '../support/client.ts';
+import { SECRET } from '../support/environment.ts';
+import { transaction, withSignatureKey } from '../support/providers/midtrans.ts';
+import { mockMidtrans } from '../support/providers/mock-apis.ts';
+import { useMock } from '../support/providers/mock-server.ts';
+import { find, outcomeOf } from '../support/providers/shortcuts.ts';
+import { useService } from '../support/service.ts';
 
 const api = await useMock(mockMidtrans(SECRET));
 const direct = { TYPE: 'midtrans', API_URL: api.url, CONFIRM: 'false' };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readSources } from '../../src/config/sources.js';
-import { environmentOf } from '../support/environment.js';
+import { readSources } from '../../src/ingestion/sources/read-sources.ts';
+import { environmentOf } from '../support/environment.ts';
 
 const besideASandbox = (other: Record<string, string>) =>
   readSources(environmentOf({ other, sandbox: { TYPE: 'xendit', MODE: 'test' } }));

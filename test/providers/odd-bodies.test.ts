@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { identifyEvent } from '../../src/providers/identify-event.js';
-import { Payload } from '../../src/providers/payload.js';
-import { readEvent } from '../../src/providers/read-event.js';
-import { writeJson } from '../../src/values/json.js';
-import { sourceOf } from '../support/providers/source.js';
+import { writeJson } from '../../src/platform/values/json.ts';
+import { identifyEvent } from '../../src/providers/identify-event.ts';
+import { Payload } from '../../src/providers/payload.ts';
+import { readEvent } from '../../src/providers/read-event.ts';
+import { sourceOf } from '../support/providers/source.ts';
 
 const TYPES = ['stripe', 'midtrans', 'xendit', 'paddle', 'shopify'];
 const options = { now: 1_772_000_000, unique: 'ab12', orderId: '1001', amount: '19.99' };

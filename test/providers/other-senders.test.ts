@@ -1,12 +1,12 @@
 import { createHmac } from 'node:crypto';
 import * as octokit from '@octokit/webhooks-methods';
 import { expect, test } from 'vitest';
-import { Payload } from '../../src/providers/payload.js';
-import { paddleEvent, paddleSubscription, paddleTransaction } from '../support/providers/paddle.js';
-import { find, outcomeOf } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
-import { shopifyOrder } from '../support/providers/shopify.js';
-import { SECRET, sourceOf } from '../support/providers/source.js';
+import { Payload } from '../../src/providers/payload.ts';
+import { paddleEvent, paddleSubscription, paddleTransaction } from '../support/providers/paddle.ts';
+import { shopifyOrder } from '../support/providers/shopify.ts';
+import { find, outcomeOf } from '../support/providers/shortcuts.ts';
+import { SECRET, sourceOf } from '../support/providers/source.ts';
+import { useService } from '../support/service.ts';
 
 const shop = useService(() => ({
   paddle: { TYPE: 'paddle' },

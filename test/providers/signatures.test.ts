@@ -5,10 +5,10 @@ import '@shopify/shopify-api/adapters/web-api';
 import { Webhook } from 'standardwebhooks';
 import Stripe from 'stripe';
 import { describe, expect, test } from 'vitest';
-import { Payload } from '../../src/providers/payload.js';
-import { verify } from '../../src/providers/verify.js';
-import { transaction, withSignatureKey } from '../support/providers/midtrans.js';
-import { SECRET, sourceOf } from '../support/providers/source.js';
+import { Payload } from '../../src/providers/payload.ts';
+import { verify } from '../../src/providers/verify.ts';
+import { transaction, withSignatureKey } from '../support/providers/midtrans.ts';
+import { SECRET, sourceOf } from '../support/providers/source.ts';
 
 const TEXT = JSON.stringify({ ...transaction('1001', 'settlement'), note: 'kopi ☕' }, null, 3);
 const now = () => Math.floor(Date.now() / 1000);

@@ -1,10 +1,10 @@
 import Stripe from 'stripe';
 import { expect, test } from 'vitest';
-import { SECRET } from '../support/environment.js';
-import { permutations } from '../support/events.js';
-import { find } from '../support/providers/shortcuts.js';
-import { invoice, stripeEvent, subscriptionChange } from '../support/providers/stripe.js';
-import { useService } from '../support/service.js';
+import { SECRET } from '../support/environment.ts';
+import { permutations } from '../support/events.ts';
+import { find } from '../support/providers/shortcuts.ts';
+import { invoice, stripeEvent, subscriptionChange } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 
 const shop = useService({ stripe: { TYPE: 'stripe' } });
 

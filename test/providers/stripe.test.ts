@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { find, outcomeOf, placeOrder } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
+import { find, outcomeOf, placeOrder } from '../support/providers/shortcuts.ts';
 import {
   ACACIA,
   BASIL,
@@ -10,7 +9,8 @@ import {
   subscription,
   thinEvent,
   UNCAPTURED,
-} from '../support/providers/stripe.js';
+} from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
 
 const shop = useService(() => ({
   stripe: { TYPE: 'stripe' },

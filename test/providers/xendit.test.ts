@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { transaction } from '../support/providers/midtrans.js';
-import { find, outcomeOf, placeOrder } from '../support/providers/shortcuts.js';
-import { useService } from '../support/service.js';
-import { SECRET } from '../support/environment.js';
-import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.js';
+import { SECRET } from '../support/environment.ts';
+import { transaction } from '../support/providers/midtrans.ts';
+import { find, outcomeOf, placeOrder } from '../support/providers/shortcuts.ts';
+import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.ts';
+import { useService } from '../support/service.ts';
 
 const shop = useService(() => ({
   shop: { TYPE: 'envelope' },

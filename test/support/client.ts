@@ -1,7 +1,8 @@
+import type { RequestInit } from 'undici';
 import { expect, vi } from 'vitest';
-import { Clock } from '../../src/background/clock.js';
-import type { Source } from '../../src/providers/source.js';
-import { ADMIN_TOKEN } from './environment.js';
+import { Clock } from '../../src/platform/scheduling/clock.ts';
+import type { Source } from '../../src/providers/source.ts';
+import { ADMIN_TOKEN } from './environment.ts';
 
 /** Retries an assertion until it holds, and gives its value. */
 export const until = <Value>(check: () => Value | Promise<Value>, timeout = 30_000) =>

@@ -1,4 +1,4 @@
-import { Clock } from '../../src/background/clock.js';
+import { Clock } from '../../src/platform/scheduling/clock.ts';
 
 /** Runs like the real clock, but can be moved. Timers that a move makes due fire at once. */
 export class TestClock extends Clock {

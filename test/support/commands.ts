@@ -1,6 +1,6 @@
-import { ADMIN_TOKEN } from './environment.js';
-import { tangguh } from './process.js';
-import type { Service } from './service.js';
+import { ADMIN_TOKEN } from './environment.ts';
+import { tangguh } from './process.ts';
+import type { Service } from './service.ts';
 
 /** Runs the built command at a service. `json` is its result, if it was given `--json`. */
 export async function command(service: Service, ...args: string[]) {

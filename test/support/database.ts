@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, inject } from 'vitest';
-import { createDatabase } from './postgres.js';
+import { createDatabase } from './postgres.ts';
 
 const postgres = inject('postgres');
 const folders: string[] = [];

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Cluster, postgresPrograms, queryOnce } from './postgres.js';
+import { Cluster, postgresPrograms, queryOnce } from './postgres.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,4 +1,4 @@
-import { execFile, execFileSync, type ExecFileOptionsWithStringEncoding } from 'node:child_process';
+import { execFile, type ExecFileOptionsWithStringEncoding, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';

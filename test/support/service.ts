@@ -1,12 +1,12 @@
 import { afterAll, beforeAll } from 'vitest';
-import { readSettings } from '../../src/config/settings.js';
-import { Database } from '../../src/database/database.js';
-import { Log } from '../../src/observability/log.js';
-import { type RunningServer, startServer } from '../../src/server.js';
-import { Client } from './client.js';
-import { TestClock } from './clock.js';
-import { freshDatabase } from './database.js';
-import { environmentOf, type SourceOptions } from './environment.js';
+import { readSettings } from '../../src/platform/config/settings.ts';
+import { Database } from '../../src/platform/database/database.ts';
+import { Log } from '../../src/platform/logging/log.ts';
+import { type RunningServer, startServer } from '../../src/server.ts';
+import { Client } from './client.ts';
+import { TestClock } from './clock.ts';
+import { freshDatabase } from './database.ts';
+import { environmentOf, type SourceOptions } from './environment.ts';
 
 /** The app as it boots in production, in this process, on a clock that a test can move. */
 export class Service extends Client {

@@ -1,15 +1,9 @@
 import { Body, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
-import { ApiController, Operation } from '../../api/api-controller.js';
-import { type Page, ReturnsPage } from '../../api/page.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { type Page, ReturnsPage } from '../../platform/http/page.js';
 import { Deliveries } from '../deliveries.js';
-import {
-  Delivery,
-  DeliveryDetail,
-  DeliveryQuery,
-  Retried,
-  RetryFilter,
-} from './delivery-shapes.js';
+import { Delivery, DeliveryDetail, DeliveryQuery, Retried, RetryFilter } from './delivery.dto.js';
 
 @ApiController('v1/deliveries', 'Deliveries')
 export class DeliveriesController {

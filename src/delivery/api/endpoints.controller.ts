@@ -1,7 +1,7 @@
 import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiNoContentResponse } from '@nestjs/swagger';
-import { ApiController, Operation } from '../../api/api-controller.js';
-import { type Page, PageQuery, ReturnsPage } from '../../api/page.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { type Page, PageQuery, ReturnsPage } from '../../platform/http/page.js';
 import { Endpoints } from '../endpoints/endpoints.js';
 import { TestCall } from '../endpoints/test-call.js';
 import {
@@ -10,7 +10,7 @@ import {
   EndpointWithSecret,
   NewEndpoint,
   TestResult,
-} from './endpoint-shapes.js';
+} from './endpoint.dto.js';
 
 @ApiController('v1/endpoints', 'Endpoints')
 export class EndpointsController {

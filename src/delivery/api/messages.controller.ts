@@ -1,9 +1,9 @@
 import { Body, Post, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { ApiController, Operation } from '../../api/api-controller.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { Outbox } from '../outbox/outbox.js';
-import { NewMessage, Published } from './message-shapes.js';
+import { NewMessage, Published } from './message.dto.js';
 
 @ApiController('v1/messages', 'Deliveries')
 export class MessagesController {

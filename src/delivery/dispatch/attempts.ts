@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter, Histogram } from 'prom-client';
-import { Clock } from '../../background/clock.js';
-import { Settings } from '../../config/settings.js';
-import { Log } from '../../observability/log.js';
-import { Metrics } from '../../observability/metrics.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Log } from '../../platform/logging/log.js';
+import { Metrics } from '../../platform/metrics/metrics.js';
+import { Clock } from '../../platform/scheduling/clock.js';
 import { UNREADABLE, Vault } from '../endpoints/vault.js';
 import type { Claimed, Lane } from '../sql/claim-deliveries.js';
 import type { Outcome } from '../sql/record-attempts.js';

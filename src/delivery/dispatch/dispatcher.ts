@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Clock } from '../../background/clock.js';
-import { type Loop, Loops } from '../../background/loops.js';
-import { Settings } from '../../config/settings.js';
-import { Database } from '../../database/database.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
 import { Vault } from '../endpoints/vault.js';
-import { type Claimed, claimDeliveries, type Lane } from '../sql/claim-deliveries.js';
+import { claimDeliveries, type Claimed, type Lane } from '../sql/claim-deliveries.js';
 import type { Lease, Outcome } from '../sql/record-attempts.js';
 import { surveyQueue } from '../sql/survey-queue.js';
 import { Agenda, type Ask, FULL_WAIT } from './agenda.js';
@@ -44,9 +44,9 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     private readonly vault: Vault,
     private readonly settings: Settings,
     private readonly clock: Clock,
-    loops: Loops,
+    scheduler: Scheduler,
   ) {
-    this.loop = loops.every(SURVEY_INTERVAL, 'dispatcher', () => this.step());
+    this.loop = scheduler.every(SURVEY_INTERVAL, 'dispatcher', () => this.step());
   }
 
   /** Says that deliveries which are due at `due` have been committed. */

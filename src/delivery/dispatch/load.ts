@@ -7,8 +7,8 @@ const BUSY = 256;
 export const PATIENCE = 100;
 /** The sockets that the endpoints with attempts under way share equally. */
 const SOCKETS = 1024;
-const MOST_BYTES = 32 * 2 ** 20;
-const MOST_BYTES_EACH = 4 * 2 ** 20;
+const MAX_BYTES = 32 * 2 ** 20;
+const MAX_BYTES_EACH = 4 * 2 ** 20;
 
 export interface Flight {
   endpoint: number;
@@ -27,7 +27,7 @@ export class Load {
   }
 
   get bytesLeft(): number {
-    return MOST_BYTES - this.bytes;
+    return MAX_BYTES - this.bytes;
   }
 
   has(endpoint: number): boolean {
@@ -62,7 +62,7 @@ export class Load {
   readonly allowance: Allowance = (endpoint) => {
     const { count = 0, bytes = 0 } = this.shares.get(endpoint) ?? {};
     const most = Math.max(2, Math.floor(SOCKETS / (this.shares.size + 1)));
-    return { count: most - count, bytes: MOST_BYTES_EACH - bytes };
+    return { count: most - count, bytes: MAX_BYTES_EACH - bytes };
   };
 
   private count({ endpoint, bytes }: Flight, sign: 1 | -1): void {

@@ -1,4 +1,4 @@
-import { readRetryAfter } from '../../values/retry-after.js';
+import { readRetryAfter } from '../../platform/values/retry-after.js';
 import type { DeliveryStatus } from '../delivery-status.js';
 import { type Answer, isSuccess } from './answer.js';
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Agent } from 'undici';
-import { Clock } from '../../background/clock.js';
-import { Settings } from '../../config/settings.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { messageOf } from '../../platform/values/refusal.js';
+import { excerpt } from '../../platform/values/text.js';
 import { envelopeHeaders } from '../../providers/envelope/index.js';
 import { standardHeaders } from '../../providers/standard/signature.js';
-import { messageOf } from '../../values/refusal.js';
-import { excerpt } from '../../values/text.js';
 import { AddressGuard } from '../endpoints/address-guard.js';
 import { type Answer, excerptOf, isSuccess } from './answer.js';
 import { envelopeOf, type Message } from './envelope.js';

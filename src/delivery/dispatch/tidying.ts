@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../../background/clock.js';
-import { type Loop, Loops } from '../../background/loops.js';
-import { Database } from '../../database/database.js';
+import { Database } from '../../platform/database/database.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
 import { hastenDeliveries } from '../sql/hasten-deliveries.js';
 import { purgeDeliveries } from '../sql/purge-deliveries.js';
 
@@ -30,9 +30,9 @@ export class Tidying {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    loops: Loops,
+    scheduler: Scheduler,
   ) {
-    this.loop = loops.every(INTERVAL, 'tidying', () => this.step());
+    this.loop = scheduler.every(INTERVAL, 'tidying', () => this.step());
   }
 
   wake(): void {

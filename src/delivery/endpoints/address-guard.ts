@@ -3,8 +3,8 @@ import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../config/settings.js';
-import { Refusal } from '../../values/refusal.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import { isPermitted } from './address-rules.js';
 
 /** How long a call that sets a URL waits for its name to resolve. */

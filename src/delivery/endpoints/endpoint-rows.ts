@@ -1,8 +1,8 @@
 import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
-import { selectColumns } from '../../api/page.js';
-import { Refusal } from '../../values/refusal.js';
-import { excerpt } from '../../values/text.js';
-import type { Endpoint } from '../api/endpoint-shapes.js';
+import { selectColumns } from '../../platform/http/page.js';
+import { Refusal } from '../../platform/values/refusal.js';
+import { excerpt } from '../../platform/values/text.js';
+import type { Endpoint } from '../api/endpoint.dto.js';
 import { EndpointEntity, LaneEntity } from '../delivery.entities.js';
 
 type Query = SelectQueryBuilder<ObjectLiteral>;

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager, ObjectLiteral } from 'typeorm';
-import { type Page, type PageRequest, readPage } from '../../api/page.js';
-import { Clock } from '../../background/clock.js';
-import { Database } from '../../database/database.js';
-import type { Sql } from '../../database/sql.js';
-import { Refusal } from '../../values/refusal.js';
+import { Database } from '../../platform/database/database.js';
+import type { Sql } from '../../platform/database/sql.js';
+import { type Page, type PageRequest, readPage } from '../../platform/http/page.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import {
   DEFAULT_CONCURRENCY,
   type Endpoint,
   type EndpointChanges,
   type EndpointWithSecret,
   type NewEndpoint,
-} from '../api/endpoint-shapes.js';
+} from '../api/endpoint.dto.js';
 import { EndpointEntity } from '../delivery.entities.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { Tidying } from '../dispatch/tidying.js';
@@ -30,7 +30,7 @@ const DEFAULTS = {
 };
 const DAY = 86_400_000;
 /** Every secret that still signs adds to two headers. */
-const MOST_RETIRING = 5;
+const MAX_RETIRING = 5;
 
 const newSecret = (): string => `whsec_${randomBytes(32).toString('base64')}`;
 
@@ -109,7 +109,7 @@ export class Endpoints {
       const url = old?.url ?? withoutCredentials(stored.url);
       const retiring = (old ? [{ secret: old.secret, until: now + DAY }, ...old.retiring] : [])
         .filter(({ until }) => until > now)
-        .slice(0, MOST_RETIRING);
+        .slice(0, MAX_RETIRING);
       return { url: shownUrl(url), ...this.vault.seal(id, { url, secret, retiring }) };
     });
     return { ...endpoint, secret };

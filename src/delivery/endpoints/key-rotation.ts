@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Loops } from '../../background/loops.js';
-import { Database } from '../../database/database.js';
-import { Log } from '../../observability/log.js';
+import { Database } from '../../platform/database/database.js';
+import { Log } from '../../platform/logging/log.js';
+import { Scheduler } from '../../platform/scheduling/scheduler.js';
 import { UNREADABLE, Vault } from './vault.js';
 
 const INTERVAL = 60_000;
@@ -13,9 +13,9 @@ export class KeyRotation {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly log: Log,
-    loops: Loops,
+    scheduler: Scheduler,
   ) {
-    loops.every(INTERVAL, 'key rotation', () => this.step());
+    scheduler.every(INTERVAL, 'key rotation', () => this.step());
   }
 
   private async step(): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../../background/clock.js';
-import type { TestResult } from '../api/endpoint-shapes.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import type { TestResult } from '../api/endpoint.dto.js';
 import { Sender } from '../dispatch/sender.js';
 import { Target } from '../dispatch/target.js';
 import { Endpoints } from './endpoints.js';

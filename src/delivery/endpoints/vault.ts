@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../config/settings.js';
+import { Settings } from '../../platform/config/settings.js';
 
 /** All that is needed to send to an endpoint, and that is never stored in the clear. */
 export interface Access {

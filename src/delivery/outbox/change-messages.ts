@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Change } from '../../domain/projection.js';
-import type { Projected } from '../../domain/projections.js';
-import { present, type Resource } from '../../domain/resource.js';
-import { writeJson } from '../../values/json.js';
-import { MAX_ID_LENGTH } from '../../values/text.js';
+import { present, type Resource } from '../../domain/kinds/resource.js';
+import type { Change } from '../../domain/projection/resource-batch.js';
+import type { ProjectedBatch } from '../../domain/projection/resource-writer.js';
+import { writeJson } from '../../platform/values/json.js';
+import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import type { Draft } from './draft.js';
 
 /** A message that is not built yet, since it may have no subscriber. */
@@ -12,7 +12,7 @@ export interface Report {
   resource: Resource;
 }
 
-export function reportsOf({ changes, removals }: Projected): Report[] {
+export function reportsOf({ changes, removals }: ProjectedBatch): Report[] {
   const reports = removals.map((resource) => ({ type: `${resource.kind}.removed`, resource }));
   for (const change of changes) {
     if (!change.notify) continue;

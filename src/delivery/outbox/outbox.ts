@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Clock } from '../../background/clock.js';
-import { Settings } from '../../config/settings.js';
-import { Database } from '../../database/database.js';
-import type { Sql } from '../../database/sql.js';
-import { type Projected, Projections } from '../../domain/projections.js';
-import { chunksOf } from '../../values/chunks.js';
-import { textOf, writeJson } from '../../values/json.js';
-import { storable } from '../../values/text.js';
-import type { NewMessage, Published } from '../api/message-shapes.js';
+import { type ProjectedBatch, ResourceWriter } from '../../domain/projection/resource-writer.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import type { Sql } from '../../platform/database/sql.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { chunksOf } from '../../platform/values/chunks.js';
+import { textOf, writeJson } from '../../platform/values/json.js';
+import { storable } from '../../platform/values/text.js';
+import type { NewMessage, Published } from '../api/message.dto.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
@@ -15,7 +15,7 @@ import { changeMessage, reportsOf } from './change-messages.js';
 import { rawMessages } from './raw-messages.js';
 
 /** In one statement, which must not be silent for long. */
-const MOST_DELIVERIES = 10_000;
+const MAX_DELIVERIES = 10_000;
 
 /** Writes messages: those of a change in the transaction that makes it, and an application's own. */
 @Injectable()
@@ -25,7 +25,7 @@ export class Outbox {
     private readonly dispatcher: Dispatcher,
     private readonly settings: Settings,
     private readonly clock: Clock,
-    projections: Projections,
+    projections: ResourceWriter,
   ) {
     projections.listen((sql, projected) => this.write(sql, projected));
   }
@@ -50,7 +50,7 @@ export class Outbox {
   }
 
   /** With no subscriber this is one statement, and no message is built. */
-  private async write(sql: Sql, projected: Projected): Promise<(() => void) | void> {
+  private async write(sql: Sql, projected: ProjectedBatch): Promise<(() => void) | void> {
     const reports = reportsOf(projected);
     const fresh = projected.events.filter((work) => work.fresh && work.notify);
     if (reports.length + fresh.length === 0) return;
@@ -63,7 +63,7 @@ export class Outbox {
 
     const now = this.clock.now();
     const written: number[][] = [];
-    for (const chunk of chunksOf(drafts, Math.ceil(MOST_DELIVERIES / audience.endpoints))) {
+    for (const chunk of chunksOf(drafts, Math.ceil(MAX_DELIVERIES / audience.endpoints))) {
       const [row] = await sql.query<{ endpoints: number[] }>(
         'SELECT tangguh.fan_out($1, $2) AS endpoints',
         [JSON.stringify(chunk), new Date(now)],

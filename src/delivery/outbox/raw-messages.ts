@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Sql } from '../../database/sql.js';
-import { resourceKey } from '../../domain/resource.js';
-import type { Work } from '../../domain/sql/claim-work.js';
-import type { Origin } from '../../facts/event-status.js';
+import { resourceKey } from '../../domain/kinds/resource.js';
+import type { Origin } from '../../ingestion/event-status.js';
+import type { WorkItem } from '../../ingestion/sql/claim-work.js';
+import type { Sql } from '../../platform/database/sql.js';
+import { isObject, type Json, writeJson } from '../../platform/values/json.js';
+import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { midtrans } from '../../providers/midtrans/index.js';
 import { Payload } from '../../providers/payload.js';
 import type { Provider } from '../../providers/provider.js';
 import type { Source } from '../../providers/source.js';
-import { isObject, type Json, writeJson } from '../../values/json.js';
-import { MAX_ID_LENGTH } from '../../values/text.js';
 import type { Draft } from './draft.js';
 
 // The type goes into a header, so it keeps only plain characters. A fetched object is no inbound
@@ -34,13 +34,13 @@ interface Forwarded {
 /** The messages that forward those of `events` that an endpoint has named. */
 export async function rawMessages(
   sql: Sql,
-  events: readonly Work[],
+  events: readonly WorkItem[],
   sources: ReadonlyMap<string, Source>,
 ): Promise<Draft[]> {
   const bySeq = new Map(events.map((work) => [work.seq, work]));
   const rows = await sql.query<Forwarded>(READ_FORWARDED, [[...bySeq.keys()]]);
   return rows.map(({ seq, event_type, origin, headers, body }) => {
-    const { kind, source, resource_id, order_id } = bySeq.get(seq) as Work;
+    const { kind, source, resource_id, order_id } = bySeq.get(seq) as WorkItem;
     // A source that only another replica knows yet may be Midtrans, whose signature must not go out.
     const provider = sources.get(source)?.provider ?? midtrans;
     return {

@@ -1,4 +1,8 @@
-import { columnList, DURABLY, routine } from '../../database/routine.js';
+import {
+  columnList,
+  sqlFunction,
+  SYNCHRONOUS_COMMIT,
+} from '../../platform/database/sql-function.js';
 import type { Ask, Position } from '../dispatch/agenda.js';
 import { recordAttempts } from './record-attempts.js';
 
@@ -60,7 +64,7 @@ const ASK: Record<keyof Ask, string> = {
  * an entry in the endpoint's lane, so a claim writes one row for an endpoint however many it takes.
  * The commit is synchronous, so that no message is sent which a failover could still undo.
  */
-export const claimDeliveries = routine<Args, ClaimRow>('claim_deliveries', {
+export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
   args: 'outcomes jsonb, asks jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
   returns: `TABLE (delivery float8, attempt int, failures int, size int, created float8,
     event_id text, event_type text, idempotency_key text, resource text, lane json)`,
@@ -71,7 +75,7 @@ export const claimDeliveries = routine<Args, ClaimRow>('claim_deliveries', {
   BEGIN
     -- The rows are sent before the commit, so a replica that stops reading must not keep its locks.
     PERFORM set_config('tcp_user_timeout', '4000', true);
-    PERFORM ${DURABLY};
+    PERFORM ${SYNCHRONOUS_COMMIT};
     IF outcomes IS NOT NULL THEN
       PERFORM tangguh.${recordAttempts.name}(outcomes, at);
     END IF;

@@ -1,8 +1,8 @@
-import { DURABLY, routine } from '../../database/routine.js';
-import type { ResourceKey } from '../../domain/resource.js';
+import type { ResourceKey } from '../../domain/kinds/resource.js';
+import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
-const MOST_DELIVERIES = 2000;
+const MAX_DELIVERIES = 2000;
 
 /** A message is meant if any member fits it. */
 export interface MessageSubjects {
@@ -35,7 +35,7 @@ const MEANT = `
  * of `MessageSubjects`. Call it until it gives 0; a dry run counts them all at once. A pending delivery
  * becomes dead, as there is nothing left to send.
  */
-export const eraseMessages = routine<[subjects: string, dryRun: boolean], { erased: number }>(
+export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { erased: number }>(
   'erase_messages',
   {
     args: 'subjects jsonb, dry_run boolean, OUT erased int',
@@ -45,10 +45,10 @@ export const eraseMessages = routine<[subjects: string, dryRun: boolean], { eras
     BEGIN
       SELECT count(*), array_agg(seq) INTO erased, seqs FROM (
         SELECT seq, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier FROM (${MEANT}) meant) m
-      WHERE dry_run OR earlier < ${MOST_DELIVERIES};
+      WHERE dry_run OR earlier < ${MAX_DELIVERIES};
       IF dry_run OR erased = 0 THEN RETURN; END IF;
 
-      PERFORM ${DURABLY};
+      PERFORM ${SYNCHRONOUS_COMMIT};
       SELECT array_agg(id), array_agg(DISTINCT endpoint) INTO ids, endpoints
       FROM tangguh.deliveries WHERE message = ANY (seqs);
       ${lockLanes('endpoints')};

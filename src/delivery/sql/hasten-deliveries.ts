@@ -1,4 +1,4 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
 const STEP = 500;
@@ -7,7 +7,7 @@ const STEP = 500;
  * For an endpoint that has come back to life, makes some of what failed before due: now, or when its
  * `Retry-After` allows. It walks down the queue from `below`, and gives where to go on, if anywhere.
  */
-export const hastenDeliveries = routine<
+export const hastenDeliveries = sqlFunction<
   [endpoint: number, below: number, now: number],
   { next: number | null }
 >('hasten_deliveries', {

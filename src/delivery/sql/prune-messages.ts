@@ -1,7 +1,7 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 
-const MOST_MESSAGES = 1000;
-const MOST_DELIVERIES = 2000;
+const MAX_MESSAGES = 1000;
+const MAX_DELIVERIES = 2000;
 
 export interface Pruned {
   removed: number;
@@ -14,16 +14,18 @@ export interface Pruned {
  * before a time. One with a pending or dead delivery stays. Start with `after` at `'0'`. The event ids
  * that applications chose are kept elsewhere, so they are still known as repeated.
  */
-export const pruneMessages = routine<[before: string, after: string], Pruned>('prune_messages', {
-  args: 'before timestamptz, after bigint, OUT removed int, OUT next bigint',
-  returns: 'record',
-  body: `DECLARE
+export const pruneMessages = sqlFunction<[before: string, after: string], Pruned>(
+  'prune_messages',
+  {
+    args: 'before timestamptz, after bigint, OUT removed int, OUT next bigint',
+    returns: 'record',
+    body: `DECLARE
     old bigint[];
   BEGIN
     SELECT array_agg(seq) FILTER (WHERE created_at < before), max(seq) INTO old, next FROM (
       SELECT seq, created_at, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier
-      FROM tangguh.messages WHERE seq > after ORDER BY seq LIMIT ${MOST_MESSAGES}) m
-    WHERE earlier < ${MOST_DELIVERIES};
+      FROM tangguh.messages WHERE seq > after ORDER BY seq LIMIT ${MAX_MESSAGES}) m
+    WHERE earlier < ${MAX_DELIVERIES};
     IF old IS NULL THEN next := NULL; END IF;
 
     -- A retry that comes now either is seen by the next statement, or finds nothing.
@@ -42,4 +44,5 @@ export const pruneMessages = routine<[before: string, after: string], Pruned>('p
     )
     SELECT count(*) INTO removed FROM messages;
   END`,
-});
+  },
+);

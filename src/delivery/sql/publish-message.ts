@@ -1,16 +1,16 @@
-import { LOCKS } from '../../database/migrate.js';
-import { DURABLY, routine } from '../../database/routine.js';
+import { LOCKS } from '../../platform/database/migrate.js';
+import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 
 type Args = [at: Date, type: string, resource: string, names: string, eventId: string | null];
 
 /** Commits an application's message. `written` lists its endpoints, and is `null` for a repeated id. */
-export const publishMessage = routine<Args, { event_id: string; written: number[] | null }>(
+export const publishMessage = sqlFunction<Args, { event_id: string; written: number[] | null }>(
   'publish_message',
   {
     args: 'at timestamptz, type text, resource text, names jsonb, given_id text',
     returns: 'TABLE (event_id text, written int[])',
     body: `BEGIN
-      PERFORM ${DURABLY}, pg_advisory_xact_lock_shared(${LOCKS.subscriptions}, 0);
+      PERFORM ${SYNCHRONOUS_COMMIT}, pg_advisory_xact_lock_shared(${LOCKS.subscriptions}, 0);
       RETURN QUERY SELECT * FROM tangguh.publish_at(at, type, resource, names, given_id);
     END`,
   },

@@ -1,15 +1,16 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
 const STEP = 1000;
 
 /** Removes some of a deleted endpoint's deliveries, from a time on. Gives where to go on, if anywhere. */
-export const purgeDeliveries = routine<[endpoint: number, from: string], { next: string | null }>(
-  'purge_deliveries',
-  {
-    args: 'its int, since timestamptz, OUT next timestamptz',
-    returns: 'timestamptz',
-    body: `DECLARE
+export const purgeDeliveries = sqlFunction<
+  [endpoint: number, from: string],
+  { next: string | null }
+>('purge_deliveries', {
+  args: 'its int, since timestamptz, OUT next timestamptz',
+  returns: 'timestamptz',
+  body: `DECLARE
       ids bigint[];
     BEGIN
       ${lockLanes('ARRAY[its]')};
@@ -22,5 +23,4 @@ export const purgeDeliveries = routine<[endpoint: number, from: string], { next:
       DELETE FROM tangguh.deliveries WHERE id = ANY (ids);
       DELETE FROM tangguh.attempts WHERE delivery = ANY (ids);
     END`,
-  },
-);
+});

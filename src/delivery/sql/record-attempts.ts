@@ -1,4 +1,8 @@
-import { columnList, DURABLY, routine } from '../../database/routine.js';
+import {
+  columnList,
+  sqlFunction,
+  SYNCHRONOUS_COMMIT,
+} from '../../platform/database/sql-function.js';
 import type { Answer } from '../dispatch/answer.js';
 import type { Verdict } from '../dispatch/retry-policy.js';
 import { lockLanes } from './lock-lanes.js';
@@ -44,11 +48,11 @@ const REVIVAL = 10;
  * Records outcomes and ends their leases. One whose attempt already
  * has an outcome changes nothing: its worker outlived the lease, or is repeating a commit.
  */
-export const recordAttempts = routine<[outcomes: string, now: number]>('record_attempts', {
+export const recordAttempts = sqlFunction<[outcomes: string, now: number]>('record_attempts', {
   args: 'outcomes jsonb, at bigint',
   returns: 'void',
   body: `BEGIN
-    PERFORM ${DURABLY};
+    PERFORM ${SYNCHRONOUS_COMMIT};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM jsonb_to_recordset(outcomes) AS o(endpoint int))')};
 
     -- Rows are found one by one and then named by ctid, which the lanes' locks keep valid. Given a

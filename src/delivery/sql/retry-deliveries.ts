@@ -1,18 +1,18 @@
-import { DURABLY, routine } from '../../database/routine.js';
+import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
 /**
  * Makes deliveries due now, unless their message was erased. One that had ended starts the schedule
  * again. Only those in one of `statuses` are taken: the caller's choice may be out of date.
  */
-export const retryDeliveries = routine<
+export const retryDeliveries = sqlFunction<
   [ids: string[], statuses: readonly string[], now: number],
   { retried: number }
 >('retry_deliveries', {
   args: 'ids bigint[], statuses text[], at bigint, OUT retried int',
   returns: 'int',
   body: `BEGIN
-    PERFORM ${DURABLY};
+    PERFORM ${SYNCHRONOUS_COMMIT};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM tangguh.deliveries WHERE id = ANY (ids))')};
 
     WITH chosen AS (

@@ -1,4 +1,4 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 import type { Position } from '../dispatch/agenda.js';
 import type { Lease } from './record-attempts.js';
 
@@ -12,7 +12,7 @@ export interface Head extends Position {
 }
 
 /** Finds every endpoint that has a pending delivery, with one step in the index for each. */
-export const surveyQueue = routine<[now: number], Head>('survey_queue', {
+export const surveyQueue = sqlFunction<[now: number], Head>('survey_queue', {
   args: 'at bigint',
   returns: `TABLE (endpoint int, due float8, delivery float8, enabled boolean, untidy boolean,
     expired json)`,

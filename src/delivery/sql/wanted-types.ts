@@ -1,5 +1,5 @@
-import { LOCKS } from '../../database/migrate.js';
-import { routine } from '../../database/routine.js';
+import { LOCKS } from '../../platform/database/migrate.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**
  * Whoever changes what endpoints subscribe to runs this first. It waits for the transactions that have
@@ -16,7 +16,7 @@ export interface Wanted {
   endpoints: number;
 }
 
-export const wantedTypes = routine<[types: string[]], Wanted>('wanted_types', {
+export const wantedTypes = sqlFunction<[types: string[]], Wanted>('wanted_types', {
   args: 'types text[], OUT wanted text[], OUT raw boolean, OUT endpoints int',
   returns: 'record',
   body: `BEGIN

@@ -1,7 +1,7 @@
-import type { Fact, Fields } from '../../facts/fact.js';
+import type { Fact, Fields } from '../kinds/fact.js';
 
 /** Evidence is weighed among at most this many facts of one time, since the cost is cubic. */
-export const MOST_WITH_EVIDENCE = 30;
+export const MAX_WITH_EVIDENCE = 30;
 
 export interface Standing {
   /** How many facts came after this one, and not before it as well. */

@@ -1,4 +1,3 @@
-import type { Attention } from '../../facts/kinds.js';
 import {
   compareDecimals,
   type Decimal,
@@ -6,10 +5,11 @@ import {
   largest,
   less,
   sum,
-} from '../../values/decimal.js';
-import { compareInstants, type Instant } from '../../values/instant.js';
-import { compareText } from '../../values/text.js';
-import { keyText, type Resource, type State } from '../resource.js';
+} from '../../platform/values/decimal.js';
+import { compareInstants, type Instant } from '../../platform/values/instant.js';
+import { compareText } from '../../platform/values/text.js';
+import type { Attention } from '../kinds/kinds.js';
+import { keyText, type Resource, type State } from '../kinds/resource.js';
 import { wasCaptured } from './payment.js';
 
 /** The money that a payment or invoice ever received; `undefined` if it received none. */

@@ -1,7 +1,7 @@
-import type { Fact, Fields } from '../../facts/fact.js';
-import type { Kind, Role } from '../../facts/kinds.js';
-import type { EventFacts } from '../resource.js';
-import { MOST_WITH_EVIDENCE } from './evidence.js';
+import type { Fact, Fields } from '../kinds/fact.js';
+import type { Kind, Role } from '../kinds/kinds.js';
+import type { EventFacts } from '../kinds/resource.js';
+import { MAX_WITH_EVIDENCE } from './evidence.js';
 import { compareProgress, type Entry, groupIntoMoments, sortMoment } from './sort-key.js';
 import { Stated } from './stated.js';
 
@@ -56,13 +56,13 @@ export function resolvePart(kind: Kind, entries: Entry[]): Part {
  */
 function reorderable(moment: Entry[]): Entry[] {
   if (!moment.some(({ fact }) => fact.previous)) return [];
-  if (moment.length <= MOST_WITH_EVIDENCE) return moment;
+  if (moment.length <= MAX_WITH_EVIDENCE) return moment;
   const seen = new Map<string, number>();
   return moment.filter(({ fact }) => {
     if (!fact.previous) return true;
     const sort = String(statements(fact).map(([name]) => name));
     seen.set(sort, (seen.get(sort) ?? 0) + 1);
-    return (seen.get(sort) ?? 0) <= MOST_WITH_EVIDENCE + 1;
+    return (seen.get(sort) ?? 0) <= MAX_WITH_EVIDENCE + 1;
   });
 }
 

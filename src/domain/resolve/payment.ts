@@ -1,6 +1,6 @@
-import type { Fields } from '../../facts/fact.js';
-import { compareDecimals, isPositive, largest } from '../../values/decimal.js';
-import { compareInstants } from '../../values/instant.js';
+import { compareDecimals, isPositive, largest } from '../../platform/values/decimal.js';
+import { compareInstants } from '../../platform/values/instant.js';
+import type { Fields } from '../kinds/fact.js';
 import type { Part } from './part.js';
 import { refundedOf } from './refunds.js';
 

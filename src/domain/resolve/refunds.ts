@@ -1,5 +1,11 @@
-import { compareDecimals, type Decimal, largest, less, sum } from '../../values/decimal.js';
-import { compareInstants } from '../../values/instant.js';
+import {
+  compareDecimals,
+  type Decimal,
+  largest,
+  less,
+  sum,
+} from '../../platform/values/decimal.js';
+import { compareInstants } from '../../platform/values/instant.js';
 import type { Part } from './part.js';
 
 /**

@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { KINDS, PAYMENT_STATUSES, ROLES, statusesOf } from '../../facts/kinds.js';
-import { Ledger } from '../ledger.js';
+import { KINDS, PAYMENT_STATUSES, ROLES, statusesOf } from '../kinds/kinds.js';
+import { LoadedResource } from '../projection/loaded-resource.js';
 import { resolve } from './resolve.js';
 
 const RUNS = { seed: 20_250_820, numRuns: 600 };
@@ -79,7 +79,7 @@ describe.each(KINDS)('the state of a %s', (kind) => {
   test.each([9, 120])('is the same when, of up to %i events, only the basis is kept', (most) => {
     fc.assert(
       fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
-        const ledger = new Ledger({ kind, source: 's', id: '1' });
+        const ledger = new LoadedResource({ kind, source: 's', id: '1' });
         for (const event of stored(arrivals)) ledger.settle(NOW, event);
         expect(ledger.resource).toMatchObject(resolve(kind, events).state!);
       }),
@@ -109,7 +109,7 @@ test('an order is the same in any order of its payments and invoices', () => {
 });
 
 test('a long history keeps a short basis', () => {
-  const ledger = new Ledger({ kind: 'subscription', source: 's', id: '1' });
+  const ledger = new LoadedResource({ kind: 'subscription', source: 's', id: '1' });
   for (let n = 0; n < 1000; n++) {
     const fields = { status: n % 2 ? 'active' : 'past_due', customer_id: n ? undefined : 'c1' };
     const facts = [{ version: `${n}`, fields }];

@@ -1,15 +1,15 @@
-import type { Fields } from '../../facts/fact.js';
-import { type Kind, ROLES } from '../../facts/kinds.js';
-import { currencyDigits } from '../../values/currency.js';
-import { type Decimal, pad } from '../../values/decimal.js';
-import { compareInstants, type Instant, toMicroseconds } from '../../values/instant.js';
-import { compareText } from '../../values/text.js';
-import type { EventFacts, Resource, State } from '../resource.js';
+import { currencyDigits } from '../../platform/values/currency.js';
+import { type Decimal, pad } from '../../platform/values/decimal.js';
+import { compareInstants, type Instant, toMicroseconds } from '../../platform/values/instant.js';
+import { compareText } from '../../platform/values/text.js';
+import type { Fields } from '../kinds/fact.js';
+import { type Kind, ROLES } from '../kinds/kinds.js';
+import type { EventFacts, Resource, State } from '../kinds/resource.js';
 import { rollUp } from './order.js';
 import { type Part, resolvePart } from './part.js';
 import { addUpPayment } from './payment.js';
 import { refundedOf } from './refunds.js';
-import { compareIdentities, type Entry, entriesByPart } from './sort-key.js';
+import { compareIdentities, entriesByPart, type Entry } from './sort-key.js';
 
 export interface Resolution {
   /** Absent when nothing tells of the resource. */

@@ -1,10 +1,10 @@
-import type { Fact } from '../../facts/fact.js';
-import { type Kind, PAYMENT_STATUSES, statusesOf } from '../../facts/kinds.js';
-import { compareDecimals } from '../../values/decimal.js';
-import { compareInstants } from '../../values/instant.js';
-import { compareText } from '../../values/text.js';
-import type { EventFacts } from '../resource.js';
-import { MOST_WITH_EVIDENCE, type Standing, weighEvidence } from './evidence.js';
+import { compareDecimals } from '../../platform/values/decimal.js';
+import { compareInstants } from '../../platform/values/instant.js';
+import { compareText } from '../../platform/values/text.js';
+import type { Fact } from '../kinds/fact.js';
+import { type Kind, PAYMENT_STATUSES, statusesOf } from '../kinds/kinds.js';
+import type { EventFacts } from '../kinds/resource.js';
+import { MAX_WITH_EVIDENCE, type Standing, weighEvidence } from './evidence.js';
 
 /** A fact with what it is sorted by. */
 export interface Entry extends Standing {
@@ -78,7 +78,7 @@ export function groupIntoMoments(entries: Entry[]): Entry[][] {
 export function sortMoment(moment: Entry[]): Entry[] {
   if (moment.length < 2) return moment;
   const witnesses = moment.filter(({ fact }) => fact.previous);
-  if (witnesses.length <= MOST_WITH_EVIDENCE) {
+  if (witnesses.length <= MAX_WITH_EVIDENCE) {
     const standings = weighEvidence(witnesses.map(({ fact }) => fact));
     witnesses.forEach((entry, index) => Object.assign(entry, standings[index]));
   }

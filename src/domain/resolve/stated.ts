@@ -1,4 +1,4 @@
-import type { Fact, Fields } from '../../facts/fact.js';
+import type { Fact, Fields } from '../kinds/fact.js';
 
 /** What facts have stated so far, when they are taken from the highest down. */
 export class Stated {

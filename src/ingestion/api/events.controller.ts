@@ -1,16 +1,16 @@
 import { Get, Param, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { ApiController, Operation } from '../../api/api-controller.js';
-import { type Page, ReturnsPage } from '../../api/page.js';
-import { Events } from '../events.js';
-import { EventDetail, EventQuery, EventSummary, RawQuery } from './event-shapes.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { type Page, ReturnsPage } from '../../platform/http/page.js';
+import { EventRepository } from '../event.repository.js';
+import { EventDetail, EventQuery, EventSummary, RawQuery } from './event.dto.js';
 
 const BYTES = 'application/octet-stream';
 
 @ApiController('v1/events', 'Events')
 export class EventsController {
-  constructor(private readonly events: Events) {}
+  constructor(private readonly events: EventRepository) {}
 
   @Get()
   @Operation('List events')

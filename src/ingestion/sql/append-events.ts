@@ -1,4 +1,8 @@
-import { columnList, DURABLY, routine } from '../../database/routine.js';
+import {
+  columnList,
+  sqlFunction,
+  SYNCHRONOUS_COMMIT,
+} from '../../platform/database/sql-function.js';
 import type { Arrival } from '../arrival.js';
 import { READING_COLUMNS } from '../event.entities.js';
 
@@ -42,13 +46,15 @@ export interface Appended {
  * Appends a batch in one commit. Rows go in by event id, so that two batches with the same events
  * wait for each other instead of deadlocking, while `seq` keeps the order in which they came.
  */
-export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended>('append_events', {
-  args: 'arrivals jsonb, bodies bytea, OUT stored int[], OUT first_work bigint',
-  returns: 'record',
-  body: `DECLARE
+export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appended>(
+  'append_events',
+  {
+    args: 'arrivals jsonb, bodies bytea, OUT stored int[], OUT first_work bigint',
+    returns: 'record',
+    body: `DECLARE
     again bigint[];
   BEGIN
-    PERFORM ${DURABLY};
+    PERFORM ${SYNCHRONOUS_COMMIT};
 
     WITH numbered AS (
       SELECT nextval('tangguh.events_seq_seq') AS seq, * FROM (${ARRIVALS}) a
@@ -121,7 +127,8 @@ export const appendEvents = routine<[arrivals: string, bodies: Buffer], Appended
       SELECT least(first_work, min(seq)) INTO first_work FROM queued;
     END IF;
   END`,
-});
+  },
+);
 
 /** The arguments of `appendEvents`. The bodies go as one binary value, which needs no encoding. */
 export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodies: Buffer] {

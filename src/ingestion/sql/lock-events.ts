@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { columnList, routine } from '../../database/routine.js';
-import type { EventReason, EventStatus, Origin } from '../../facts/event-status.js';
-import type { Reading } from '../../facts/reading.js';
+import { columnList, sqlFunction } from '../../platform/database/sql-function.js';
+import type { Reading } from '../../providers/reading.js';
+import type { EventReason, EventStatus, Origin } from '../event-status.js';
 import { READING_COLUMNS } from '../event.entities.js';
 
 const READING = Object.keys(READING_COLUMNS)
@@ -29,11 +29,13 @@ export interface StoredEvent extends Omit<Reading, 'status'> {
  * Holds events still against the projector, a replay and an erasure, and only then reads them. Work
  * is locked first: an event that is projected meanwhile is found among the outcomes.
  */
-export const lockEvents = routine<[seqs: string[], bodies: boolean], StoredEvent>('lock_events', {
-  args: 'seqs bigint[], bodies boolean',
-  returns: `TABLE (seq bigint, source text, event_id text, ${columnList(READING_COLUMNS)},
+export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean], StoredEvent>(
+  'lock_events',
+  {
+    args: 'seqs bigint[], bodies boolean',
+    returns: `TABLE (seq bigint, source text, event_id text, ${columnList(READING_COLUMNS)},
     changes text, origin text, notify boolean, erased boolean, headers json, body bytea)`,
-  body: `BEGIN
+    body: `BEGIN
     PERFORM FROM tangguh.work WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
     PERFORM FROM tangguh.outcomes WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
     RETURN QUERY
@@ -43,4 +45,5 @@ export const lockEvents = routine<[seqs: string[], bodies: boolean], StoredEvent
     LEFT JOIN LATERAL (SELECT * FROM tangguh.event_states WHERE seq = e.seq OFFSET 0) s ON true
     WHERE e.seq = ANY (seqs) ORDER BY e.seq;
   END`,
-});
+  },
+);

@@ -1,6 +1,12 @@
-import { instantAt } from '../../values/instant.js';
-import { type Json, type JsonObject, objectOf, parseJson, textOf } from '../../values/json.js';
-import { Refusal } from '../../values/refusal.js';
+import { instantAt } from '../../platform/values/instant.js';
+import {
+  type Json,
+  type JsonObject,
+  objectOf,
+  parseJson,
+  textOf,
+} from '../../platform/values/json.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import { exampleResource } from '../generic/example.js';
 import { type GenericEvent, readResource, subjectOf } from '../generic/resource.js';
 import { checkBody, checkResource, Member, SHAPES } from '../generic/schema.js';

@@ -1,4 +1,4 @@
-import { type JsonObject, RawJson } from '../../values/json.js';
+import { type JsonObject, RawJson } from '../../platform/values/json.js';
 import type { ExampleOptions } from '../provider.js';
 import { splitType } from './resource.js';
 

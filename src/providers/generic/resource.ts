@@ -1,5 +1,11 @@
-import { isKind, type Kind } from '../../facts/kinds.js';
-import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import { isKind, type Kind } from '../../domain/kinds/kinds.js';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  textOf,
+} from '../../platform/values/json.js';
 import type { Report, StatedFields, Subject } from '../provider.js';
 import { paymentStatusFor, statusFor } from './statuses.js';
 

@@ -1,8 +1,8 @@
 import { ValidateBy, validateSync } from 'class-validator';
-import { isDecimalText } from '../../values/decimal.js';
-import { readInstant } from '../../values/instant.js';
-import { isObject, type Json, RawJson, textOf } from '../../values/json.js';
-import { Refusal } from '../../values/refusal.js';
+import { isDecimalText } from '../../platform/values/decimal.js';
+import { readInstant } from '../../platform/values/instant.js';
+import { isObject, type Json, RawJson, textOf } from '../../platform/values/json.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import { limitedId } from '../identify-event.js';
 import type { Payload } from '../payload.js';
 import { type GenericEvent, idMembers, PLAIN_FIELDS, splitType } from './resource.js';

@@ -1,4 +1,4 @@
-import { type Kind, PAYMENT_STATUSES, STATUSES } from '../../facts/kinds.js';
+import { type Kind, PAYMENT_STATUSES, STATUSES } from '../../domain/kinds/kinds.js';
 
 const SUCCESS = 'success successful succeeded complete completed';
 

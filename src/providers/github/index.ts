@@ -1,4 +1,4 @@
-import { type Json, objectOf, parseJson, textOf } from '../../values/json.js';
+import { type Json, objectOf, parseJson, textOf } from '../../platform/values/json.js';
 import { idOfBody } from '../derived-id.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';

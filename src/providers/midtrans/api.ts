@@ -1,5 +1,5 @@
-import { textOf } from '../../values/json.js';
-import { excerpt } from '../../values/text.js';
+import { textOf } from '../../platform/values/json.js';
+import { excerpt } from '../../platform/values/text.js';
 import { basicAuthorization, getObject, unexpected } from '../api-calls.js';
 import { ApiFailure, type ProviderApi } from '../provider-api.js';
 import { withoutSignature } from './signature.js';

@@ -1,5 +1,5 @@
-import { pad, product } from '../../values/decimal.js';
-import type { Json } from '../../values/json.js';
+import { pad, product } from '../../platform/values/decimal.js';
+import type { Json } from '../../platform/values/json.js';
 import { exampleFor } from '../examples.js';
 import type { ExampleOptions } from '../provider.js';
 import { STAGES } from './read.js';

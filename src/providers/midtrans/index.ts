@@ -1,5 +1,5 @@
-import { objectOf, parseJson, textOf, writeJson } from '../../values/json.js';
-import { Refusal } from '../../values/refusal.js';
+import { objectOf, parseJson, textOf, writeJson } from '../../platform/values/json.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import { derivedId } from '../derived-id.js';
 import type { Provider } from '../provider.js';
 import { wordOf } from '../status-words.js';

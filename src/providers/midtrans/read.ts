@@ -1,5 +1,11 @@
-import { sum } from '../../values/decimal.js';
-import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { sum } from '../../platform/values/decimal.js';
+import {
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { decimalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type JsonObject, textOf } from '../../values/json.js';
+import { type JsonObject, textOf } from '../../platform/values/json.js';
 
 export function midtransSignature(body: JsonObject, serverKey: string): string {
   const signed = [body.order_id, body.status_code, body.gross_amount].map(textOf).join('');

@@ -1,4 +1,4 @@
-import { compareInstants, instantAt, readInstant } from '../../values/instant.js';
+import { compareInstants, instantAt, readInstant } from '../../platform/values/instant.js';
 import {
   isObject,
   type Json,
@@ -6,7 +6,7 @@ import {
   objectOf,
   objectsOf,
   textOf,
-} from '../../values/json.js';
+} from '../../platform/values/json.js';
 import { getObject, pageAcross, unexpected, withQuery } from '../api-calls.js';
 import type { Get, ProviderApi } from '../provider-api.js';
 import { ENTITIES, type Entity, entityOf } from './read.js';

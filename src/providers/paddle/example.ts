@@ -1,5 +1,5 @@
-import { instantAt } from '../../values/instant.js';
-import type { Json, JsonObject } from '../../values/json.js';
+import { instantAt } from '../../platform/values/instant.js';
+import type { Json, JsonObject } from '../../platform/values/json.js';
 import { exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';

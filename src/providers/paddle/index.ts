@@ -1,4 +1,4 @@
-import { textOf } from '../../values/json.js';
+import { textOf } from '../../platform/values/json.js';
 import type { Provider } from '../provider.js';
 import { hmac, sendTime, valuesNamed } from '../signing.js';
 import { paddleApi } from './api.js';

@@ -1,5 +1,5 @@
-import { currencyDigits } from '../../values/currency.js';
-import { sum } from '../../values/decimal.js';
+import { currencyDigits } from '../../platform/values/currency.js';
+import { sum } from '../../platform/values/decimal.js';
 import {
   isObject,
   type Json,
@@ -7,7 +7,7 @@ import {
   objectOf,
   objectsOf,
   textOf,
-} from '../../values/json.js';
+} from '../../platform/values/json.js';
 import { decimalOf, fromMinorUnits, totalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, StatedFields, Statement } from '../provider.js';

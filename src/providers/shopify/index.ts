@@ -1,4 +1,4 @@
-import { instantAt } from '../../values/instant.js';
+import { instantAt } from '../../platform/values/instant.js';
 import { idOfBody } from '../derived-id.js';
 import { exampleFor } from '../examples.js';
 import type { Payload } from '../payload.js';

@@ -1,5 +1,11 @@
-import { less, sum } from '../../values/decimal.js';
-import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { less, sum } from '../../platform/values/decimal.js';
+import {
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { decimalOf } from '../minor-units.js';
 import type { Report } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';

@@ -1,5 +1,5 @@
-import { instantAt } from '../../values/instant.js';
-import { type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import { instantAt } from '../../platform/values/instant.js';
+import { type Json, type JsonObject, objectOf, textOf } from '../../platform/values/json.js';
 import { exampleResource } from '../generic/example.js';
 import { type GenericEvent, readResource } from '../generic/resource.js';
 import { checkBody, checkResource, Member, SHAPES } from '../generic/schema.js';

@@ -1,5 +1,5 @@
-import { instantAt } from '../../values/instant.js';
-import { objectOf, textOf } from '../../values/json.js';
+import { instantAt } from '../../platform/values/instant.js';
+import { objectOf, textOf } from '../../platform/values/json.js';
 import { idOfBody } from '../derived-id.js';
 import { exampleResource } from '../generic/example.js';
 import { readResource } from '../generic/resource.js';

@@ -1,4 +1,4 @@
-import { type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { type JsonObject, objectOf, objectsOf, textOf } from '../../platform/values/json.js';
 import { allPages, getObject, pageAcross, unexpected, withQuery } from '../api-calls.js';
 import type { Get, Page, ProviderApi } from '../provider-api.js';
 import { orderIdOf } from './members.js';

@@ -1,4 +1,10 @@
-import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import {
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { totalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn } from '../status-words.js';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../values/json.js';
+import type { Json, JsonObject } from '../../platform/values/json.js';
 import { exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';

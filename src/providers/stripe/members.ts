@@ -1,4 +1,10 @@
-import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { fromMinorUnits } from '../minor-units.js';
 
 const ZERO_DIGITS = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF';

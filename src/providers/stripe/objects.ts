@@ -1,5 +1,5 @@
-import type { Kind, Role } from '../../facts/kinds.js';
-import { type Json, type JsonObject, objectOf } from '../../values/json.js';
+import type { Kind, Role } from '../../domain/kinds/kinds.js';
+import { type Json, type JsonObject, objectOf } from '../../platform/values/json.js';
 import type { State } from '../provider.js';
 import { invoiceState, subscriptionState } from './billing.js';
 import { type Context, idOf } from './members.js';

@@ -1,5 +1,5 @@
-import { compareDecimals, type Decimal, isPositive, less } from '../../values/decimal.js';
-import { type Json, type JsonObject, objectOf, objectsOf } from '../../values/json.js';
+import { compareDecimals, type Decimal, isPositive, less } from '../../platform/values/decimal.js';
+import { type Json, type JsonObject, objectOf, objectsOf } from '../../platform/values/json.js';
 import { decimalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';

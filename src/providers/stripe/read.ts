@@ -1,4 +1,10 @@
-import { isObject, type Json, type JsonObject, objectOf, textOf } from '../../values/json.js';
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  objectOf,
+  textOf,
+} from '../../platform/values/json.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';
 import { subscriptionCurrency } from './billing.js';

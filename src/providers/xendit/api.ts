@@ -1,5 +1,11 @@
-import { instantAt } from '../../values/instant.js';
-import { type Json, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { instantAt } from '../../platform/values/instant.js';
+import {
+  type Json,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { allPages, basicAuthorization, getObject, unexpected, withQuery } from '../api-calls.js';
 import { ApiFailure, type Get, type ProviderApi } from '../provider-api.js';
 import { wordOf } from '../status-words.js';

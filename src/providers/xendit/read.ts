@@ -1,9 +1,15 @@
-import type { LookupTarget } from '../../facts/reading.js';
-import { sum } from '../../values/decimal.js';
-import { isObject, type JsonObject, objectOf, objectsOf, textOf } from '../../values/json.js';
+import { sum } from '../../platform/values/decimal.js';
+import {
+  isObject,
+  type JsonObject,
+  objectOf,
+  objectsOf,
+  textOf,
+} from '../../platform/values/json.js';
 import { decimalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement, Subject } from '../provider.js';
+import type { LookupTarget } from '../reading.js';
 import { statusIn, wordOf } from '../status-words.js';
 import { type Callback, callbackOf } from './callback.js';
 

@@ -1,8 +1,8 @@
 import { Body, Param, Post, Query } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
-import { ApiController, Operation } from '../../api/api-controller.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { Backfills } from '../backfills.js';
-import { BackfillRequest, SweepReport } from './lookup-shapes.js';
+import { BackfillRequest, SweepReport } from './lookup.dto.js';
 
 @ApiController('v1/sources', 'Overview')
 export class BackfillController {

@@ -1,13 +1,13 @@
 import { Body, Post, Query, type Type } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
-import { ApiController, Operation } from '../../api/api-controller.js';
-import { named } from '../../api/members.js';
-import { Key, KeyParams, pathOf } from '../../domain/api/resource-route.js';
-import { RESOURCE_FILTERS, titleOf } from '../../domain/api/resource-shapes.js';
-import type { ResourceKey } from '../../domain/resource.js';
-import type { Kind } from '../../facts/kinds.js';
+import type { Kind } from '../../domain/kinds/kinds.js';
+import type { ResourceKey } from '../../domain/kinds/resource.js';
+import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
+import { RESOURCE_FILTERS, titleOf } from '../../domain/queries/resource.dto.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { named } from '../../platform/http/response-fields.js';
 import { Reconciler } from '../reconciler.js';
-import { Reconciled } from './lookup-shapes.js';
+import { Reconciled } from './lookup.dto.js';
 
 export function reconcileController(kind: Kind): Type {
   class Filter extends RESOURCE_FILTERS[kind] {}

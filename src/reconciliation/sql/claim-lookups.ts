@@ -1,8 +1,8 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 import { type Lookup, PRIORITY } from '../lookup.js';
 
 /** Leases due lookups: for each `{source, free}` whose provider has not asked for a pause, `free` at most. */
-export const claimLookups = routine<[lanes: string, now: Date, leaseEnd: Date], Lookup>(
+export const claimLookups = sqlFunction<[lanes: string, now: Date, leaseEnd: Date], Lookup>(
   'claim_lookups',
   {
     args: 'lanes jsonb, at timestamptz, lease_end timestamptz',

@@ -1,9 +1,9 @@
-import { routine } from '../../database/routine.js';
-import type { Sql } from '../../database/sql.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Sql } from '../../platform/database/sql.js';
 import type { Lookup } from '../lookup.js';
 import type { Verdict } from '../verdict.js';
 
-const finish = routine<[verdict: string], { held: boolean }>('finish_lookup', {
+const finish = sqlFunction<[verdict: string], { held: boolean }>('finish_lookup', {
   args: 'verdict jsonb, OUT held boolean',
   returns: 'boolean',
   body: `DECLARE

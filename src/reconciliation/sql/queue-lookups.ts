@@ -1,9 +1,9 @@
-import { routine } from '../../database/routine.js';
-import type { Sql } from '../../database/sql.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Sql } from '../../platform/database/sql.js';
 import type { Ask } from '../lookup.js';
 
 /** Rows go in by key, so that two transactions wait for each other instead of deadlocking. */
-const queue = routine<[asks: string, now: Date]>('queue_lookups', {
+const queue = sqlFunction<[asks: string, now: Date]>('queue_lookups', {
   args: 'asks jsonb, at timestamptz',
   returns: 'void',
   body: `BEGIN

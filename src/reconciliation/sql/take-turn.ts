@@ -1,8 +1,8 @@
-import { routine } from '../../database/routine.js';
-import type { Instant } from '../../values/instant.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Instant } from '../../platform/values/instant.js';
 
 /** Books the next free moment to call a source's provider, so that all replicas share one rate. */
-export const takeTurn = routine<
+export const takeTurn = sqlFunction<
   [source: string, now: Date, gapMs: number],
   { turn: Instant; paused_until: Instant | null }
 >('take_turn', {

@@ -1,14 +1,14 @@
-import { routine } from '../../database/routine.js';
-import type { ResourceKey } from '../../domain/resource.js';
-import type { Instant } from '../../values/instant.js';
+import type { ResourceKey } from '../../domain/kinds/resource.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Instant } from '../../platform/values/instant.js';
 
-export const MOST_UNFINISHED = 500;
+export const MAX_UNFINISHED = 500;
 
 /**
  * A source's resources that wait for money, and last changed after a place and up to a time. The
  * condition is that of the index `resources_unfinished`.
  */
-export const unfinishedResources = routine<
+export const unfinishedResources = sqlFunction<
   [source: string, afterTime: string, afterSeq: string, until: string],
   ResourceKey & { changed_at: Instant; seq: string }
 >('unfinished_resources', {
@@ -22,6 +22,6 @@ export const unfinishedResources = routine<
         WHEN 'order' THEN status <> 'canceled' AND payment_status IN ('unpaid', 'pending', 'partially_paid')
         ELSE status IN ('pending', 'authorized', 'draft', 'open', 'past_due', 'incomplete')
       END
-    ORDER BY changed_at, seq LIMIT ${MOST_UNFINISHED};
+    ORDER BY changed_at, seq LIMIT ${MAX_UNFINISHED};
   END`,
 });

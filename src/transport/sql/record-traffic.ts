@@ -1,7 +1,7 @@
-import { routine } from '../../database/routine.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /** Adds request counts to their minute, and keeps the latest rejections of each source and reason. */
-export const recordTraffic = routine<
+export const recordTraffic = sqlFunction<
   [counts: string, rejections: string, now: string, keep: number]
 >('record_traffic', {
   args: 'counts jsonb, rejected jsonb, at timestamptz, keep int',

@@ -1,8 +1,8 @@
 import { afterAll, expect } from 'vitest';
-import { readSources } from '../../../src/config/sources.js';
-import { Client, until } from '../../support/client.js';
-import { envelope } from '../../support/events.js';
-import { Program } from '../../support/process.js';
+import { readSources } from '../../../src/ingestion/sources/read-sources.ts';
+import { Client, until } from '../../support/client.ts';
+import { envelope } from '../../support/events.ts';
+import { Program } from '../../support/process.ts';
 
 export const SHOP = { shop: { TYPE: 'envelope' } };
 

@@ -1,6 +1,6 @@
-import { transaction } from './midtrans.js';
-import { paddleAdjustment, paddleEvent, paddleSubscription, paddleTransaction } from './paddle.js';
-import { shopifyOrder } from './shopify.js';
+import { transaction } from './midtrans.ts';
+import { paddleAdjustment, paddleEvent, paddleSubscription, paddleTransaction } from './paddle.ts';
+import { shopifyOrder } from './shopify.ts';
 import {
   ACACIA,
   invoice,
@@ -10,8 +10,8 @@ import {
   subscriptionChange,
   T0,
   UNCAPTURED,
-} from './stripe.js';
-import { xenditInvoice, xenditPayment, xenditRefund } from './xendit.js';
+} from './stripe.ts';
+import { xenditInvoice, xenditPayment, xenditRefund } from './xendit.ts';
 
 /** What a provider sends about the resource `id`, and the state that it must come to. */
 export interface Story {

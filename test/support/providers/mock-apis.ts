@@ -1,5 +1,5 @@
-import { withSignatureKey } from './midtrans.js';
-import { type Dialect, MockServer, type Reply } from './mock-server.js';
+import { withSignatureKey } from './midtrans.ts';
+import { type Dialect, MockServer, type Reply } from './mock-server.ts';
 
 // oxlint-disable-next-line no-explicit-any
 type Item = Record<string, any>;

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { type Client, until } from '../client.js';
-import { envelope } from '../events.js';
-import type { Service } from '../service.js';
+import { type Client, until } from '../client.ts';
+import { envelope } from '../events.ts';
+import type { Service } from '../service.ts';
 
 /** What is at `/v1/<segments>`, or `undefined` if nothing is. */
 export async function find(client: Client, ...segments: string[]) {

@@ -1,6 +1,6 @@
-import { PROVIDERS } from '../../../src/providers/registry.js';
-import type { Source } from '../../../src/providers/source.js';
-import { SECRET } from '../environment.js';
+import { PROVIDERS } from '../../../src/providers/registry.ts';
+import type { Source } from '../../../src/providers/source.ts';
+import { SECRET } from '../environment.ts';
 
 export { SECRET };
 

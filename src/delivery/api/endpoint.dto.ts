@@ -1,0 +1,89 @@
+import { Input, NULLABLE, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
+import {
+  COUNT,
+  FLAG,
+  integer,
+  listOf,
+  TEXT,
+  TIME,
+  type ValueType,
+} from '../../platform/http/schemas.js';
+import { readUrl } from '../endpoints/endpoint-url.js';
+import { PATTERN } from '../endpoints/patterns.js';
+
+export const DEFAULT_CONCURRENCY = 32;
+const CONCURRENCY = integer(1, 200);
+const RATE = integer(1, 100_000);
+
+const URL_TEXT: ValueType<string> = {
+  schema: { type: 'string', format: 'uri', example: 'https://shop.example.com/webhooks' },
+  expected: 'an http:// or https:// URL of at most 2048 characters',
+  read: (value) => (typeof value === 'string' ? readUrl(value) : undefined),
+};
+
+const PATTERNS = listOf<string>({
+  schema: { type: 'string', example: 'order.*' },
+  expected: 'a type such as order.paid, or a pattern with * for whole words such as order.*',
+  read: (value) => (typeof value === 'string' ? PATTERN.exec(value.trim())?.[0] : undefined),
+});
+
+const ABOUT = {
+  url: 'Where to post. Credentials in it are sent as Basic authorization, and shown as `***`',
+  description: 'A note for people',
+  event_types: 'The types it gets. Without any, it gets all but `raw.*`',
+  max_concurrency: `The most attempts under way at once, over all replicas; ${DEFAULT_CONCURRENCY} by default`,
+  rate_limit: 'The most attempts per second, over all replicas; none by default',
+  retry_client_errors: 'Every 4xx is retried on the schedule',
+  enabled: 'While it is false, deliveries wait',
+};
+
+class EndpointOptions {
+  @Input(TEXT, ABOUT.description, NULLABLE) description?: string | null;
+  @Input(PATTERNS, ABOUT.event_types, NULLABLE) event_types?: string[] | null;
+  @Input(CONCURRENCY, ABOUT.max_concurrency) max_concurrency?: number;
+  @Input(RATE, ABOUT.rate_limit, NULLABLE) rate_limit?: number | null;
+  @Input(FLAG, ABOUT.retry_client_errors) retry_client_errors?: boolean;
+  @Input(FLAG, ABOUT.enabled) enabled?: boolean;
+}
+
+export class NewEndpoint extends EndpointOptions {
+  @Input(URL_TEXT, ABOUT.url, REQUIRED) url!: string;
+}
+
+export class EndpointChanges extends EndpointOptions {
+  @Input(URL_TEXT, ABOUT.url) url?: string;
+}
+
+export class Endpoint {
+  @ResponseField(TEXT, 'Starts with `ep_`') id!: string;
+  @ResponseField(URL_TEXT, ABOUT.url) url!: string;
+  @ResponseField(TEXT, ABOUT.description, NULLABLE) description!: string | null;
+  @ResponseField(PATTERNS, ABOUT.event_types, NULLABLE) event_types!: string[] | null;
+  @ResponseField(CONCURRENCY, ABOUT.max_concurrency) max_concurrency!: number;
+  @ResponseField(RATE, ABOUT.rate_limit, NULLABLE) rate_limit!: number | null;
+  @ResponseField(FLAG, ABOUT.retry_client_errors) retry_client_errors!: boolean;
+  @ResponseField(FLAG, ABOUT.enabled) enabled!: boolean;
+  @ResponseField(TEXT, 'Set if Tangguh disabled it', NULLABLE) disabled_reason!: string | null;
+  @ResponseField(COUNT, 'The attempts that have failed since one succeeded')
+  consecutive_failures!: number;
+  @ResponseField(
+    FLAG,
+    'False if ENCRYPTION_KEY cannot decrypt its secret; its deliveries then wait',
+  )
+  secret_readable!: boolean;
+  @ResponseField(TIME, 'When it was created') created_at!: string;
+}
+
+export class EndpointWithSecret extends Endpoint {
+  @ResponseField(TEXT, 'Signs its messages. It is shown only this once') secret!: string;
+}
+
+export class TestResult {
+  @ResponseField(FLAG, 'The endpoint answered with a 2xx') delivered!: boolean;
+  @ResponseField(TEXT, 'Of the `endpoint.test` message') event_id!: string;
+  @ResponseField(TEXT, 'As sent in X-Request-Id') request_id!: string;
+  @ResponseField(COUNT, 'How long it took') duration_ms!: number;
+  @ResponseField(COUNT, 'Null if there was no answer', NULLABLE) status_code!: number | null;
+  @ResponseField(TEXT, 'Why it failed', NULLABLE) error!: string | null;
+  @ResponseField(TEXT, "The answer's first 1 kB", NULLABLE) response!: string | null;
+}

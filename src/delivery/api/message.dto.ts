@@ -1,0 +1,57 @@
+import { Input, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
+import {
+  COUNT,
+  FLAG,
+  integer,
+  OBJECT,
+  oneOf,
+  TEXT,
+  TIME,
+  type ValueType,
+} from '../../platform/http/schemas.js';
+import { type JsonObject, textOf } from '../../platform/values/json.js';
+import { ENVELOPE_VERSION } from '../../providers/envelope/index.js';
+
+/** Both go into headers. `tangguh.publish` has the same rules. */
+const EVENT_TYPE: ValueType<string> = {
+  schema: { type: 'string', example: 'order.packed' },
+  expected: 'a name such as order.packed, and not start with "raw."',
+  read: (v) => (typeof v === 'string' ? /^(?!raw\.)\w[\w.:/-]{0,254}$/i.exec(v)?.[0] : undefined),
+};
+const EVENT_ID: ValueType<string> = {
+  schema: { type: 'string' },
+  expected: '1 to 255 ASCII characters without spaces',
+  read: (value) => /^[!-~]{1,255}$/.exec(textOf(value) ?? '')?.[0],
+};
+
+export class NewMessage {
+  @Input(EVENT_TYPE, "What endpoints' `event_types` are matched with", REQUIRED)
+  event_type!: string;
+  @Input(OBJECT, 'Sent as it is', REQUIRED) resource!: JsonObject;
+  @Input(EVENT_ID, 'Makes the call safe to repeat: an id is sent only once', { nullable: true })
+  event_id?: string | null;
+}
+
+export class Published {
+  @ResponseField(TEXT, 'The one that was given, or a new one') event_id!: string;
+  @ResponseField(FLAG, 'The event id was seen before, so nothing is sent') duplicate!: boolean;
+  @ResponseField(COUNT, 'The endpoints that it goes to') deliveries!: number;
+}
+
+/** The body that an endpoint is sent. Members may be added to it. */
+export class OutboundEnvelope {
+  @ResponseField(TEXT, 'The same in every attempt and for every endpoint') event_id!: string;
+  @ResponseField(TEXT, 'Such as `order.paid`, `invoice.updated` or `raw.stripe.invoice.paid`')
+  event_type!: string;
+  @ResponseField(oneOf([ENVELOPE_VERSION]), 'A breaking change takes a new one')
+  event_version!: string;
+  @ResponseField(TIME, 'When the message was written') occurred_at!: string;
+  @ResponseField(integer(1), 'Counts the attempts at this endpoint') delivery_attempt!: number;
+  @ResponseField(TEXT, 'Act once per key: messages that report the same step share it')
+  idempotency_key!: string;
+  @ResponseField(
+    OBJECT,
+    'The resource as the API shows it, with its `revision` also as `version`; or a forwarded body; or what was published',
+  )
+  resource!: JsonObject;
+}

@@ -1,0 +1,59 @@
+import { LOCKS } from '../../../platform/database/migrate.js';
+import { columnList, sqlFunction } from '../../../platform/database/sql-function.js';
+import type { Resource } from '../../kinds/resource.js';
+import {
+  EVENT_FACTS,
+  PROJECTED_STATUSES,
+  RESOURCE_COLUMNS,
+  resourceColumnsOf,
+} from '../resource-columns.js';
+
+export interface LockedRow extends Resource {
+  /** The JSON of the events of its basis. Absent on the members of an order. */
+  events: string | null;
+  /** Its row was deleted, and only its key and revision are known. */
+  removed: boolean;
+}
+
+/**
+ * Locks resources, those with no row yet too, and reads the ones that exist. An order's members come
+ * with it. Locks are taken in one order: all other kinds in a first call, then the orders.
+ */
+export const lockResources = sqlFunction<[keys: string, orders: boolean], LockedRow>(
+  'lock_resources',
+  {
+    args: 'keys jsonb, orders boolean',
+    returns: `TABLE (${columnList(RESOURCE_COLUMNS)}, events text, removed boolean)`,
+    body: `BEGIN
+    PERFORM pg_advisory_xact_lock(CASE WHEN orders THEN ${LOCKS.order} ELSE ${LOCKS.resource} END, hash)
+    FROM (SELECT DISTINCT hashtext(k.kind || k.source || k.id) AS hash
+          FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text) ORDER BY 1) sorted;
+
+    RETURN QUERY
+    SELECT ${resourceColumnsOf('r')},
+           coalesce((SELECT ${EVENT_FACTS}
+                     FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (r.basis) OFFSET 0) o
+                     WHERE (o.kind, o.resource_id) = (r.kind, r.id) AND o.status IN ${PROJECTED_STATUSES}), '[]'),
+           false
+    FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
+    LATERAL (SELECT * FROM tangguh.resources WHERE id = k.id OFFSET 0) r
+    WHERE r.kind = k.kind AND r.source = k.source;
+
+    IF orders THEN
+      RETURN QUERY
+      SELECT ${resourceColumnsOf('r').replace('r.metadata', `'{}'::text`)}, NULL::text, false
+      FROM jsonb_to_recordset(keys) AS k(id text),
+      LATERAL (SELECT * FROM tangguh.resources WHERE order_id = k.id OFFSET 0) r;
+    END IF;
+
+    IF EXISTS (SELECT FROM tangguh.removed_resources WHERE id >= '') THEN
+      FOR kind, source, id, revision, removed IN
+        SELECT r.kind, r.source, r.id, r.revision, true
+        FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
+        LATERAL (SELECT * FROM tangguh.removed_resources
+                 WHERE (id, kind, source) = (k.id, k.kind, k.source) OFFSET 0) r
+      LOOP RETURN NEXT; END LOOP;
+    END IF;
+  END`,
+  },
+);

@@ -1,0 +1,63 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { stringify } from 'csv-stringify/sync';
+import type { Response } from 'express';
+import type { Kind } from '../kinds/kinds.js';
+import { type Resource, shownFields } from '../kinds/resource.js';
+import { RESOURCE_COLUMNS } from '../projection/resource-columns.js';
+
+/** Excel spills the rest of a longer cell into the rows below. */
+const LONGEST_CELL = 32_767;
+
+/** An apostrophe is among them, so that dropping the first one always gives the text back. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r'])/;
+const SAFE_INTEGER = /^(0|[1-9]\d{0,10})$/;
+const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const NUMBER_OR_DATE = new RegExp(
+  String.raw`^(?=.*\d)[\d\s.,:/$%()-]*(e[+-]?|t|[ap]m|${MONTH})?[\d\s.,:/%-]*$|^(true|false)$`,
+  'i',
+);
+const LONGEST_NUMBER = 320;
+
+/** A sender's text, behind an apostrophe if a spreadsheet would run it or turn it into a value. */
+export function asText(text: string): string {
+  const converted =
+    text.length <= LONGEST_NUMBER && !SAFE_INTEGER.test(text) && NUMBER_OR_DATE.test(text);
+  const cell = converted || FORMULA.test(text) ? `'${text}` : text;
+  return cell.length > LONGEST_CELL ? `${cell.slice(0, LONGEST_CELL - 1)}…` : cell;
+}
+
+function cellOf(resource: Resource, name: keyof Resource): string {
+  const value = resource[name] ?? '';
+  if (Array.isArray(value)) return value.join(' ');
+  return RESOURCE_COLUMNS[name] === 'text' ? asText(String(value)) : String(value);
+}
+
+async function* csvOf(kind: Kind, pages: AsyncIterable<Resource[]>): AsyncGenerator<string> {
+  const columns = shownFields(kind);
+  let first = true;
+  for await (const page of pages) {
+    const rows = page.map((resource) => columns.map((name) => cellOf(resource, name)));
+    // Without a byte order mark, Excel does not read the file as UTF-8.
+    const options = { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/, bom: first } as const;
+    yield stringify(first ? [columns, ...rows] : rows, options);
+    first = false;
+  }
+}
+
+/** An error on the first page is an ordinary error answer. A later one cuts the connection. */
+export async function sendCsv(
+  response: Response,
+  kind: Kind,
+  pages: AsyncIterable<Resource[]>,
+): Promise<void> {
+  const csv = csvOf(kind, pages);
+  const { value: start } = await csv.next();
+  response.attachment(`${kind}s.csv`).write(start);
+  try {
+    await pipeline(Readable.from(csv, { objectMode: false }), response);
+  } catch (error) {
+    const readerLeft = (error as NodeJS.ErrnoException).code === 'ERR_STREAM_PREMATURE_CLOSE';
+    if (!readerLeft) throw error;
+  }
+}

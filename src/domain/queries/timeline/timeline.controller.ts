@@ -1,0 +1,30 @@
+import { Get, Query, type Type } from '@nestjs/common';
+import { ApiController, Operation } from '../../../platform/http/api-controller.js';
+import { type Page, PageQuery, ReturnsPage } from '../../../platform/http/page.js';
+import { named } from '../../../platform/http/response-fields.js';
+import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import type { Kind } from '../../kinds/kinds.js';
+import type { ResourceKey } from '../../kinds/resource.js';
+import { Key, KeyParams, pathOf } from '../resource-route.js';
+import { titleOf } from '../resource.dto.js';
+import { TimelineEvent } from './timeline.dto.js';
+import { TimelineService } from './timeline.service.js';
+
+export function timelineController(kind: Kind): Type {
+  const members = kind === 'order' ? ', with the events of its payments and invoices' : '';
+
+  @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
+  class TimelineController {
+    constructor(private readonly timelines: TimelineService) {}
+
+    @Get(`${pathOf(kind)}/events`)
+    @KeyParams(kind)
+    @AllowReadToken()
+    @Operation(`Get the timeline of one ${kind}${members}`)
+    @ReturnsPage(TimelineEvent)
+    read(@Key(kind) key: ResourceKey, @Query() page: PageQuery): Promise<Page<TimelineEvent>> {
+      return this.timelines.read(key, page);
+    }
+  }
+  return named(`${titleOf(kind)}TimelineController`, TimelineController);
+}

@@ -1,0 +1,27 @@
+import { EventSummary } from '../../../ingestion/api/event.dto.js';
+import { NULLABLE, ResponseField } from '../../../platform/http/response-fields.js';
+import { integer, OBJECT, TEXT, TIME } from '../../../platform/http/schemas.js';
+import type { Fields } from '../../kinds/fact.js';
+import type { Changes } from '../../kinds/resource.js';
+import { CHANGES } from '../resource.dto.js';
+
+export const MAX_RANKED = 1000;
+
+export class TimelineEvent extends EventSummary {
+  @ResponseField(TEXT, 'What it changed, or why it did not, in a sentence') summary!: string;
+  @ResponseField(CHANGES, 'What it changed in its own resource', NULLABLE) changes!: Changes | null;
+  @ResponseField(CHANGES, "What that changed in the resource's order", NULLABLE)
+  order_changes!: Changes | null;
+  @ResponseField(OBJECT, 'The fields that it states, without metadata', NULLABLE)
+  stated!: Fields | null;
+  @ResponseField(TEXT, 'The part of a payment that it is about, such as `refund re_1`', NULLABLE)
+  part!: string | null;
+  @ResponseField(TIME, "The sender's time", NULLABLE) occurred_at!: string | null;
+  @ResponseField(TEXT, "The sender's version", NULLABLE) version!: string | null;
+  @ResponseField(
+    integer(1),
+    `Its place in the true order of this timeline, from 1. Null if it is not projected, or not among the latest ${MAX_RANKED}`,
+    NULLABLE,
+  )
+  rank!: number | null;
+}

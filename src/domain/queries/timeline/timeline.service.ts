@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import type { EventSummary } from '../../../ingestion/api/event.dto.js';
+import { EventStateEntity } from '../../../ingestion/event.entities.js';
+import { selectEvents } from '../../../ingestion/event.repository.js';
+import { Database } from '../../../platform/database/database.js';
+import {
+  type Page,
+  type PageRequest,
+  readPage,
+  selectColumns,
+} from '../../../platform/http/page.js';
+import type { Fact } from '../../kinds/fact.js';
+import type { Changes, ResourceKey } from '../../kinds/resource.js';
+import { PROJECTED_STATUSES } from '../../projection/resource-columns.js';
+import { type LoggedFacts, parseFacts, type Unparsed } from '../logged-facts.js';
+import { noSuchResource } from '../resource.repository.js';
+import { latestEvents } from './latest-events.js';
+import { summaryOf } from './summary.js';
+import { MAX_RANKED, type TimelineEvent } from './timeline.dto.js';
+import { trueOrder } from './true-order.js';
+
+interface Row extends EventSummary {
+  seq: string;
+  facts: string | null;
+  changes: string | null;
+  order_changes: string | null;
+  /** The order that its resource names today. */
+  current_order: string | null;
+}
+
+const CURRENT_ORDER = `(SELECT order_id FROM tangguh.resources r
+  WHERE (r.id, r.kind, r.source) = (s.resource_id, s.kind, s.source))`;
+
+/** Tells what each event did to a resource, whether or not that resource came to exist. */
+@Injectable()
+export class TimelineService {
+  constructor(private readonly database: Database) {}
+
+  read(key: ResourceKey, request: PageRequest): Promise<Page<TimelineEvent>> {
+    return this.database.snapshot(async ({ manager }) => {
+      const { limit = 50, cursor } = request;
+      const query = selectEvents(manager)
+        .addSelect(CURRENT_ORDER, 'current_order')
+        .where(`e.seq = ANY (${latestEvents(key, limit + 1, cursor !== undefined)})`, { ...key });
+      selectColumns(query, 's', ['seq', 'facts', 'changes', 'order_changes']);
+      const page = await readPage<Row>(query, { time: 's.received_at', seq: 's.seq' }, request);
+      if (page.data.length === 0 && cursor === undefined) throw noSuchResource(key);
+
+      const rows = await projectedEvents(manager, key).getRawMany<Unparsed<LoggedFacts>>();
+      const ranks = trueOrder(rows.map(parseFacts<LoggedFacts>));
+      return { ...page, data: page.data.map((row) => present(row, key, ranks)) };
+    });
+  }
+}
+
+function projectedEvents(
+  manager: EntityManager,
+  key: ResourceKey,
+): SelectQueryBuilder<ObjectLiteral> {
+  const query = manager
+    .createQueryBuilder<ObjectLiteral>(EventStateEntity, 's')
+    .select([])
+    .where(`s.seq = ANY (${latestEvents(key, MAX_RANKED, false)})`, { ...key })
+    .andWhere(`s.status IN ${PROJECTED_STATUSES}`)
+    .orderBy('s.seq');
+  selectColumns(query, 's', ['seq', 'source', 'event_id', 'kind', 'resource_id']);
+  selectColumns(query, 's', ['received_at', 'facts']);
+  return query;
+}
+
+function present(row: Row, key: ResourceKey, ranks: Map<string, number>): TimelineEvent {
+  const { seq, facts, current_order, ...event } = row;
+  const [fact] = JSON.parse(facts ?? '[]') as Fact[];
+  const changes = JSON.parse(row.changes ?? 'null') as Changes | null;
+  // A payment that moves between orders is in the timelines of both, but tells only of the later.
+  const [left, joined] = changes?.order_id ?? [];
+  const changedOrder = joined ?? left ?? row.order_id ?? current_order ?? key.id;
+  const ofAnotherOrder = key.kind === 'order' && changedOrder !== key.id;
+
+  const shown = {
+    ...event,
+    changes,
+    order_changes: ofAnotherOrder
+      ? null
+      : (JSON.parse(row.order_changes ?? 'null') as Changes | null),
+    stated: fact ? statedBy(fact) : null,
+    part: fact?.part ? `${fact.part.role} ${fact.part.id}` : null,
+    occurred_at: fact?.time ?? null,
+    version: fact?.version ?? null,
+    rank: ranks.get(seq) ?? null,
+  };
+  return { ...shown, summary: summaryOf(shown) };
+}
+
+function statedBy({ fields }: Fact): Fact['fields'] {
+  const { settled, shop_record, default_currency, metadata_tag, ...stated } = fields;
+  return stated;
+}

@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { messageOf, Refusal } from '../../platform/values/refusal.js';
+import { excerpt } from '../../platform/values/text.js';
+import type { Payload } from '../../providers/payload.js';
+import type { Source } from '../../providers/source.js';
+import { acknowledge, type Acknowledgement } from '../api/event.dto.js';
+import { type Arrival, arrivalOf, resourceOf } from '../arrival.js';
+import { unlessErased } from '../erased-resources.js';
+import { EventLog } from '../event-log.js';
+import { EventRepository } from '../event.repository.js';
+import { untilProjected } from '../work-queue.js';
+import type { BadLine, ImportReport } from './import.dto.js';
+import { linesOf, payloadOf } from './lines.js';
+
+/** Adds events for which the token vouches, in place of a signature. */
+@Injectable()
+export class ImportService {
+  constructor(
+    private readonly database: Database,
+    private readonly eventLog: EventLog,
+    private readonly events: EventRepository,
+    private readonly clock: Clock,
+  ) {}
+
+  async addOne(
+    source: Source,
+    payload: Payload,
+    requestId: string,
+    notify: boolean,
+  ): Promise<{ status: number; answer: Acknowledgement }> {
+    const arrival = this.read(source, payload, requestId, notify);
+    const stored = await this.eventLog.append(arrival);
+    return { status: stored ? arrival.statusCode : 200, answer: acknowledge(arrival, stored) };
+  }
+
+  /** Answers once the events are projected, so that an import goes no faster than the projector. */
+  async addLines(source: Source, text: Buffer, requestId: string): Promise<ImportReport> {
+    const lines = linesOf(text);
+    const before = await this.events.lastSeq();
+    const read: Arrival[] = [];
+    const bad_lines: BadLine[] = [];
+    for (const [index, line] of lines.entries()) {
+      if (line.length === 0) continue;
+      try {
+        read.push(this.read(source, payloadOf(line), requestId, false));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        bad_lines.push({ line: index + 1, reason: error.reason, details: error.message });
+      }
+    }
+
+    const arrivals = await unlessErased(this.database, read, resourceOf);
+    const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
+    const added = arrivals.filter((_, index) => stored[index]);
+    if (added.length > 0) await untilProjected(this.database, before, await this.events.lastSeq());
+    return {
+      lines: lines.length,
+      added: added.length,
+      ignored: added.filter(({ answer }) => answer === 'ignored').length,
+      quarantined: added.filter(({ answer }) => answer === 'quarantined').length,
+      duplicates: arrivals.length - added.length,
+      erased: read.length - arrivals.length,
+      bad_lines,
+    };
+  }
+
+  private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {
+    try {
+      return arrivalOf(source, payload, { receivedAt: this.clock.now(), requestId, notify });
+    } catch (error) {
+      // A custom provider may throw anything, and a missing header is no matter of the token.
+      if (error instanceof Refusal && error.reason !== 'missing_header') throw error;
+      throw new Refusal('schema_error', excerpt(messageOf(error)));
+    }
+  }
+}

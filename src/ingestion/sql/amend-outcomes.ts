@@ -1,0 +1,24 @@
+import { columnList, sqlFunction } from '../../platform/database/sql-function.js';
+
+const COLUMNS = {
+  status: 'text',
+  reason: 'text',
+  order_id: 'text',
+  facts: 'text',
+  changes: 'text',
+  order_changes: 'text',
+};
+
+/** Sets, on each outcome, the columns that its entry in the JSON list has. */
+export const amendOutcomes = sqlFunction<[amendments: string, now: string]>('amend_outcomes', {
+  args: 'amendments jsonb, at timestamptz',
+  returns: 'void',
+  body: `BEGIN
+    UPDATE tangguh.outcomes o SET processed_at = at, ${Object.keys(COLUMNS)
+      .map((name) => `${name} = CASE WHEN entry ? '${name}' THEN a.${name} ELSE o.${name} END`)
+      .join(', ')}
+    FROM jsonb_array_elements(amendments) entry,
+         jsonb_to_record(entry) AS a(seq bigint, ${columnList(COLUMNS)})
+    WHERE o.seq = a.seq;
+  END`,
+});

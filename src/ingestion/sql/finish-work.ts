@@ -1,0 +1,41 @@
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { EventReason, EventStatus } from '../event-status.js';
+
+/** What became of an event. */
+export interface Outcome {
+  seq: string;
+  status: EventStatus;
+  reason?: EventReason | null;
+  details?: string | null;
+  /** The JSON of the `Changes` to its resource, and to that resource's order. */
+  changes?: string;
+  order_changes?: string;
+}
+
+/** Moves events from the work table to their outcomes. */
+export const finishWork = sqlFunction<[outcomes: string, now: string]>('finish_work', {
+  args: 'results jsonb, at timestamptz',
+  returns: 'void',
+  body: `DECLARE
+    seqs bigint[] := ARRAY(SELECT (r ->> 'seq')::bigint FROM jsonb_array_elements(results) r);
+  BEGIN
+    WITH taken AS (
+      DELETE FROM tangguh.work WHERE seq = ANY (seqs)
+      RETURNING *, results -> (array_position(seqs, seq) - 1) AS r
+    ), done AS (
+      SELECT seq, received_at, source, event_id, kind, resource_id, order_id, lookup_type, lookup_id,
+             facts, r ->> 'status' AS status, r ->> 'reason' AS reason, r ->> 'details' AS details,
+             r ->> 'changes' AS changes, r ->> 'order_changes' AS order_changes
+      FROM taken)
+    INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, status, reason,
+      details, kind, resource_id, order_id, lookup_type, lookup_id, facts, changes, order_changes)
+    SELECT seq, received_at, at, source, event_id, status,
+      CASE WHEN status = 'unchanged' AND EXISTS (
+        SELECT FROM tangguh.events earlier
+        WHERE earlier.idempotency_key = (SELECT idempotency_key FROM tangguh.events WHERE seq = done.seq)
+          AND earlier.source || '' = done.source AND earlier.seq + 0 <> done.seq OFFSET 0)
+      THEN 'duplicate_operation' ELSE reason END,
+      details, kind, resource_id, order_id, lookup_type, lookup_id, facts, changes, order_changes
+    FROM done;
+  END`,
+});

@@ -1,0 +1,23 @@
+import { columnList, sqlFunction } from '../../platform/database/sql-function.js';
+import { READING_COLUMNS } from '../event.entities.js';
+
+const NAMES = Object.keys(READING_COLUMNS);
+
+/** Hands events to the projector with a new `Reading` each. Their old facts count no longer. */
+export const requeueEvents = sqlFunction<[readings: string, notify: boolean]>('requeue_events', {
+  args: 'readings jsonb, with_messages boolean',
+  returns: 'void',
+  body: `BEGIN
+    WITH given AS (
+      SELECT * FROM jsonb_to_recordset(readings) AS r(seq bigint, ${columnList(READING_COLUMNS)})
+    ), taken AS (
+      DELETE FROM tangguh.outcomes o USING given WHERE o.seq = given.seq RETURNING o.seq, o.status
+    )
+    INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, ${NAMES.join(', ')})
+    SELECT seq, e.received_at, coalesce(octet_length(e.body), 0), with_messages,
+           seq IN (SELECT seq FROM taken WHERE status = 'failed'), e.source, e.event_id, ${NAMES.join(', ')}
+    FROM given JOIN tangguh.events e USING (seq)
+    ON CONFLICT (seq) DO UPDATE SET tries = 0, retry_at = NULL,
+      ${NAMES.map((name) => `${name} = excluded.${name}`).join(', ')};
+  END`,
+});

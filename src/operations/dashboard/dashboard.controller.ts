@@ -1,0 +1,58 @@
+import { fileURLToPath } from 'node:url';
+import { Controller, Get, Param, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KINDS } from '../../domain/kinds/kinds.js';
+
+/** `dist/dashboard`, whether this file runs from `src` or from `dist/src`. */
+const ROOT = fileURLToPath(
+  new URL(`../../../${import.meta.url.endsWith('.ts') ? 'dist/' : ''}dashboard`, import.meta.url),
+);
+
+/** Named one by one, so that any other path keeps its JSON 404. */
+const SECTIONS = [
+  ...KINDS.map((kind) => `${kind}s`),
+  'search',
+  'events',
+  'sources',
+  'rejections',
+  'deliveries',
+  'endpoints',
+];
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+];
+
+const HEADERS = {
+  'content-security-policy': POLICY.join('; '),
+  'cross-origin-opener-policy': 'same-origin',
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+};
+
+/** Serves the built files. They hold no data, so they need no token. */
+@Controller()
+@ApiExcludeController()
+export class DashboardController {
+  @Get(['', ...SECTIONS.map((section) => `${section}{/*rest}`)])
+  page(@Res() response: Response): void {
+    // A package's files all bear one date, so a cached page would outlive an upgrade.
+    const headers = { ...HEADERS, 'cache-control': 'no-store' };
+    response.sendFile('index.html', { root: ROOT, headers });
+  }
+
+  @Get('assets/:name')
+  asset(@Param('name') name: string, @Res() response: Response): void {
+    const root = `${ROOT}/assets`;
+    response.sendFile(name, { root, headers: HEADERS, maxAge: '1y', immutable: true });
+  }
+}

@@ -1,0 +1,15 @@
+import { Input, ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, FLAG, TEXT } from '../../platform/http/schemas.js';
+
+export class ErasureRequest {
+  @Input(TEXT, 'Erase what is held of this customer') customer_id?: string;
+  @Input(TEXT, 'Or of this order, with its payments and invoices') order_id?: string;
+  @Input(FLAG, 'Only count what would be erased') dry_run?: boolean;
+}
+
+export class ErasureReport {
+  @ResponseField(FLAG, 'Nothing was erased') dry_run!: boolean;
+  @ResponseField(COUNT, 'The resources whose metadata goes') resources!: number;
+  @ResponseField(COUNT, 'The events whose bodies go, less those erased before') events!: number;
+  @ResponseField(COUNT, 'The messages whose bodies go') messages!: number;
+}

@@ -1,0 +1,24 @@
+import { createHmac } from 'node:crypto';
+import type { Fact, Metadata } from '../../domain/kinds/fact.js';
+
+/**
+ * Facts without their metadata. Where metadata is evidence of which event came first, a tag takes its
+ * place, so that no status changes. The tags' key is random and is not kept.
+ */
+export function stripFacts(facts: readonly Fact[], key: Buffer): Fact[] {
+  const tagged = (metadata: Metadata | undefined): { metadata_tag?: string } => {
+    if (!metadata) return {};
+    const hash = createHmac('sha256', key).update(JSON.stringify(metadata));
+    return { metadata_tag: hash.digest('base64url').slice(0, 16) };
+  };
+  return facts.map((fact) => {
+    const { fields, metadata, previous } = fact;
+    const bare = { ...fact, metadata: metadata && {} };
+    if (!previous) return bare;
+    return {
+      ...bare,
+      fields: { ...fields, ...tagged(metadata) },
+      previous: { fields: { ...previous.fields, ...tagged(previous.metadata) } },
+    };
+  });
+}

@@ -1,0 +1,75 @@
+import {
+  type ArgumentsHost,
+  Catch,
+  Controller,
+  type ExceptionFilter,
+  Get,
+  ServiceUnavailableException,
+  UseFilters,
+} from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  HealthCheck,
+  type HealthCheckResult,
+  HealthCheckService,
+  type HealthIndicatorResult,
+  HealthIndicatorService,
+} from '@nestjs/terminus';
+import type { Response } from 'express';
+import { Database } from '../../platform/database/database.js';
+import { sendJson } from '../../platform/http/request-context.js';
+import { Lifecycle } from './lifecycle.js';
+
+/** Keeps Terminus's own report as the body of a 503. */
+@Catch(ServiceUnavailableException)
+class ReportFilter implements ExceptionFilter {
+  catch(exception: ServiceUnavailableException, host: ArgumentsHost): void {
+    sendJson(host.getArgByIndex<Response>(1), 503, JSON.stringify(exception.getResponse()));
+  }
+}
+
+@Controller('health')
+@UseFilters(ReportFilter)
+@ApiTags('Health')
+export class HealthController {
+  private probe?: Promise<string | undefined>;
+
+  constructor(
+    private readonly health: HealthCheckService,
+    private readonly indicators: HealthIndicatorService,
+    private readonly database: Database,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  /** A restart does not bring a database back, so this does not ask it. */
+  @Get('live')
+  @HealthCheck()
+  live(): Promise<HealthCheckResult> {
+    return this.health.check([]);
+  }
+
+  @Get(['ready', ''])
+  @HealthCheck()
+  ready(): Promise<HealthCheckResult> {
+    return this.health.check([
+      async () => this.report('database', await this.databaseProblem()),
+      () => this.report('process', this.lifecycle.draining ? 'draining' : undefined),
+    ]);
+  }
+
+  private report(name: string, problem: string | undefined): HealthIndicatorResult {
+    const indicator = this.indicators.check(name);
+    return problem ? indicator.down(problem) : indicator.up();
+  }
+
+  /** Callers need no token, so they share one query and cannot use up the pool. */
+  private databaseProblem(): Promise<string | undefined> {
+    return (this.probe ??= this.database
+      .query<{ read_only: boolean }>(
+        `SELECT current_setting('transaction_read_only')::boolean AS read_only`,
+      )
+      .then(([row]) => (row?.read_only ? 'the database is read-only' : undefined))
+      .catch(() => 'the database is not available')
+      .finally(() => (this.probe = undefined)));
+  }
+}

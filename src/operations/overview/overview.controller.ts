@@ -1,0 +1,48 @@
+import { Get, Header, Query } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { Registry } from 'prom-client';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { type Page, ReturnsPage } from '../../platform/http/page.js';
+import { AllowReadToken } from '../../platform/http/token.guard.js';
+import { Metrics } from '../../platform/metrics/metrics.js';
+import { HistoryQuery, HistoryReport, HistoryService } from './history.service.js';
+import { SourceQuery, SourceReport, SourceReportService } from './source-report.service.js';
+import { StatsService, Totals } from './stats.service.js';
+
+@ApiController('', 'Overview')
+export class OverviewController {
+  constructor(
+    private readonly sources: SourceReportService,
+    private readonly stats: StatsService,
+    private readonly history: HistoryService,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Get('v1/sources')
+  @Operation('List the sources, without their secrets')
+  @ReturnsPage(SourceReport)
+  listSources(@Query() query: SourceQuery): Promise<Page<SourceReport>> {
+    return this.sources.page(query);
+  }
+
+  @Get('v1/stats')
+  @Operation('Count events and deliveries by status', Totals)
+  getStats(): Promise<Totals> {
+    return this.stats.totals();
+  }
+
+  @Get('v1/stats/history')
+  @Operation('Get traffic and backlogs over time', HistoryReport)
+  getHistory(@Query() query: HistoryQuery): Promise<HistoryReport> {
+    return this.history.read(query);
+  }
+
+  @Get('metrics')
+  @AllowReadToken()
+  @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @Operation('Get the metrics for Prometheus')
+  @ApiOkResponse({ content: { 'text/plain': { schema: { type: 'string' } } } })
+  getMetrics(): Promise<string> {
+    return this.metrics.scrape();
+  }
+}

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { ReconciliationModule } from '../../reconciliation/reconciliation.module.js';
+import { TransportModule } from '../../transport/transport.module.js';
+import { HistoryService } from './history.service.js';
+import { OverviewController } from './overview.controller.js';
+import { SourceReportService } from './source-report.service.js';
+import { StatsService } from './stats.service.js';
+
+@Module({
+  imports: [TransportModule, ReconciliationModule],
+  controllers: [OverviewController],
+  providers: [HistoryService, SourceReportService, StatsService],
+})
+export class OverviewModule {}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { badCursor, CURSOR } from '../../platform/http/cursor.js';
+import type { Page } from '../../platform/http/page.js';
+import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { FLAG, integer, listOf, NUMBER, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import { Metrics } from '../../platform/metrics/metrics.js';
+import { LookupReport } from '../../reconciliation/api/lookup.dto.js';
+import { LookupReports } from '../../reconciliation/lookup-reports.js';
+import { Traffic } from '../../transport/traffic.js';
+
+export class SourceQuery {
+  @Input(integer(1, 200), 'The most sources on a page; all by default') limit?: number;
+  @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
+}
+
+export class SourceReport extends LookupReport {
+  @ResponseField(TEXT, 'Its name') name!: string;
+  @ResponseField(TEXT, 'Its TYPE') type!: string;
+  @ResponseField(TEXT, 'Where its sender posts') path!: string;
+  @ResponseField(oneOf(['live', 'test']), 'Its MODE') mode!: string;
+  @ResponseField(listOf(TEXT), 'The ids of its live secrets') key_ids!: string[];
+  @ResponseField(NUMBER, 'Its TOLERANCE') tolerance_seconds!: number;
+  @ResponseField(TEXT, 'Its ORDER_PREFIX') order_prefix!: string;
+  @ResponseField(TEXT, 'Its CURRENCY', NULLABLE) currency!: string | null;
+  @ResponseField(FLAG, 'It can ask its provider') lookups!: boolean;
+  @ResponseField(FLAG, 'Its notifications are confirmed by a lookup') confirm!: boolean;
+  @ResponseField(TIME, 'When its last authentic webhook came', NULLABLE) last_event_at!:
+    string | null;
+}
+
+/** What is known of each source, less its secrets. */
+@Injectable()
+export class SourceReportService {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly traffic: Traffic,
+    private readonly lookups: LookupReports,
+    metrics: Metrics,
+  ) {
+    const lastEvent = metrics.gauge(
+      'webhook_last_event_timestamp_seconds',
+      "When a source's last authentic webhook came",
+      ['source'],
+    );
+    metrics.onScrape(async () => {
+      for (const { name, last_event_at } of await this.list()) {
+        if (last_event_at) lastEvent.set({ source: name }, Date.parse(last_event_at) / 1000);
+      }
+    });
+  }
+
+  async page({ limit = Infinity, cursor }: SourceQuery): Promise<Page<SourceReport>> {
+    const all = await this.list();
+    const start = cursor === undefined ? 0 : all.findIndex(({ name }) => name === cursor);
+    if (start < 0) throw badCursor();
+    return { data: all.slice(start, start + limit), next_cursor: all[start + limit]?.name ?? null };
+  }
+
+  private async list(): Promise<SourceReport[]> {
+    await this.traffic.record();
+    const arrivals = await this.database.query<{ source: string; received_at: string }>(
+      'SELECT source, received_at FROM tangguh.last_arrivals',
+    );
+    const lookupsOf = await this.lookups.bySource();
+    return [...this.settings.sources.values()].map((source) => ({
+      name: source.name,
+      type: source.type,
+      path: `/webhooks/${source.name}`,
+      mode: source.mode,
+      key_ids: [...source.secrets.keys()],
+      tolerance_seconds: source.tolerance,
+      order_prefix: source.orderPrefix,
+      currency: source.currency ?? null,
+      lookups: source.lookups !== undefined,
+      confirm: source.confirm,
+      last_event_at: arrivals.find((row) => row.source === source.name)?.received_at ?? null,
+      ...lookupsOf(source.name),
+    }));
+  }
+}

@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { DELIVERY_STATUSES } from '../../delivery/delivery-status.js';
+import { EVENT_STATUSES, type EventStatus } from '../../ingestion/event-status.js';
+import { waitingEvents } from '../../ingestion/sql/count-work.js';
+import { countsOf } from '../../platform/database/counts.js';
+import { Database } from '../../platform/database/database.js';
+import { ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, countsPer, NUMBER } from '../../platform/http/schemas.js';
+import { type BacklogReport, Backlogs } from '../../platform/metrics/backlogs.js';
+import { Metrics } from '../../platform/metrics/metrics.js';
+import { compareInstants } from '../../platform/values/instant.js';
+
+const BACKLOGS = {
+  schema: {
+    type: 'object',
+    additionalProperties: {
+      type: 'object',
+      required: ['size', 'age_seconds'],
+      properties: { size: COUNT.schema, age_seconds: NUMBER.schema },
+    },
+  } as object,
+};
+
+export class Totals {
+  @ResponseField(countsPer(EVENT_STATUSES), 'Events per status') events!: Record<
+    EventStatus,
+    number
+  >;
+  @ResponseField(countsPer(DELIVERY_STATUSES), 'Deliveries per status') deliveries!: Record<
+    string,
+    number
+  >;
+  @ResponseField(BACKLOGS, 'The size of each queue, and how long its oldest item has been due')
+  backlogs!: Record<string, BacklogReport>;
+}
+
+/** Counts that are kept as rows change, so that reading them costs the same at any size. */
+@Injectable()
+export class StatsService {
+  constructor(
+    private readonly database: Database,
+    private readonly backlogs: Backlogs,
+    metrics: Metrics,
+  ) {
+    backlogs.add('events', async () => {
+      const waiting = await database.call(waitingEvents);
+      const times = waiting.flatMap(({ since }) => since ?? []).sort(compareInstants);
+      return { size: waiting.reduce((total, { n }) => total + n, 0), since: times[0] ?? null };
+    });
+
+    const events = metrics.gauge('webhook_events', 'Events in the log', ['status']);
+    const deliveries = metrics.gauge('webhook_deliveries', 'Deliveries', ['status']);
+    const up = metrics.gauge('webhook_database_up', 'Whether this scrape reached the database');
+    metrics.onScrape(async () => {
+      up.set(0);
+      const counts = await this.counts();
+      up.set(1);
+      for (const [status, n] of Object.entries(counts.events)) events.set({ status }, n);
+      for (const [status, n] of Object.entries(counts.deliveries)) deliveries.set({ status }, n);
+    });
+  }
+
+  async totals(): Promise<Totals> {
+    return { ...(await this.counts()), backlogs: await this.backlogs.read() };
+  }
+
+  private counts(): Promise<Omit<Totals, 'backlogs'>> {
+    return this.database.snapshot(async (sql) => {
+      const events = await countsOf(sql, 'outcomes', EVENT_STATUSES);
+      for (const { status, n } of await sql.call(waitingEvents)) events[status] += n;
+      return { events, deliveries: await countsOf(sql, 'deliveries', DELIVERY_STATUSES) };
+    });
+  }
+}

@@ -1,0 +1,133 @@
+import { Injectable } from '@nestjs/common';
+import { Projector } from '../../domain/projection/projector.js';
+import { ResourceWriter } from '../../domain/projection/resource-writer.js';
+import type { EventFilter } from '../../ingestion/api/event.dto.js';
+import type { EventStatus } from '../../ingestion/event-status.js';
+import { EventRepository, joinEvents } from '../../ingestion/event.repository.js';
+import { amendOutcomes } from '../../ingestion/sql/amend-outcomes.js';
+import { lockEvents, type StoredEvent } from '../../ingestion/sql/lock-events.js';
+import { requeueEvents } from '../../ingestion/sql/requeue-events.js';
+import { untilProjected } from '../../ingestion/work-queue.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { readCursor, writeCursor } from '../../platform/http/cursor.js';
+import { Clock } from '../../platform/scheduling/clock.js';
+import { creditChanges } from './credit-changes.js';
+import { emptyReplayReport, type ReplayReport, type ReplayRequest } from './replay.dto.js';
+import { countsFor, planReplay, reread } from './reread.js';
+
+const MAX_EVENTS = 250;
+const MAX_BYTES = 4 * 2 ** 20;
+const STATUSES = `SELECT status, count(*)::int AS n FROM tangguh.event_states
+  WHERE seq = ANY ($1) GROUP BY status`;
+
+interface Match {
+  seq: string;
+  size: number;
+  notify: boolean;
+}
+
+/** Reads events again with today's settings, oldest first, in transactions of a few each. */
+@Injectable()
+export class ReplayService {
+  constructor(
+    private readonly database: Database,
+    private readonly events: EventRepository,
+    private readonly projections: ResourceWriter,
+    private readonly projector: Projector,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  async run(request: ReplayRequest): Promise<ReplayReport> {
+    const { limit = Infinity, cursor, notify } = request;
+    const report = emptyReplayReport();
+    // Events that come later are read with today's settings anyway, and would never let it end.
+    let [after, last = ''] = cursor
+      ? readCursor(cursor, /^(\d{1,18}) (\d{1,18})$/)
+      : [undefined, await this.events.lastSeq()];
+
+    for (;;) {
+      const matches = await this.next(request, after, last);
+      if (matches.length === 0) return report;
+      if (report.replayed === limit)
+        return { ...report, next_cursor: writeCursor(after ?? '', last) };
+      const batch = firstBatch(matches.slice(0, limit - report.replayed));
+      const seqs = batch.map(({ seq }) => seq);
+      const { changed, kept } = await this.replay(seqs, notify ?? batch[0]?.notify ?? true);
+      report.replayed += batch.length;
+      report.changed += changed;
+      report.kept += kept;
+      const counts = await this.database.query<{ status: EventStatus; n: number }>(STATUSES, [
+        seqs,
+      ]);
+      for (const { status, n } of counts) report.statuses[status] += n;
+      after = seqs.at(-1);
+    }
+  }
+
+  private next(filter: EventFilter, after: string | undefined, last: string): Promise<Match[]> {
+    return this.database.read((manager) => {
+      const query = joinEvents(manager)
+        .select('e.seq', 'seq')
+        .addSelect('e.notify', 'notify')
+        .addSelect('coalesce(octet_length(e.body), 0)', 'size')
+        .where('e.seq + 0 <= :last', { last });
+      const { time, seq } = this.events.narrow(query, filter);
+      if (after) {
+        const itsTime = '(SELECT received_at FROM tangguh.events WHERE seq = :after)';
+        query.andWhere(`(${time}, ${seq}) > (${itsTime}, :after)`, { after });
+      }
+      return query.orderBy(time).addOrderBy(seq).limit(MAX_EVENTS).getRawMany<Match>();
+    });
+  }
+
+  private async replay(
+    seqs: string[],
+    notify: boolean,
+  ): Promise<{ changed: number; kept: number }> {
+    const { queued, ...counts } = await this.projections.run(async (sql, projection) => {
+      const events = await sql.call(lockEvents, seqs, true);
+      const requeued = [];
+      const amended = new Map<StoredEvent, object>();
+      let kept = 0;
+      for (const event of events) {
+        const { seq } = event;
+        const reading = reread(event, this.settings.sources);
+        const plan = planReplay(event, reading);
+        if (!reading) kept++;
+        if ('requeue' in plan) requeued.push({ seq, ...plan.requeue });
+        if ('amend' in plan) {
+          amended.set(event, { seq, facts: plan.amend.facts, order_id: plan.amend.order_id });
+        }
+      }
+
+      const amend = async (entries: object[]): Promise<void> => {
+        if (entries[0]) await sql.call(amendOutcomes, JSON.stringify(entries), this.clock.iso());
+      };
+      if (requeued[0]) await sql.call(requeueEvents, JSON.stringify(requeued), notify);
+      await amend([...amended.values()]);
+      const resources = events.flatMap((event) => countsFor(event) ?? []);
+      await projection.restate(resources, notify);
+      await amend(creditChanges([...amended.keys()], projection.changes));
+      const queued = requeued.map(({ seq }) => seq);
+      return { queued, changed: requeued.length + amended.size, kept };
+    });
+
+    if (queued[0]) {
+      this.projector.wake(Number(queued[0]));
+      await untilProjected(this.database, queued[0], queued.at(-1) ?? queued[0]);
+    }
+    return counts;
+  }
+}
+
+/** The leading matches that fit in one transaction, whose changes all write messages or all do not. */
+function firstBatch(matches: Match[]): Match[] {
+  let bytes = 0;
+  const end = matches.findIndex(({ size, notify }) => {
+    bytes += size;
+    return bytes - size >= MAX_BYTES || notify !== matches[0]?.notify;
+  });
+  return end === -1 ? matches : matches.slice(0, end);
+}

@@ -1,0 +1,36 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The process's environment, over the `.env` file of the working directory. */
+export function readEnvironment(): Environment {
+  return { ...(existsSync('.env') ? readEnvFile('.env') : {}), ...process.env };
+}
+
+export function readEnvFile(path: string): Environment {
+  // `parseEnv` would take a byte order mark as part of the first name, and knows no lone CR.
+  return parseEnv(new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n'));
+}
+
+/** Its message names the setting, and never repeats a value, which could be a secret. */
+export class SettingError extends Error {}
+
+/** One type of value. `read` gives `undefined` for text that is not of it. */
+export interface Format<Value> {
+  expected: string;
+  read(text: string): Value | undefined;
+}
+
+/** An empty variable counts as unset, as it does in a Compose file. */
+export function setting<Value>(
+  environment: Environment,
+  name: string,
+  format: Format<Value>,
+): Value | undefined {
+  const text = environment[name]?.trim();
+  if (!text) return undefined;
+  const value = format.read(text);
+  if (value === undefined) throw new SettingError(`${name} must be ${format.expected}`);
+  return value;
+}

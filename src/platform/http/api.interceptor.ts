@@ -1,0 +1,38 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+} from '@nestjs/common';
+import type { Request, Response } from 'express';
+import { map, type Observable } from 'rxjs';
+import { Log } from '../logging/log.js';
+import { writeJson } from '../values/json.js';
+import { BodyReader } from './body-reader.js';
+import { logRequest } from './error-answer.js';
+
+/** Reads the body, now that the token has been checked, and writes the answer with every digit kept. */
+@Injectable()
+export class ApiInterceptor implements NestInterceptor {
+  constructor(
+    private readonly bodies: BodyReader,
+    private readonly log: Log,
+  ) {}
+
+  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const [request, response] = context.getArgs<[Request, Response]>();
+    if (request.method === 'POST' || request.method === 'PATCH') {
+      request.body = await this.bodies.read(request, response);
+    }
+    response.setHeader('cache-control', 'private, no-store');
+    response.setHeader('x-content-type-options', 'nosniff');
+    return next.handle().pipe(
+      map((answer: unknown) => {
+        logRequest(this.log, request, response.statusCode);
+        if (typeof answer !== 'object') return answer;
+        response.setHeader('content-type', 'application/json; charset=utf-8');
+        return writeJson(answer);
+      }),
+    );
+  }
+}

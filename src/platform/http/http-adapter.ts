@@ -1,0 +1,57 @@
+import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import express, { type Express } from 'express';
+import { ANSWERED, requestContext } from './request-context.js';
+
+/** Longer than the 60 s of common balancers, so that it is never this side that closes a reused socket. */
+const KEEP_ALIVE = 75_000;
+const HEADERS_TIMEOUT = 10_000;
+const REQUEST_TIMEOUT = 30_000;
+const MAX_CONNECTIONS = 8192;
+
+/** Express, on a server that is fit to stand behind a load balancer. */
+export class HttpAdapter extends ExpressAdapter {
+  /** Set while the process drains: each answer then ends its connection. */
+  closing = false;
+
+  constructor() {
+    super(express().disable('x-powered-by').disable('etag'));
+  }
+
+  /** With Node's backlog of 511, a burst of connections would be dropped before it could get its 503s. */
+  override listen(port: string | number, ...rest: unknown[]): Server {
+    const [host, listening] = rest as [string, () => void];
+    return this.getHttpServer().listen({ port, host, backlog: MAX_CONNECTIONS }, listening);
+  }
+
+  override initHttpServer(): void {
+    const app = this.getInstance<Express>();
+    // Express gives each request and response its own prototype, which halves the speed of both,
+    // unless they have that prototype already.
+    class Request extends IncomingMessage {}
+    class Response extends ServerResponse {
+      override end(...args: unknown[]): this {
+        this.emit(ANSWERED);
+        return super.end(...(args as Parameters<ServerResponse['end']>));
+      }
+    }
+    app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+    app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+
+    const options = {
+      IncomingMessage: Request,
+      ServerResponse: Response as typeof ServerResponse,
+      keepAliveTimeout: KEEP_ALIVE,
+      headersTimeout: HEADERS_TIMEOUT,
+      requestTimeout: REQUEST_TIMEOUT,
+      connectionsCheckingInterval: 2000,
+    };
+    const server: Server = createServer(options, (request, response) => {
+      response.setHeader('x-request-id', requestContext(request).requestId);
+      if (this.closing) response.setHeader('connection', 'close');
+      app(request, response);
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    this.setHttpServer(server);
+  }
+}

@@ -1,0 +1,98 @@
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import { readInstant } from '../values/instant.js';
+import { badCursor, CURSOR, readCursor, writeCursor } from './cursor.js';
+import { Input, named, NULLABLE, ResponseField } from './response-fields.js';
+import { integer, TEXT } from './schemas.js';
+
+export interface Page<Item> {
+  data: Item[];
+  next_cursor: string | null;
+}
+
+export interface PageRequest {
+  limit?: number;
+  cursor?: string;
+}
+
+/** Adds `limit` and `cursor` to a class of filters. */
+export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter & PageRequest> {
+  class PagedQuery extends (filter as Type<object>) {
+    @Input(integer(1, 200), 'The most items on a page; 50 by default') limit?: number;
+    @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
+  }
+  return PagedQuery as Type<Filter & PageRequest>;
+}
+
+export class PageQuery extends Paged(class {}) {}
+
+const PAGES = new Map<Type, Type>();
+
+/** Documents that a route answers with a page of `item`s. */
+export function ReturnsPage(item: Type): MethodDecorator {
+  class ItemPage {
+    @ResponseField([item], 'Newest first') data!: unknown[];
+    @ResponseField(TEXT, 'Null on the last page', NULLABLE) next_cursor!: string | null;
+  }
+  if (!PAGES.has(item)) PAGES.set(item, named(`${item.name}Page`, ItemPage));
+  return applyDecorators(ApiOkResponse({ type: PAGES.get(item) }));
+}
+
+/** What a list is sorted by, highest first: a unique integer column, led by a time if there is one. */
+export interface SortOrder {
+  time?: string;
+  seq: string;
+}
+
+/** Reads one page of a query's raw rows. A deep page costs what the first does, given an index. */
+export async function readPage<Row>(
+  query: SelectQueryBuilder<ObjectLiteral>,
+  { time, seq }: SortOrder,
+  { limit = 50, cursor }: PageRequest,
+): Promise<Page<Row>> {
+  query.addSelect(seq, 'cursor_seq').limit(limit + 1);
+  if (time) query.addSelect(time, 'cursor_time').addOrderBy(time, 'DESC');
+  query.addOrderBy(seq, 'DESC');
+
+  if (cursor !== undefined) {
+    const [cursorSeq, cursorTime] = readCursor(cursor, time ? /^(\d{1,18}) (.+)$/ : /^(\d{1,18})$/);
+    if (cursorTime && readInstant(cursorTime) !== cursorTime) throw badCursor();
+    // Without the cast, a number too large for a narrower column would be an error.
+    const place = 'CAST(:cursorSeq AS bigint)';
+    const before = time ? `(${time}, ${seq}) < (:cursorTime, ${place})` : `${seq} < ${place}`;
+    query.andWhere(before, { cursorSeq, cursorTime });
+  }
+
+  const rows = await query.getRawMany<{ cursor_seq: string; cursor_time?: string }>();
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    data: rows
+      .slice(0, limit)
+      .map(({ cursor_seq: _seq, cursor_time: _time, ...row }) => row as Row),
+    next_cursor: last
+      ? writeCursor(last.cursor_seq, ...(last.cursor_time ? [last.cursor_time] : []))
+      : null,
+  };
+}
+
+/** Adds the condition of each filter that has a value. A condition names that value `:name`. */
+export function applyFilters<Filter extends object>(
+  query: SelectQueryBuilder<ObjectLiteral>,
+  filter: Filter,
+  conditions: { [Name in keyof Filter]?: string },
+): void {
+  for (const [name, condition] of Object.entries<string | undefined>(conditions)) {
+    const value = filter[name as keyof Filter];
+    if (condition && value !== undefined) query.andWhere(condition, { [name]: value });
+  }
+}
+
+/** Selects columns of one alias under their own names. */
+export function selectColumns(
+  query: SelectQueryBuilder<ObjectLiteral>,
+  alias: string,
+  names: readonly string[],
+): void {
+  for (const name of names) query.addSelect(`${alias}.${name}`, name);
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+/** What is known of a request from its start. */
+export interface RequestContext {
+  readonly requestId: string;
+  readonly traceId?: string;
+  readonly startedAt: number;
+}
+
+/** A response emits this when its handler is done. Node's own events tell only of the socket. */
+export const ANSWERED = Symbol('answered');
+
+export type Tracked = IncomingMessage & { exchange?: RequestContext };
+
+export function requestContext(request: Tracked): RequestContext {
+  if (request.exchange) return request.exchange;
+  const { 'x-request-id': given, traceparent } = request.headers;
+  return (request.exchange = {
+    requestId: typeof given === 'string' && /^[ -~]{1,200}$/.test(given) ? given : randomUUID(),
+    traceId: traceparent && /^[\da-f]{2}-([\da-f]{32})-/.exec(String(traceparent))?.[1],
+    startedAt: performance.now(),
+  });
+}
+
+export function millisecondsSince({ startedAt }: RequestContext): number {
+  return Math.round((performance.now() - startedAt) * 100) / 100;
+}
+
+export function sendJson(response: ServerResponse, status: number, json: string): void {
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(json),
+  });
+  response.end(json);
+}

@@ -1,0 +1,100 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Log } from '../logging/log.js';
+import { messageOf } from '../values/refusal.js';
+import { Clock } from './clock.js';
+
+/** One round of work. It may give the milliseconds until the next round, in place of the interval. */
+export type Step = () => Promise<number | void>;
+
+const LONGEST_WAIT_AFTER_ERROR = 60_000;
+
+/** Runs a step again and again, never twice at once. An error is logged and never ends it. */
+export class Loop {
+  private running?: Promise<void>;
+  private woken = false;
+  private active = false;
+  private failing = false;
+  private cancelWait?: () => void;
+
+  constructor(
+    private readonly name: string,
+    private readonly interval: number,
+    private readonly step: Step,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** Runs the next round as soon as the current one has ended. */
+  wake(): void {
+    this.woken = true;
+    if (this.active) this.running ??= this.run();
+  }
+
+  start(): void {
+    this.active = true;
+    this.wake();
+  }
+
+  /** A round that was asked for still runs. */
+  async stop(): Promise<void> {
+    this.active = false;
+    this.cancelWait?.();
+    await this.running;
+    if (this.woken) await this.round();
+  }
+
+  private async run(): Promise<void> {
+    this.cancelWait?.();
+    let wait: number;
+    do {
+      // A step that waits for nothing would otherwise starve the whole process.
+      const turn = nextTurn();
+      wait = await this.round();
+      if (wait <= 0) await turn;
+    } while (this.active && (this.woken || wait <= 0));
+    this.running = undefined;
+    if (this.active) this.cancelWait = this.clock.after(wait, () => this.wake());
+  }
+
+  private async round(): Promise<number> {
+    this.woken = false;
+    try {
+      const wait = await this.step();
+      if (this.failing) this.log.info({ loop: this.name }, 'background work resumed');
+      this.failing = false;
+      return wait ?? this.interval;
+    } catch (error) {
+      const fields = { loop: this.name, details: messageOf(error) };
+      if (!this.failing) this.log.error(fields, 'background work failed and will be retried');
+      this.failing = true;
+      this.woken = false;
+      return Math.min(this.interval, LONGEST_WAIT_AFTER_ERROR);
+    }
+  }
+}
+
+/** Starts every loop with the application, and stops them before the database closes. */
+@Injectable()
+export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly loops: Loop[] = [];
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  every(interval: number, name: string, step: Step): Loop {
+    const loop = new Loop(name, interval, step, this.clock, this.log);
+    this.loops.push(loop);
+    return loop;
+  }
+
+  onApplicationBootstrap(): void {
+    for (const loop of this.loops) loop.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+  }
+}

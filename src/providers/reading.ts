@@ -1,0 +1,28 @@
+import type { Kind } from '../domain/kinds/kinds.js';
+import type { EventReason } from '../ingestion/event-status.js';
+
+/** An object to fetch from a provider. `type` is a kind, or the provider's own name for a part. */
+export interface LookupTarget {
+  type: string;
+  id: string;
+}
+
+/**
+ * All that was read from an event's bytes, checked and in the form of its database columns. An event
+ * is about one resource at most. One that is not projected still names that resource where it can,
+ * so that it shows in the resource's timeline.
+ */
+export interface Reading {
+  /** Set, with its reason, when the event has no facts to project. */
+  status: 'ignored' | 'quarantined' | 'pending' | null;
+  reason: EventReason | null;
+  details: string | null;
+  kind: Kind | null;
+  resource_id: string | null;
+  /** The order that a payment or an invoice names. */
+  order_id: string | null;
+  /** `Fact[]` as JSON. */
+  facts: string | null;
+  lookup_type: string | null;
+  lookup_id: string | null;
+}
