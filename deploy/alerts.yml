@@ -25,7 +25,7 @@ groups:
           summary: 'Replica {{ $labels.instance }} cannot reach the database'
 
       - alert: TangguhRefusingEvents
-        expr: sum by (reason) (rate(webhook_requests_total{reason=~"unavailable|overloaded"}[5m])) > 0
+        expr: sum by (reason) (rate(webhook_requests_total{reason=~"unavailable|overloaded|internal_error"}[5m])) > 0
         for: 10m
         labels: { severity: critical }
         annotations:

@@ -1,10 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { APP_FILTER } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import type { Configuration } from './configuration.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
-import { TimelineModule } from './domain/queries/timeline/timeline.module.js';
+import { KINDS, titleOf } from './domain/kinds/kinds.js';
 import { ImportModule } from './ingestion/import/import.module.js';
 import { IngestionModule } from './ingestion/ingestion.module.js';
+import { Sources } from './ingestion/sources/sources.js';
 import { DashboardModule } from './operations/dashboard/dashboard.module.js';
 import { ErasureModule } from './operations/erasure/erasure.module.js';
 import { HealthModule } from './operations/health/health.module.js';
@@ -13,9 +15,12 @@ import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
 import { Settings } from './platform/config/settings.js';
 import { Database } from './platform/database/database.js';
+import { FunctionCleanup } from './platform/database/function-cleanup.js';
 import { DatabaseMaintenance } from './platform/database/maintenance.js';
 import { BodyReader } from './platform/http/body-reader.js';
-import { ErrorFilter } from './platform/http/error-answer.js';
+import { ErrorFilter } from './platform/http/error.filter.js';
+import { TokenGuard } from './platform/http/token.guard.js';
+import { DtoValidationPipe } from './platform/http/validation.pipe.js';
 import { Log } from './platform/logging/log.js';
 import { Backlogs } from './platform/metrics/backlogs.js';
 import { Metrics } from './platform/metrics/metrics.js';
@@ -26,12 +31,18 @@ import { ReconciliationModule } from './reconciliation/reconciliation.module.js'
 import { TransportModule } from './transport/transport.module.js';
 
 /** What exists before Nest starts, and what every module may inject. */
-export interface Foundations {
-  settings: Settings;
+export interface StartupServices extends Configuration {
   database: Database;
   clock: Clock;
   log: Log;
 }
+
+/** The groups that the API reference lists first. */
+export const API_TAGS = {
+  Webhooks: 'Where senders post',
+  ...Object.fromEntries(KINDS.map((kind) => [`${titleOf(kind)}s`, ''])),
+  Events: 'The log',
+};
 
 @Module({
   // Routes are tried in this order, so the busiest comes first.
@@ -40,9 +51,8 @@ export interface Foundations {
     IngestionModule,
     DomainModule,
     DeliveryModule,
-    TimelineModule,
     RepairModule,
-    // After the replay, whose path would pass for a source's.
+    // This must follow the repair module, or `POST /v1/events/:source` would take `/v1/events/replay`.
     ImportModule,
     ReconciliationModule,
     OverviewModule,
@@ -52,11 +62,19 @@ export interface Foundations {
     OpenApiModule,
     DashboardModule,
   ],
+  providers: [
+    { provide: APP_GUARD, useClass: TokenGuard },
+    { provide: APP_PIPE, useClass: DtoValidationPipe },
+    { provide: APP_FILTER, useClass: ErrorFilter },
+    DatabaseMaintenance,
+    FunctionCleanup,
+  ],
 })
 export class AppModule {
-  static on({ settings, database, clock, log }: Foundations): DynamicModule {
+  static forRoot({ settings, sources, database, clock, log }: StartupServices): DynamicModule {
     const shared = [
       { provide: Settings, useValue: settings },
+      { provide: Sources, useValue: sources },
       { provide: Database, useValue: database },
       { provide: Clock, useValue: clock },
       { provide: Log, useValue: log },
@@ -65,11 +83,6 @@ export class AppModule {
       Scheduler,
       BodyReader,
     ];
-    return {
-      module: AppModule,
-      global: true,
-      providers: [...shared, DatabaseMaintenance, { provide: APP_FILTER, useClass: ErrorFilter }],
-      exports: shared,
-    };
+    return { module: AppModule, global: true, providers: shared, exports: shared };
   }
 }

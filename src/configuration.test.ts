@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSettings } from './platform/config/settings.js';
+import { readConfiguration } from './configuration.js';
 
 const SERVER = {
   DATABASE_URL: 'postgres://tangguh:hush@db/shop',
@@ -10,7 +10,7 @@ const SERVER = {
 };
 
 test('a server needs three settings, and has safe defaults', async () => {
-  const settings = await readSettings(SERVER);
+  const { settings, sources } = await readConfiguration(SERVER);
 
   expect(settings).toMatchObject({
     host: '0.0.0.0',
@@ -21,7 +21,7 @@ test('a server needs three settings, and has safe defaults', async () => {
     deliveryAllowCidrs: [],
   });
   expect(settings.retrySchedule).toHaveLength(14);
-  expect(settings.sources.get('provider-x')).toMatchObject({
+  expect(sources.get('provider-x')).toMatchObject({
     type: 'signed-body',
     secrets: new Map([['default', 'hush']]),
     tolerance: 300,
@@ -46,14 +46,14 @@ test.each([
   ['SOURCES__PROVIDER_X__ORDER_ID_PATTERN', '\\d+'],
   ['SOURCES__PROVIDER_X__API_KEY', 'hush'],
 ])('%s=%s is refused by name, without showing the value', async (name, value) => {
-  const { message } = await readSettings({ ...SERVER, [name]: value }).catch((error) => error);
+  const { message } = await readConfiguration({ ...SERVER, [name]: value }).catch((error) => error);
 
   expect(message).toContain(name);
   expect(message).not.toContain('hush');
 });
 
 test('production refuses the embedded database', async () => {
-  await expect(readSettings({ NODE_ENV: 'production' })).rejects.toThrow(
+  await expect(readConfiguration({ NODE_ENV: 'production' })).rejects.toThrow(
     'DATABASE_URL is required',
   );
 });

@@ -4,9 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { AppModule } from './app.module.js';
+import { API_TAGS, AppModule } from './app.module.js';
+import type { Configuration } from './configuration.js';
+import { DATABASE_OBJECTS } from './database-objects.js';
 import { Lifecycle } from './operations/health/lifecycle.js';
-import { localUrl, type Settings } from './platform/config/settings.js';
+import { localUrl } from './platform/config/settings.js';
 import { openDatabase } from './platform/database/open.js';
 import { HttpAdapter } from './platform/http/http-adapter.js';
 import { Log } from './platform/logging/log.js';
@@ -15,7 +17,7 @@ import { Clock } from './platform/scheduling/clock.js';
 import { messageOf } from './platform/values/refusal.js';
 
 /** How long requests that are under way may take once the server has stopped listening. */
-const DRAIN_TIMEOUT = 15_000;
+const DRAIN_TIMEOUT_MS = 15_000;
 
 export interface RunningServer {
   url: string;
@@ -25,17 +27,17 @@ export interface RunningServer {
 }
 
 export async function startServer(
-  settings: Settings,
+  { settings, sources }: Configuration,
   { clock = new Clock(), log = new Log() } = {},
 ): Promise<RunningServer> {
-  const database = await openDatabase(settings.database, log);
+  const database = await openDatabase(settings.database, DATABASE_OBJECTS, log);
   const adapter = new HttpAdapter();
   const app = await NestFactory.create<NestExpressApplication>(
-    AppModule.on({ settings, database, clock, log }),
+    AppModule.forRoot({ settings, sources, database, clock, log }),
     adapter,
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.get(OpenApiService).app = app;
+  app.get(OpenApiService).describe(app, API_TAGS);
   app.set('trust proxy', settings.trustProxy);
 
   try {
@@ -59,10 +61,9 @@ export async function startServer(
   };
 }
 
+/** Stops listening, and closes each connection once it is idle or the time is up. */
 async function closeGently(server: Server): Promise<void> {
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
-  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT);
+  using _sweep = setInterval(() => server.closeIdleConnections(), 50);
+  using _deadline = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);
   await new Promise((resolve) => server.close(resolve));
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { hmac } from '../src/providers/signing.ts';
+import { hmac } from '../src/platform/signatures/hmac.ts';
 import { until } from './support/client.ts';
 import { SECRET } from './support/environment.ts';
 import { envelope, permutations } from './support/events.ts';

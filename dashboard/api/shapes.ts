@@ -15,11 +15,11 @@ export type {
 export type { EventDetail, EventSummary } from '../../src/ingestion/api/event.dto.js';
 export type { HistoryReport } from '../../src/operations/overview/history.service.js';
 export type { SourceReport } from '../../src/operations/overview/source-report.service.js';
-export type { Totals as Totals } from '../../src/operations/overview/stats.service.js';
+export type { Totals } from '../../src/operations/overview/stats.service.js';
 export type { Reconciled, SweepReport } from '../../src/reconciliation/api/lookup.dto.js';
 export type { ReplayReport } from '../../src/operations/repair/replay.dto.js';
 export type { TimelineEvent } from '../../src/domain/queries/timeline/timeline.dto.js';
-export type { Rejection } from '../../src/transport/rejections.controller.js';
+export type { Rejection } from '../../src/transport/rejection.dto.js';
 
 /** A resource of any kind, as the API shows it: the fields of other kinds are absent. */
 export type Resource = Pick<StoredResource, 'id' | 'changed_at'> &

@@ -1,6 +1,6 @@
 import { Check, Clock, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ATTENTION } from '../../src/domain/kinds/kinds.js';
+import { ATTENTION } from '../../src/domain/kinds/order.js';
 import { label } from '../format/words.js';
 
 export type Tone = 'good' | 'waiting' | 'warning' | 'bad' | 'quiet';

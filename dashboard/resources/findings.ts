@@ -1,4 +1,4 @@
-import type { Attention } from '../../src/domain/kinds/kinds.js';
+import type { Attention } from '../../src/domain/kinds/order.js';
 import { eventPath, type ResourceKey } from '../api/paths.js';
 import type { Resource, TimelineEvent } from '../api/shapes.js';
 import { adviceOn, waitsForReplay } from '../events/meanings.js';

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ATTENTION, type Kind, PAYMENT_STATUSES, STATUSES } from '../../src/domain/kinds/kinds.js';
+import { type Kind, statusesOf } from '../../src/domain/kinds/kinds.js';
+import { ATTENTION, PAYMENT_STATUSES } from '../../src/domain/kinds/order.js';
 import { withQuery } from '../api/paths.js';
 import { useList } from '../api/queries.js';
 import { download } from '../api/request.js';
@@ -18,7 +19,7 @@ export function ResourcesPage({ kind }: { kind: Kind }): ReactNode {
   const sources = useSourceControl();
   const controls: Controls = {
     payment_status: kind === 'order' && PAYMENT_STATUSES,
-    status: STATUSES[kind],
+    status: statusesOf(kind),
     attention: kind === 'order' && ['any', ...ATTENTION],
     source: kind !== 'order' && sources,
     customer_id: 'text',

@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
-import { type ClientSettings, readClientSettings } from '../platform/config/settings.js';
+import { readSources } from '../ingestion/sources/read-sources.js';
+import { Sources } from '../ingestion/sources/sources.js';
+import { withGeneratedSecrets } from '../platform/config/generated-secrets.js';
+import { type ClientSettings, dataDirOf, readClientSettings } from '../platform/config/settings.js';
 import { readEnvironment } from '../platform/config/variables.js';
 import { messageOf } from '../platform/values/refusal.js';
 
@@ -18,10 +21,15 @@ export class ErrorAnswered extends Error {
 
 /** A command's way to the running server, which alone may open an embedded database. */
 export class Client {
-  private constructor(readonly settings: ClientSettings) {}
+  private constructor(
+    private readonly settings: ClientSettings,
+    readonly sources: Sources,
+  ) {}
 
   static async fromEnvironment(): Promise<Client> {
-    return new Client(await readClientSettings(readEnvironment()));
+    const given = readEnvironment();
+    const environment = given.DATABASE_URL ? given : withGeneratedSecrets(given, dataDirOf(given));
+    return new Client(readClientSettings(environment), await readSources(environment));
   }
 
   /** Sends no token, and gives any answer. */

@@ -1,6 +1,6 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { envelopeHeaders } from '../providers/envelope/index.js';
+import { envelopeHeaders } from '../platform/signatures/envelope.js';
 import type { Source } from '../providers/source.js';
 import { Client } from './client.js';
 import type { Output } from './output.js';
@@ -78,7 +78,7 @@ async function statusOf(client: Client, id: string): Promise<string> {
 /** Plays only at a source named `demo`, so that it never puts made-up money among a real sender's. */
 export async function demo(output: Output): Promise<void> {
   const client = await Client.fromEnvironment();
-  const source = client.settings.sources.get('demo');
+  const source = client.sources.get('demo');
   if (source?.type !== 'envelope') {
     throw new Error(
       'the demo needs a running server with an envelope source named demo. Run tangguh serve in this folder first; with DATABASE_URL, set SOURCES__DEMO__TYPE=envelope and SOURCES__DEMO__SECRET for both',

@@ -1,6 +1,6 @@
-// The modules define the routines that are created along with the migrations.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { DATABASE_OBJECTS } from '../database-objects.js';
 import { secretsFile } from '../platform/config/generated-secrets.js';
 import { readDatabaseSettings } from '../platform/config/settings.js';
 import { readEnvironment } from '../platform/config/variables.js';
@@ -19,17 +19,13 @@ export async function moveToServer(output: Output): Promise<void> {
   }
 
   const log = new Log(() => undefined);
-  const embedded = await openDatabase({ dataDir, poolSize: 1 }, log);
-  try {
-    const server = await openDatabase(settings, log);
-    const rows = await copyDatabase(embedded, server).finally(() => server.close());
-    output.result(
-      { ok: true, rows },
-      `Copied ${counted(rows['tangguh.events'] ?? 0, 'event')} and all else from ${dataDir}, which you can keep as a backup.
+  await using embedded = await openDatabase({ dataDir, poolSize: 1 }, DATABASE_OBJECTS, log);
+  await using server = await openDatabase(settings, DATABASE_OBJECTS, log);
+  const rows = await copyDatabase(embedded, server);
+  output.result(
+    { ok: true, rows },
+    `Copied ${counted(rows['tangguh.events'] ?? 0, 'event')} and all else from ${dataDir}, which you can keep as a backup.
 Serve with DATABASE_URL from now on, and with the same ENCRYPTION_KEY, which opens the endpoints' secrets.
 Unless you set your own, it and ADMIN_TOKEN are in ${secretsFile(dataDir)}.`,
-    );
-  } finally {
-    await embedded.close();
-  }
+  );
 }

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { sourceNamed } from '../ingestion/sources/sources.js';
 import * as formats from '../platform/config/formats.js';
 import { readDecimal } from '../platform/values/decimal.js';
 import { writeJson } from '../platform/values/json.js';
@@ -30,7 +29,7 @@ export async function send(
   options: SendOptions,
 ): Promise<void> {
   const client = await Client.fromEnvironment();
-  const source = sourceNamed(client.settings.sources, sourceName);
+  const source = client.sources.named(sourceName);
   const { name, provider, secrets } = source;
   if (!provider.sign) throw new Error(`the module of ${name} has no sign function`);
 

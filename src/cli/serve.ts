@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { readConfiguration } from '../configuration.js';
 import { secretsFile } from '../platform/config/generated-secrets.js';
-import { readSettings, type Settings } from '../platform/config/settings.js';
+import type { Settings } from '../platform/config/settings.js';
 import { readEnvironment } from '../platform/config/variables.js';
 import { Log } from '../platform/logging/log.js';
 import { startServer } from '../server.js';
@@ -9,15 +10,15 @@ import { startServer } from '../server.js';
 export async function serve(): Promise<void> {
   // V8 would let garbage reach four times the live heap, so a long export would seem to leak.
   setFlagsFromString('--heap-growing-percent=100');
-  const settings = await readSettings(readEnvironment());
+  const { settings, sources } = await readConfiguration(readEnvironment());
   const log = new Log();
-  const server = await startServer(settings, { log });
+  const server = await startServer({ settings, sources }, { log });
 
   // A terminal and npm may each pass the same signal on, so only the first counts.
   const signal = new Promise<string>((resolve) => {
     process.on('SIGTERM', resolve).on('SIGINT', resolve);
   });
-  log.info({ url: server.url, sources: [...settings.sources.keys()].join(',') }, 'ready');
+  log.info({ url: server.url, sources: [...sources.keys()].join(',') }, 'ready');
   if (!settings.database.url) setImmediate(() => console.error(nextSteps(server.url, settings)));
 
   log.info({ signal: await signal }, 'draining');

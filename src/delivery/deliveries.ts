@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { ObjectLiteral } from 'typeorm';
 import { countsOf } from '../platform/database/counts.js';
 import { Database } from '../platform/database/database.js';
-import { type Page, type PageRequest, readPage, selectColumns } from '../platform/http/page.js';
+import { type Page, type PageQuery, readPage, selectColumns } from '../platform/http/page.js';
 import { Backlogs } from '../platform/metrics/backlogs.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { instantAt } from '../platform/values/instant.js';
@@ -41,7 +41,7 @@ export class Deliveries {
     );
   }
 
-  list(filter: DeliveryFilter, page: PageRequest): Promise<Page<Delivery>> {
+  list(filter: DeliveryFilter, page: PageQuery): Promise<Page<Delivery>> {
     return this.database.read(async (manager) =>
       readPage(describe(await matching(manager, filter)), orderFor(filter), page),
     );

@@ -1,4 +1,16 @@
-import { entity } from '../platform/database/entities.js';
+import { type ColumnType, EntitySchema } from 'typeorm';
+
+function entity(name: string, key: string[], types: Record<string, string>): EntitySchema {
+  const columns = Object.entries(types).map(([column, type]) => [
+    column,
+    {
+      type: type.replace('[]', '') as ColumnType,
+      array: type.endsWith('[]'),
+      primary: key.includes(column),
+    },
+  ]);
+  return new EntitySchema({ name, columns: Object.fromEntries(columns) });
+}
 
 export const EndpointEntity = entity('endpoints', ['seq'], {
   seq: 'int',

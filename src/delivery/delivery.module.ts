@@ -1,8 +1,10 @@
 import { Module } from '@nestjs/common';
 import { DomainModule } from '../domain/domain.module.js';
+import { OpenApiService } from '../platform/openapi/openapi.service.js';
 import { DeliveriesController } from './api/deliveries.controller.js';
 import { EndpointsController } from './api/endpoints.controller.js';
 import { MessagesController } from './api/messages.controller.js';
+import { describeOutbound } from './api/openapi.js';
 import { Deliveries } from './deliveries.js';
 import { Attempts } from './dispatch/attempts.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
@@ -13,6 +15,7 @@ import { Endpoints } from './endpoints/endpoints.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
 import { TestCall } from './endpoints/test-call.js';
 import { Vault } from './endpoints/vault.js';
+import { MessageRemover } from './message-remover.js';
 import { Outbox } from './outbox/outbox.js';
 
 @Module({
@@ -30,6 +33,12 @@ import { Outbox } from './outbox/outbox.js';
     TestCall,
     Tidying,
     Vault,
+    MessageRemover,
   ],
+  exports: [MessageRemover],
 })
-export class DeliveryModule {}
+export class DeliveryModule {
+  constructor(openApi: OpenApiService) {
+    openApi.extend(describeOutbound);
+  }
+}

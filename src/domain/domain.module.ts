@@ -1,13 +1,23 @@
 import { Module } from '@nestjs/common';
+import { IngestionModule } from '../ingestion/ingestion.module.js';
+import { OpenApiService } from '../platform/openapi/openapi.service.js';
 import { KINDS } from './kinds/kinds.js';
 import { Projector } from './projection/projector.js';
 import { ResourceWriter } from './projection/resource-writer.js';
+import { describeCsv } from './queries/csv.js';
 import { ResourceRepository } from './queries/resource.repository.js';
 import { resourcesController } from './queries/resources.controller.js';
+import { timelineController } from './queries/timeline/timeline.controller.js';
+import { TimelineService } from './queries/timeline/timeline.service.js';
 
 @Module({
-  controllers: KINDS.map(resourcesController),
-  providers: [ResourceWriter, Projector, ResourceRepository],
-  exports: [ResourceWriter, Projector, ResourceRepository],
+  imports: [IngestionModule],
+  controllers: [...KINDS.map(resourcesController), ...KINDS.map(timelineController)],
+  providers: [Projector, ResourceWriter, ResourceRepository, TimelineService],
+  exports: [ResourceWriter, ResourceRepository],
 })
-export class DomainModule {}
+export class DomainModule {
+  constructor(openApi: OpenApiService) {
+    openApi.extend(describeCsv);
+  }
+}

@@ -1,11 +1,10 @@
 import { type ResourceKey, resourceKey } from '../domain/kinds/resource.js';
 import { excerpt } from '../platform/values/text.js';
 import { type EventIdentity, identifyEvent } from '../providers/identify-event.js';
-import type { Payload } from '../providers/payload.js';
+import type { Origin, Payload } from '../providers/payload.js';
 import { readEvent } from '../providers/read-event.js';
 import type { Reading } from '../providers/reading.js';
 import type { Source } from '../providers/source.js';
-import type { Origin } from './event-status.js';
 
 /** How an event came. */
 export interface Circumstances {

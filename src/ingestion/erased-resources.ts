@@ -1,31 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
 import { keyText, type ResourceKey } from '../domain/kinds/resource.js';
-import type { Database } from '../platform/database/database.js';
-import type { Sql } from '../platform/database/sql.js';
+import { Database } from '../platform/database/database.js';
+import { Sql } from '../platform/database/sql.js';
+import { ErasedResourceEntity } from './entities.js';
 
-const KEYS = 'jsonb_to_recordset($1) AS k(id text, kind text, source text)';
+/** Remembers which resources were erased, so that no import or lookup brings their data back. */
+@Injectable()
+export class ErasedResources {
+  constructor(private readonly database: Database) {}
 
-export async function markErased(database: Database, keys: ResourceKey[]): Promise<void> {
-  await database.transaction((sql) =>
-    sql.query(`INSERT INTO tangguh.erased_resources SELECT * FROM ${KEYS} ON CONFLICT DO NOTHING`, [
-      JSON.stringify(keys),
-    ]),
-  );
-}
+  async add(keys: readonly ResourceKey[]): Promise<void> {
+    await this.database.transaction((sql) =>
+      sql
+        .repository(ErasedResourceEntity)
+        .createQueryBuilder()
+        .insert()
+        .values([...keys])
+        .orIgnore()
+        .updateEntity(false)
+        .execute(),
+    );
+  }
 
-/** Leaves out the items that are about an erased resource. */
-export async function unlessErased<Item>(
-  sql: Pick<Sql, 'query'>,
-  items: readonly Item[],
-  keyOf: (item: Item) => ResourceKey | undefined,
-): Promise<Item[]> {
-  if (items.length === 0) return [];
-  const rows = await sql.query<ResourceKey>(
-    'SELECT * FROM tangguh.erased_resources WHERE id = ANY ($1)',
-    [items.flatMap((item) => keyOf(item)?.id ?? [])],
-  );
-  const erased = new Set(rows.map(keyText));
-  return items.filter((item) => {
-    const key = keyOf(item);
-    return !key || !erased.has(keyText(key));
-  });
+  /** Leaves out the items that are about an erased resource. Pass `sql` if you hold a connection. */
+  async leaveOut<Item>(
+    items: readonly Item[],
+    keyOf: (item: Item) => ResourceKey | undefined,
+    sql?: Sql,
+  ): Promise<Item[]> {
+    if (items.length === 0) return [];
+    const ids = items.flatMap((item) => keyOf(item)?.id ?? []);
+    const find = (held: Sql): Promise<ResourceKey[]> =>
+      held.repository(ErasedResourceEntity).findBy({ id: Any(ids) });
+    const erased = new Set((await (sql ? find(sql) : this.database.connection(find))).map(keyText));
+    return items.filter((item) => {
+      const key = keyOf(item);
+      return !key || !erased.has(keyText(key));
+    });
+  }
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Projector } from '../domain/projection/projector.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseUnavailable } from '../platform/database/errors.js';
 import type { Arrival } from './arrival.js';
 import { appendEvents, packArrivals } from './sql/append-events.js';
+import { WorkQueue } from './work-queue.js';
 
 const MAX_EVENTS = 500;
 const MAX_BYTES = 4 * 2 ** 20;
@@ -29,7 +29,7 @@ export class EventLog {
 
   constructor(
     private readonly database: Database,
-    private readonly projector: Projector,
+    private readonly workQueue: WorkQueue,
   ) {}
 
   /** Settles once the arrival is committed: true if its event was new, false if it was a duplicate. */
@@ -71,13 +71,13 @@ export class EventLog {
       batch.forEach(({ resolve }, place) => resolve(stored.has(place)));
       // The answers go out first.
       const first = appended?.first_work;
-      if (first) setImmediate(() => this.projector.wake(Number(first)));
+      if (first) setImmediate(() => this.workQueue.announce(first));
     } catch (error) {
       if (error instanceof DatabaseUnavailable) {
         // Those that queued up behind this batch have waited as long, and would fare no better.
         for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
       } else if (batch.length === 1) {
-        batch[0]?.reject(new DatabaseUnavailable(error));
+        batch[0]?.reject(error);
       } else {
         await this.commit(batch.slice(0, batch.length >> 1));
         await this.commit(batch.slice(batch.length >> 1));

@@ -1,3 +1,5 @@
+import type { ReadingReason } from '../providers/reading.js';
+
 export const EVENT_STATUSES = [
   'pending',
   'applied',
@@ -9,18 +11,15 @@ export const EVENT_STATUSES = [
 ] as const;
 export type EventStatus = (typeof EVENT_STATUSES)[number];
 
-export type IgnoredReason = 'unknown_type' | 'mode_mismatch' | 'provider_test' | 'looked_up';
-export type QuarantineReason =
-  'unsupported_version' | 'domain_error' | 'unreadable' | 'status_mismatch';
-export type EventReason =
-  | IgnoredReason
-  | QuarantineReason
-  | 'awaiting_lookup'
-  | 'not_found'
-  | 'duplicate_operation'
-  | 'backfill'
-  | 'processing_error';
+/** The statuses of the events whose facts count. A `failed` event has facts too, but only for a retry. */
+const PROJECTED: readonly EventStatus[] = ['applied', 'unchanged', 'stale'];
 
-/** How an event reached the log. */
-export const ORIGINS = ['webhook', 'lookup', 'api'] as const;
-export type Origin = (typeof ORIGINS)[number];
+export function isProjected(status: EventStatus | null): boolean {
+  return status !== null && PROJECTED.includes(status);
+}
+
+/** The same statuses as an SQL list, for `status IN …`. */
+export const PROJECTED_STATUSES = `('${PROJECTED.join("', '")}')`;
+
+export type EventReason =
+  ReadingReason | 'not_found' | 'duplicate_operation' | 'backfill' | 'processing_error';

@@ -1,13 +1,20 @@
 import { Module } from '@nestjs/common';
-import { DomainModule } from '../domain/domain.module.js';
 import { EventsController } from './api/events.controller.js';
+import { BodyRemover } from './body-remover.js';
+import { ErasedResources } from './erased-resources.js';
 import { EventLog } from './event-log.js';
 import { EventRepository } from './event.repository.js';
+import { OutcomeRepository } from './outcome.repository.js';
+import { WorkQueue } from './work-queue.js';
 
-@Module({
-  imports: [DomainModule],
-  controllers: [EventsController],
-  providers: [EventLog, EventRepository],
-  exports: [EventLog, EventRepository],
-})
+const SERVICES = [
+  EventLog,
+  EventRepository,
+  WorkQueue,
+  OutcomeRepository,
+  BodyRemover,
+  ErasedResources,
+];
+
+@Module({ controllers: [EventsController], providers: SERVICES, exports: SERVICES })
 export class IngestionModule {}

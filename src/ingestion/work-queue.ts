@@ -1,31 +1,102 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Database } from '../platform/database/database.js';
-import { sqlFunction } from '../platform/database/sql-function.js';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database.js';
+import { Sql } from '../platform/database/sql.js';
+import type { Instant } from '../platform/values/instant.js';
+import type { Reading } from '../providers/reading.js';
+import { WorkEntity } from './entities.js';
+import type { Outcome, WorkItem } from './event-rows.js';
+import { claimWork, MAX_CLAIM_BYTES, MAX_CLAIM_EVENTS } from './sql/claim-work.js';
+import { countWork, type WorkCount } from './sql/count-work.js';
+import { finishWork } from './sql/finish-work.js';
+import { hasWork } from './sql/has-work.js';
+import { requeueEvents } from './sql/requeue-events.js';
 
-const LONGEST_WAIT = 20_000;
-const LONGEST_PAUSE = 50;
+const PROJECTION_TIMEOUT_MS = 20_000;
+const MAX_POLL_INTERVAL_MS = 50;
 
-const anyWaiting = sqlFunction<[first: string, last: string], { waiting: boolean }>('any_waiting', {
-  args: 'first_seq bigint, last_seq bigint, OUT waiting boolean',
-  returns: 'boolean',
-  body: `BEGIN
-    waiting := EXISTS (SELECT FROM tangguh.work WHERE seq BETWEEN first_seq AND last_seq);
-  END`,
-});
+/** A range of the log, by `seq`. Both ends are included. */
+export interface SeqRange {
+  first: string;
+  last: string;
+}
 
-/**
- * Waits, for a while, until some replica has projected a range of the log. Bulk work that does so
- * builds no backlog for live events to queue behind.
- */
-export async function untilProjected(
-  database: Database,
-  first: string,
-  last: string,
-): Promise<void> {
-  const deadline = performance.now() + LONGEST_WAIT;
-  for (let pause = 8; performance.now() < deadline; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
-    await sleep(pause);
-    const [row] = await database.call(anyWaiting, first, last);
-    if (!row?.waiting) return;
+/** The events that wait for the projector. An event is either here or in `outcomes`. */
+@Injectable()
+export class WorkQueue {
+  private readonly listeners: ((seq: number) => void)[] = [];
+
+  constructor(private readonly database: Database) {}
+
+  /** Calls `listener` with the lowest `seq` whenever this replica has committed work. */
+  onAdded(listener: (seq: number) => void): void {
+    this.listeners.push(listener);
+  }
+
+  announce(seq: string): void {
+    for (const listener of this.listeners) listener(Number(seq));
+  }
+
+  /** Locks a batch of the oldest events until the transaction ends. */
+  claim(sql: Sql, { first, last }: SeqRange, now: string): Promise<WorkItem[]> {
+    return sql.call(claimWork, first, last, now);
+  }
+
+  /** Whether a claim stopped at one of its limits, so that more events may wait. */
+  isFull(batch: readonly WorkItem[]): boolean {
+    const bytes = batch.reduce((total, { size }) => total + size, 0);
+    return batch.length === MAX_CLAIM_EVENTS || bytes >= MAX_CLAIM_BYTES;
+  }
+
+  /** Takes events off the queue, and stores what became of them. */
+  async finish(sql: Sql, outcomes: readonly Outcome[], now: string): Promise<void> {
+    await sql.call(finishWork, JSON.stringify(outcomes), now);
+  }
+
+  /** Counts a failed try. The event is not claimed again before `retryAt`. */
+  async postpone(seq: string, retryAt: Instant, details: string): Promise<void> {
+    await this.database.withRepository(WorkEntity, (work) =>
+      work
+        .createQueryBuilder()
+        .update()
+        .set({
+          retry_at: retryAt,
+          tries: () => 'tries + 1',
+          details: () => 'coalesce(details, :details)',
+        })
+        .where({ seq })
+        .setParameters({ details })
+        .execute(),
+    );
+  }
+
+  /** Puts events back with a new reading each. Call `announce` once that has been committed. */
+  async requeue(
+    sql: Sql,
+    readings: readonly (Reading & { seq: string })[],
+    notify: boolean,
+  ): Promise<void> {
+    if (readings.length > 0) await sql.call(requeueEvents, JSON.stringify(readings), notify);
+  }
+
+  count(sql: Sql): Promise<WorkCount[]> {
+    return sql.call(countWork);
+  }
+
+  /**
+   * Waits until some replica has projected a range, or until a timeout. Bulk work does this between
+   * its steps, so that it builds no backlog for live events to wait behind.
+   */
+  async untilProjected({ first, last }: SeqRange): Promise<void> {
+    const deadline = performance.now() + PROJECTION_TIMEOUT_MS;
+    for (
+      let pause = 8;
+      performance.now() < deadline;
+      pause = Math.min(pause * 2, MAX_POLL_INTERVAL_MS)
+    ) {
+      await sleep(pause);
+      const [row] = await this.database.call(hasWork, first, last);
+      if (!row?.waiting) return;
+    }
   }
 }

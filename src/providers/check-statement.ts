@@ -1,6 +1,13 @@
+import type { Field, FieldType, FieldValues } from '../domain/kinds/descriptor.js';
 import type { Fact, Fields, Metadata } from '../domain/kinds/fact.js';
-import { type Kind, PAYMENT_STATUSES, ROLES, statusesOf } from '../domain/kinds/kinds.js';
-import type { QuarantineReason } from '../ingestion/event-status.js';
+import {
+  ALL_FIELDS,
+  ALL_HINTS,
+  descriptorOf,
+  type Kind,
+  statusesOf,
+} from '../domain/kinds/kinds.js';
+import { ROLES } from '../domain/kinds/payment.js';
 import { currencyDigits } from '../platform/values/currency.js';
 import {
   type Decimal,
@@ -12,6 +19,7 @@ import { type Instant, readInstant } from '../platform/values/instant.js';
 import { type Json, type JsonObject, textOf, writeJson } from '../platform/values/json.js';
 import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../platform/values/text.js';
 import type { State, StatedFields, Statement } from './provider.js';
+import type { QuarantineReason } from './reading.js';
 import type { Source } from './source.js';
 
 /** Each is resolved by itself, inside the projector's transaction. */
@@ -31,7 +39,7 @@ interface Context {
   source: Source;
   statuses: readonly string[];
 }
-type Check<Value> = (value: Json, name: string, context: Context) => Value;
+type Check<Value> = (value: Json, name: string, context: Context, field: Field) => Value;
 
 function reject(reason: QuarantineReason, name: string, value: Json, problem: string): never {
   throw new Quarantine(reason, `${name} ${excerpt(writeJson(value), 60)} ${problem}`);
@@ -85,34 +93,32 @@ function oneOf(allowed: readonly string[], value: Json, name: string): string {
   return reject('domain_error', name, value, `is unknown; the known are ${allowed.join(', ')}`);
 }
 
-const CHECKS: { [Name in keyof StatedFields]-?: Check<Fields[Name]> } = {
-  status: (value, name, { statuses }) => oneOf(statuses, value, name),
-  payment_status: (value, name) => oneOf(PAYMENT_STATUSES, value, name),
-  order_id: (value, name, { source }) => (value === '' ? null : checkOrderId(value, name, source)),
-  provider_status: label,
-  customer_id: label,
-  invoice_id: label,
-  subscription_id: label,
-  method: label,
+/** The check for each type that an event can state. */
+const CHECKS: { [Type in FieldType]?: Check<FieldValues[Type] | null> } = {
+  text: label,
+  id: label,
+  orderId: (value, name, { source }) => (value === '' ? null : checkOrderId(value, name, source)),
+  // The statuses depend on the kind and the part, so they are in the context.
+  word: (value, name, { statuses }, { values = [] }) =>
+    oneOf(name === 'status' ? statuses : values, value, name),
   amount,
-  amount_paid: amount,
-  amount_refunded: amount,
-  amount_released: amount,
   currency,
-  paid_at: time,
-  current_period_end: time,
-  cancel_at_period_end: flag,
-  settled: flag,
-  shop_record: flag,
+  time,
+  flag,
 };
+
+const STATABLE = new Map(
+  Object.entries({ ...ALL_FIELDS, ...ALL_HINTS }).filter(([, { computed }]) => !computed),
+);
 
 function checkFields(stated: StatedFields, context: Context): Fields {
   const fields: Record<string, unknown> = {};
-  for (const name of Object.keys(stated) as (keyof StatedFields)[]) {
-    const value = stated[name];
-    if (!Object.hasOwn(CHECKS, name)) throw new Quarantine('unreadable', `${name} is not a field`);
-    if (value === undefined) continue;
-    fields[name] = value === null ? null : CHECKS[name](value, name, context);
+  for (const [name, value] of Object.entries<Json | undefined>(stated)) {
+    const field = STATABLE.get(name);
+    const check = field && CHECKS[field.type];
+    if (!check) throw new Quarantine('unreadable', `${name} is not a field`);
+    if (value !== undefined)
+      fields[name] = value === null ? null : check(value, name, context, field);
   }
   return fields;
 }
@@ -163,8 +169,8 @@ export function checkStatement(statement: Statement, kind: Kind, source: Source)
   if (before !== undefined) fact.previous = replacedBy(fact, before, context);
   if (source.currency && !fact.fields.currency) fact.fields.default_currency = source.currency;
 
-  if (kind === 'subscription' && fact.version === undefined && fact.time === undefined) {
-    const details = 'a subscription event needs a version or a time, as its statuses cycle';
+  if (descriptorOf(kind).statusesCycle && fact.version === undefined && fact.time === undefined) {
+    const details = `a ${kind} event needs a version or a time, as its statuses cycle`;
     throw new Quarantine('domain_error', details);
   }
   return fact;

@@ -1,7 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Origin } from '../ingestion/event-status.js';
 import { type Json, type JsonObject, objectOf, parseJson } from '../platform/values/json.js';
 import { Refusal } from '../platform/values/refusal.js';
+
+/** How an event reached the log. */
+export const ORIGINS = ['webhook', 'lookup', 'api'] as const;
+export type Origin = (typeof ORIGINS)[number];
 
 /** An event as it came. Its JSON is parsed once, and only when it is asked for. */
 export class Payload {

@@ -1,5 +1,5 @@
 import type { Json } from '../platform/values/json.js';
-import type { Mode } from './provider.js';
+import type { Mode } from './mode.js';
 import type { LookupTarget } from './reading.js';
 
 /**

@@ -1,12 +1,11 @@
-import type { Fields } from '../domain/kinds/fact.js';
-import type { Kind, Role } from '../domain/kinds/kinds.js';
-import type { IgnoredReason, QuarantineReason } from '../ingestion/event-status.js';
+import type { StatableName } from '../domain/kinds/fact.js';
+import type { Kind } from '../domain/kinds/kinds.js';
+import type { Role } from '../domain/kinds/payment.js';
 import type { Json, JsonObject } from '../platform/values/json.js';
+import type { Mode } from './mode.js';
 import type { Payload } from './payload.js';
 import type { ProviderApi } from './provider-api.js';
-import type { LookupTarget } from './reading.js';
-
-export type Mode = 'live' | 'test';
+import type { IgnoredReason, LookupTarget, QuarantineReason } from './reading.js';
 
 /** The settings of a source that its provider may depend on. */
 export interface SourceOptions {
@@ -37,12 +36,22 @@ export interface Provider {
   readonly answers?: { readonly stored: number; readonly badHeader: number };
   /** The body to pass on to `raw.*` subscribers, if it is not simply the JSON as it came. */
   forward?(payload: Payload): Json;
+  /** Members of the body that would let a subscriber forge events, and so are never forwarded. */
+  readonly secretMembers?: readonly string[];
   readonly api?: ProviderApi;
+  /** For the API reference, if the format is one that Tangguh defines. */
+  readonly bodySchema?: BodySchema;
 
   /** Signs as the sender would, for `tangguh send`. `now` is in Unix seconds. */
   sign?(body: Buffer, secret: string, now: number, type?: string): SignedRequest;
   /** Makes up an event for `tangguh send`. Throws, naming the types it knows, on any other. */
   example?(type: string, options: ExampleOptions): Json;
+}
+
+export interface BodySchema {
+  name: string;
+  /** As OpenAPI 3.0 writes it. */
+  schema: object;
 }
 
 export interface Signature {
@@ -79,9 +88,7 @@ export type Report =
  * Values as the sender wrote them, with statuses in Tangguh's words and amounts in major units.
  * They are checked afterwards, and one that does not fit quarantines the event.
  */
-export type StatedFields = {
-  [Name in Exclude<keyof Fields, 'default_currency' | 'metadata_tag'>]?: Json;
-};
+export type StatedFields = { [Name in StatableName]?: Json };
 
 export interface State {
   fields: StatedFields;

@@ -1,5 +1,9 @@
 import type { Kind } from '../domain/kinds/kinds.js';
-import type { EventReason } from '../ingestion/event-status.js';
+
+export type IgnoredReason = 'unknown_type' | 'mode_mismatch' | 'provider_test' | 'looked_up';
+export type QuarantineReason =
+  'unsupported_version' | 'domain_error' | 'unreadable' | 'status_mismatch';
+export type ReadingReason = IgnoredReason | QuarantineReason | 'awaiting_lookup';
 
 /** An object to fetch from a provider. `type` is a kind, or the provider's own name for a part. */
 export interface LookupTarget {
@@ -15,7 +19,7 @@ export interface LookupTarget {
 export interface Reading {
   /** Set, with its reason, when the event has no facts to project. */
   status: 'ignored' | 'quarantined' | 'pending' | null;
-  reason: EventReason | null;
+  reason: ReadingReason | null;
   details: string | null;
   kind: Kind | null;
   resource_id: string | null;

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
-import { unlessErased } from '../ingestion/erased-resources.js';
+import { ErasedResources } from '../ingestion/erased-resources.js';
 import { EventLog } from '../ingestion/event-log.js';
-import { Database } from '../platform/database/database.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Json, writeJson } from '../platform/values/json.js';
 import { Payload } from '../providers/payload.js';
@@ -12,7 +11,7 @@ import type { Source } from '../providers/source.js';
 @Injectable()
 export class Answers {
   constructor(
-    private readonly database: Database,
+    private readonly erasedResources: ErasedResources,
     private readonly log: EventLog,
     private readonly clock: Clock,
   ) {}
@@ -25,7 +24,7 @@ export class Answers {
   /** Like an import, a backfill writes no messages, and brings back nothing that was erased. */
   async appendHistory(source: Source, bodies: readonly Json[]): Promise<void> {
     const arrivals = this.read(source, bodies, false);
-    await this.store(await unlessErased(this.database, arrivals, resourceOf));
+    await this.store(await this.erasedResources.leaveOut(arrivals, resourceOf));
   }
 
   private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { sourceNamed } from '../ingestion/sources/sources.js';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Database } from '../platform/database/database.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import type { Instant } from '../platform/values/instant.js';
@@ -21,7 +20,7 @@ const START_UNLESS_RUNNING = `
 @Injectable()
 export class Backfills {
   constructor(
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly database: Database,
     private readonly runner: LookupRunner,
     private readonly reports: LookupReports,
@@ -30,7 +29,7 @@ export class Backfills {
 
   /** One that is under way with the same `since` goes on from where it is, at once. */
   async start(sourceName: string, since: Instant | undefined): Promise<SweepReport> {
-    const { name, type, provider, lookups } = sourceNamed(this.settings.sources, sourceName);
+    const { name, type, provider, lookups } = this.sources.named(sourceName);
     if (!provider.api?.objects) {
       throw new Refusal('conflict', `a source of TYPE ${type} has no lists to backfill from`);
     }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { countsOf } from '../platform/database/counts.js';
 import { Database } from '../platform/database/database.js';
 import { type Backlog, Backlogs } from '../platform/metrics/backlogs.js';
@@ -24,11 +24,11 @@ export class LookupReports {
   private readonly names: string[];
 
   constructor(
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly database: Database,
     backlogs: Backlogs,
   ) {
-    this.names = [...settings.sources.keys()];
+    this.names = [...sources.keys()];
     backlogs.add('lookups', () => this.backlog());
   }
 
@@ -38,7 +38,7 @@ export class LookupReports {
       const rows = await sql.query<SweepReport & { source: string; name: string }>(SWEEPS);
       const sweeps = new Map(rows.map(({ source, name, ...rest }) => [`${source}/${name}`, rest]));
       return (name) => {
-        const source = this.settings.sources.get(name);
+        const source = this.sources.get(name);
         const askable = isAskable(source);
         return {
           lookups_waiting: waiting[name] ?? 0,

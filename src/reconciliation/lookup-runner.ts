@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Database } from '../platform/database/database.js';
-import { Log } from '../platform/logging/log.js';
+import { Log, stackOf } from '../platform/logging/log.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../platform/scheduling/scheduler.js';
 import { messageOf } from '../platform/values/refusal.js';
@@ -36,10 +36,10 @@ export class LookupRunner implements OnModuleDestroy {
     private readonly sweeps: Sweeps,
     private readonly clock: Clock,
     private readonly log: Log,
-    settings: Settings,
+    sources: Sources,
     scheduler: Scheduler,
   ) {
-    for (const source of [...settings.sources.values()].filter(isAskable)) {
+    for (const source of [...sources.values()].filter(isAskable)) {
       // A second's worth of calls keeps the rate up, and an urgent lookup waits no longer than that.
       const perSecond = Math.ceil(source.provider.api.requestsPerSecond(source.mode));
       const room = Math.min(Math.max(perSecond, 2), 16);
@@ -80,7 +80,7 @@ export class LookupRunner implements OnModuleDestroy {
     const work = this.worker
       .work(source, lookup)
       .catch((error: unknown) => {
-        const fields = { source: source.name, details: messageOf(error) };
+        const fields = { source: source.name, details: messageOf(error), stack: stackOf(error) };
         this.log.error(fields, 'a lookup was not recorded, and will be tried again');
       })
       .finally(() => {

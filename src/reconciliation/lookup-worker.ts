@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter } from 'prom-client';
+import { OutcomeRepository } from '../ingestion/outcome.repository.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseUnavailable } from '../platform/database/errors.js';
 import { Log } from '../platform/logging/log.js';
@@ -24,6 +25,7 @@ export class LookupWorker {
     private readonly database: Database,
     private readonly calls: ProviderCalls,
     private readonly answers: Answers,
+    private readonly outcomes: OutcomeRepository,
     private readonly sweeps: Sweeps,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -49,7 +51,10 @@ export class LookupWorker {
 
     const verdict = verdictOn(lookup, result, began, this.clock.now());
     await this.database.transaction(async (sql) => {
-      if (await finishLookup(sql, lookup, verdict)) await page?.save(sql);
+      if (!(await finishLookup(sql, lookup, verdict))) return;
+      if (lookup.awaited && verdict.events)
+        await this.outcomes.settleWaiting(sql, lookup, verdict.events);
+      await page?.save(sql);
     });
     this.report(lookup, result);
   }

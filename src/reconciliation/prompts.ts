@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Change } from '../domain/projection/resource-batch.js';
 import { ResourceWriter } from '../domain/projection/resource-writer.js';
-import { unlessErased } from '../ingestion/erased-resources.js';
-import type { WorkItem } from '../ingestion/sql/claim-work.js';
-import { Settings } from '../platform/config/settings.js';
+import { ErasedResources } from '../ingestion/erased-resources.js';
+import type { WorkItem } from '../ingestion/event-rows.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import type { Source } from '../providers/source.js';
 import { LookupRunner } from './lookup-runner.js';
@@ -43,12 +43,19 @@ function asksOf(
 /** Queues the lookups that a projection calls for in its own transaction, so that none is lost. */
 @Injectable()
 export class Prompts {
-  constructor(projections: ResourceWriter, runner: LookupRunner, settings: Settings, clock: Clock) {
+  constructor(
+    projections: ResourceWriter,
+    runner: LookupRunner,
+    erasedResources: ErasedResources,
+    sources: Sources,
+    clock: Clock,
+  ) {
     projections.listen(async (sql, { events, changes }) => {
       let ties = changes.filter(isTie);
       // An erasure, a replay or a rebuild has no new event, and must not fetch what was erased.
-      if (events.length === 0) ties = await unlessErased(sql, ties, ({ after }) => after);
-      const asks = asksOf(events, ties, settings.sources);
+      if (events.length === 0)
+        ties = await erasedResources.leaveOut(ties, ({ after }) => after, sql);
+      const asks = asksOf(events, ties, sources);
       if (asks.length === 0) return undefined;
       await queueLookups(sql, asks, clock.now());
       return () => runner.wake();

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import type { ResourceFilter } from '../domain/kinds/filters.js';
 import type { Kind } from '../domain/kinds/kinds.js';
 import type { ResourceKey } from '../domain/kinds/resource.js';
-import type { ResourceFilter } from '../domain/queries/resource.dto.js';
 import { ResourceRepository } from '../domain/queries/resource.repository.js';
-import { sourceNamed } from '../ingestion/sources/sources.js';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Database } from '../platform/database/database.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Refusal } from '../platform/values/refusal.js';
@@ -22,7 +21,7 @@ const PAGE = 200;
 @Injectable()
 export class Reconciler {
   constructor(
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly database: Database,
     private readonly resources: ResourceRepository,
     private readonly runner: LookupRunner,
@@ -31,7 +30,7 @@ export class Reconciler {
 
   /** The resource need not be known yet: all its notifications may have been lost. */
   async one({ kind, source, id }: ResourceKey): Promise<Reconciled> {
-    const own = kind === 'order' ? undefined : sourceNamed(this.settings.sources, source);
+    const own = kind === 'order' ? undefined : this.sources.named(source);
     if (isTooLongForId(id)) {
       throw new Refusal('invalid_parameter', `id is longer than ${MAX_ID_LENGTH} characters`);
     }
@@ -41,8 +40,8 @@ export class Reconciler {
   }
 
   async matching(kind: Kind, filter: ResourceFilter): Promise<Reconciled> {
-    const { sources } = this.settings;
-    const only = filter.source === undefined ? undefined : sourceNamed(sources, filter.source);
+    const { sources } = this;
+    const only = filter.source === undefined ? undefined : sources.named(filter.source);
     const asked = only ? [only] : [...sources.values()];
     // An order is also looked up by way of its payments and invoices.
     const kinds: Kind[] = kind === 'order' ? [kind, 'payment', 'invoice'] : [kind];
@@ -65,12 +64,9 @@ export class Reconciler {
   private async queue(keys: readonly ResourceKey[], priority: number): Promise<number> {
     const orders = keys.filter(({ kind }) => kind === 'order').map(({ id }) => id);
     const queued = await this.database.transaction(async (sql) => {
-      const members = await sql.query<ResourceKey>(
-        'SELECT kind, source, id FROM tangguh.resources WHERE order_id = ANY ($1)',
-        [orders],
-      );
+      const members = await this.resources.membersOf(sql, orders);
       const asks = [...keys, ...members]
-        .flatMap((key) => targetsOf(this.settings.sources, key))
+        .flatMap((key) => targetsOf(this.sources, key))
         .map((target) => ({ ...target, priority, notify: true }));
       await queueLookups(sql, asks, this.clock.now());
       return asks.length;

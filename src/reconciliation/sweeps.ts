@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../platform/config/settings.js';
+import { ErasedResources } from '../ingestion/erased-resources.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Database } from '../platform/database/database.js';
 import type { Sql } from '../platform/database/sql.js';
 import { Clock } from '../platform/scheduling/clock.js';
@@ -40,16 +41,17 @@ export function nextPageOf(source: string, name: SweepName): Ask {
 @Injectable()
 export class Sweeps {
   constructor(
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly erasedResources: ErasedResources,
     private readonly answers: Answers,
   ) {}
 
   /** Notes each source's first start, even with no key yet. Events are missed while no replica runs. */
   async startAll(): Promise<void> {
     const now = this.clock.now();
-    const sweeps = [...this.settings.sources.values()].flatMap((source) => [
+    const sweeps = [...this.sources.values()].flatMap((source) => [
       ...(source.provider.api?.events ? [nextPageOf(source.name, 'events')] : []),
       ...(isAskable(source) ? [nextPageOf(source.name, 'unfinished')] : []),
     ]);
@@ -118,9 +120,12 @@ export class Sweeps {
     window: { since: number; until: number; cursor?: string },
   ): Promise<{ found: number; next?: string }> {
     return this.database.connection(async (sql) => {
-      let page = await unfinishedPage(sql, source, window);
+      let page = await unfinishedPage(sql, this.erasedResources, source, window);
       while (page.bodies.length === 0 && page.next?.endsWith(':')) {
-        page = await unfinishedPage(sql, source, { ...window, cursor: page.next });
+        page = await unfinishedPage(sql, this.erasedResources, source, {
+          ...window,
+          cursor: page.next,
+        });
       }
       const asks = page.bodies.map((key) => ({ ...key, priority: PRIORITY.bulk, notify: true }));
       await queueLookups(sql, asks, this.clock.now());

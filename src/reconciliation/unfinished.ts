@@ -1,4 +1,4 @@
-import { unlessErased } from '../ingestion/erased-resources.js';
+import { ErasedResources } from '../ingestion/erased-resources.js';
 import type { Sql } from '../platform/database/sql.js';
 import { instantAt } from '../platform/values/instant.js';
 import { pageAcross } from '../providers/api-calls.js';
@@ -18,6 +18,7 @@ const LAST_SEQ = String(2n ** 63n - 1n);
  */
 export function unfinishedPage(
   sql: Sql,
+  erasedResources: ErasedResources,
   source: AskableSource,
   { since, until, cursor }: { since: number; until: number; cursor?: string },
 ): Promise<Page<LookupKey>> {
@@ -29,7 +30,7 @@ export function unfinishedPage(
   return pageAcross(lists, cursor, async ({ owner, age }, place) => {
     const [time = instantAt(since - age), seq = LAST_SEQ] = place?.split(' ') ?? [];
     const found = await sql.call(unfinishedResources, owner, time, seq, instantAt(until - age));
-    const kept = await unlessErased(sql, found, (key) => key);
+    const kept = await erasedResources.leaveOut(found, (key) => key, sql);
     const last = found[MAX_UNFINISHED - 1];
     return {
       bodies: kept.flatMap((key) => targetAt(source, key)),

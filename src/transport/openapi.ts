@@ -1,63 +1,8 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { header, json, reference } from '../platform/openapi/fragments.js';
-import { EnvelopeBody } from '../providers/envelope/index.js';
-import { membersOf, resourceShapes, type Shape, SHAPES } from '../providers/generic/schema.js';
-import { SignedBody } from '../providers/signed-body/index.js';
-import { TimestampedBody } from '../providers/timestamped/index.js';
+import { PROVIDERS } from '../providers/registry.js';
 
-const CONTRACTS = [
-  {
-    name: 'EnvelopeEvent',
-    body: EnvelopeBody,
-    amount: SHAPES.decimal,
-    description:
-      '`TYPE=envelope`. `X-Webhook-Signature: v1=<hex>` is the HMAC-SHA256 of `<X-Webhook-Timestamp>.<body>`, and `X-Webhook-Id` equals `event_id`.',
-  },
-  {
-    name: 'TimestampedEvent',
-    body: TimestampedBody,
-    amount: SHAPES.decimal,
-    description:
-      '`TYPE=timestamped`. `X-Signature` is the hex HMAC-SHA256 of `<X-Timestamp>.<body>`.',
-  },
-  {
-    name: 'SignedBodyEvent',
-    body: SignedBody,
-    amount: SHAPES.number,
-    description: '`TYPE=signed-body`. `X-Signature` is the hex HMAC-SHA256 of the body.',
-  },
-];
-
-function schemaOf({ types, expected }: Shape, nullable: boolean): object {
-  const schemas = types.map((type) => ({ type, nullable }));
-  return { description: expected, ...(schemas[1] ? { anyOf: schemas } : schemas[0]) };
-}
-
-function resourceSchema(amount: Shape): object {
-  const shapes = Object.entries({ id: SHAPES.reference, ...resourceShapes(amount) });
-  return {
-    type: 'object',
-    description:
-      'The id may also be `resource_id` or `<kind>_id`. Amounts are in major units. Members that the kind does not have become `metadata`.',
-    properties: Object.fromEntries(shapes.map(([name, shape]) => [name, schemaOf(shape, true)])),
-  };
-}
-
-/** From the same declarations that check a body. */
-function contractSchema({ body, amount, description }: (typeof CONTRACTS)[number]): object {
-  const members = membersOf(body);
-  const properties = members.map(({ name, shape, optional }) => [
-    name,
-    shape === SHAPES.object ? resourceSchema(amount) : schemaOf(shape, optional),
-  ]);
-  return {
-    type: 'object',
-    description,
-    required: members.flatMap(({ name, optional }) => (optional ? [] : name)),
-    properties: Object.fromEntries(properties) as object,
-  };
-}
-
+/** Describes `POST /webhooks/{source}`, whose body and headers depend on the source's type. */
 export function describeInbound({ paths, components }: OpenAPIObject): void {
   const schemas = Object.assign(components?.schemas ?? {}, {
     ProviderEvent: {
@@ -65,8 +10,9 @@ export function describeInbound({ paths, components }: OpenAPIObject): void {
       description: 'Any other `TYPE`: the body and headers exactly as that sender posts them.',
     },
   });
-  for (const contract of CONTRACTS) schemas[contract.name] = contractSchema(contract);
-  const bodies = [...CONTRACTS.map(({ name }) => name), 'ProviderEvent'].map(reference);
+  const formats = [...PROVIDERS.values()].flatMap(({ bodySchema }) => bodySchema ?? []);
+  for (const { name, schema } of formats) schemas[name] = schema;
+  const bodies = [...formats.map(({ name }) => name), 'ProviderEvent'].map(reference);
   const answer = (description: string, name: string) => ({ description, ...json(reference(name)) });
 
   paths['/webhooks/{source}'] = {

@@ -1,7 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
-import { type Failure, failureOf, sendFailure } from '../platform/http/error-answer.js';
-import { messageOf, Refusal } from '../platform/values/refusal.js';
+import { bugFields, type Failure, failureOf, sendFailure } from '../platform/http/error-answer.js';
+import { Refusal } from '../platform/values/refusal.js';
 import { RequestRecorder } from './request-recorder.js';
 import type { WebhookRequest } from './webhook-request.js';
 
@@ -19,11 +19,17 @@ export class RefusalFilter implements ExceptionFilter {
 
 function answerTo(thrown: unknown, { webhook }: WebhookRequest): Failure {
   if (!(thrown instanceof Refusal)) {
-    // A custom provider may throw anything. A sender retries a 503 more often than a 500.
-    const refusal = webhook?.keyId
-      ? new Refusal('unavailable', 'the event could not be stored; try again')
-      : new Refusal('invalid_signature', 'the signature could not be checked');
-    return { ...failureOf(refusal), cause: messageOf(thrown) };
+    // This is a bug, ours or a custom provider's. Until the request is verified it counts as forged.
+    // After that it gets a 503, which senders retry more often than a 500.
+    const failure: Failure = webhook?.keyId
+      ? {
+          status: 503,
+          error: 'internal_error',
+          reason: 'internal_error',
+          details: 'the event could not be stored; try again',
+        }
+      : failureOf(new Refusal('invalid_signature', 'the signature could not be checked'));
+    return { ...failure, ...bugFields(thrown) };
   }
   const failure = failureOf(thrown);
   const aboutHeader = thrown.reason === 'missing_header' || thrown.reason === 'stale_timestamp';

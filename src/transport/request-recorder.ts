@@ -4,7 +4,7 @@ import { millisecondsSince, requestContext } from '../platform/http/request-cont
 import { Log } from '../platform/logging/log.js';
 import { Metrics } from '../platform/metrics/metrics.js';
 import { excerpt } from '../platform/values/text.js';
-import { Traffic } from './traffic.js';
+import { TrafficCounter } from './traffic-counter.js';
 import type { WebhookRequest } from './webhook-request.js';
 
 export interface RequestResult {
@@ -12,6 +12,7 @@ export interface RequestResult {
   reason: string;
   details?: string;
   cause?: string;
+  stack?: string;
 }
 
 /** The one place where a sender's request is logged and counted, whatever became of it. */
@@ -21,13 +22,13 @@ export class RequestRecorder {
 
   constructor(
     private readonly log: Log,
-    private readonly traffic: Traffic,
+    private readonly traffic: TrafficCounter,
     metrics: Metrics,
   ) {
     this.latency = metrics.seconds('webhook_answer_seconds', 'From request to answer');
   }
 
-  record(request: WebhookRequest, { status, reason, details, cause }: RequestResult): void {
+  record(request: WebhookRequest, { status, reason, details, cause, stack }: RequestResult): void {
     const exchange = requestContext(request);
     const { source, keyId, arrival } = request.webhook ?? {};
     const duration = millisecondsSince(exchange);
@@ -44,6 +45,7 @@ export class RequestRecorder {
       reason,
       details,
       cause,
+      stack,
       status,
       duration_ms: duration,
     };

@@ -1,7 +1,6 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Response } from 'express';
-import { sourceNamed } from '../ingestion/sources/sources.js';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { BodyReader } from '../platform/http/body-reader.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Payload } from '../providers/payload.js';
@@ -12,14 +11,14 @@ import type { Webhook, WebhookRequest } from './webhook-request.js';
 @Injectable()
 export class SignatureGuard implements CanActivate {
   constructor(
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly bodies: BodyReader,
     private readonly clock: Clock,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const [request, response] = context.getArgs<[WebhookRequest, Response]>();
-    const source = sourceNamed(this.settings.sources, request.params.source);
+    const source = this.sources.named(request.params.source);
     const webhook: Webhook = (request.webhook = { source });
 
     const payload = new Payload(await this.bodies.read(request, response), request.headers);

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { forwardedBody } from '../../src/delivery/outbox/raw-messages.ts';
+import { forwardedBody } from '../../src/providers/forwarded-body.ts';
 import { Payload } from '../../src/providers/payload.ts';
 import { standard } from '../../src/providers/standard/index.ts';
 import { envelope } from '../support/events.ts';

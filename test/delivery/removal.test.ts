@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { eraseMessages, type MessageSubjects } from '../../src/delivery/sql/erase-messages.ts';
+import type { MessageSubjects } from '../../src/delivery/message-remover.ts';
+import { eraseMessages } from '../../src/delivery/sql/erase-messages.ts';
 import { pruneMessages } from '../../src/delivery/sql/prune-messages.ts';
 import { Database } from '../../src/platform/database/database.ts';
 import { envelope } from '../support/events.ts';

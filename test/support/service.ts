@@ -1,5 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
-import { readSettings } from '../../src/platform/config/settings.ts';
+import { readConfiguration } from '../../src/configuration.ts';
 import { Database } from '../../src/platform/database/database.ts';
 import { Log } from '../../src/platform/logging/log.ts';
 import { type RunningServer, startServer } from '../../src/server.ts';
@@ -21,11 +21,11 @@ export class Service extends Client {
   }
 
   async start(environment = this.environment): Promise<this> {
-    const settings = await readSettings((this.environment = environment));
+    const configuration = await readConfiguration((this.environment = environment));
     const log = new Log((line) => this.logs.push(JSON.parse(line)));
-    this.server = await startServer(settings, { clock: this.clock, log });
+    this.server = await startServer(configuration, { clock: this.clock, log });
     this.url = this.server.url;
-    this.sources = settings.sources;
+    this.sources = configuration.sources;
     return this;
   }
 

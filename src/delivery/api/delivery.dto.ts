@@ -1,25 +1,27 @@
+import { IntersectionType } from '@nestjs/swagger';
 import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
-import { Paged } from '../../platform/http/page.js';
-import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { PageQuery } from '../../platform/http/page.js';
+import { EnumField, TextField, TimeField } from '../../platform/http/request-fields.js';
+import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
 import { COUNT, OBJECT, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
 import type { RawJson } from '../../platform/values/json.js';
 import { DELIVERY_STATUSES, type DeliveryStatus } from '../delivery-status.js';
 
 class DeliveryScope {
-  @Input(TEXT, 'For this endpoint') endpoint_id?: string;
-  @Input(TEXT, 'Of the message with this event id') event_id?: string;
-  @Input(TEXT, 'About the resource with this id') resource_id?: string;
-  @Input(TIME, 'Created at or after this time') created_after?: string;
+  @TextField('For this endpoint') endpoint_id?: string;
+  @TextField('Of the message with this event id') event_id?: string;
+  @TextField('About the resource with this id') resource_id?: string;
+  @TimeField('Created at or after this time') created_after?: string;
 }
 
 export class DeliveryFilter extends DeliveryScope {
-  @Input(oneOf(DELIVERY_STATUSES), 'In this status') status?: DeliveryStatus;
+  @EnumField('In this status', DELIVERY_STATUSES) status?: DeliveryStatus;
 }
 
-export class DeliveryQuery extends Paged(DeliveryFilter) {}
+export class DeliveryQuery extends IntersectionType(DeliveryFilter, PageQuery) {}
 
 export class RetryFilter extends DeliveryScope {
-  @Input(oneOf(['pending', 'dead']), 'In this status; both by default') status?: 'pending' | 'dead';
+  @EnumField('In this status; both by default', ['pending', 'dead']) status?: 'pending' | 'dead';
 }
 
 export class Retried {

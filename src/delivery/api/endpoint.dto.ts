@@ -1,31 +1,35 @@
-import { Input, NULLABLE, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
+import { ArrayMaxSize, Matches, ValidateBy } from 'class-validator';
+import {
+  type FieldOptions,
+  FlagField,
+  IntegerField,
+  RequestField,
+  TextField,
+} from '../../platform/http/request-fields.js';
+import { NULLABLE, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
 import {
   COUNT,
   FLAG,
   integer,
   listOf,
+  type Schema,
   TEXT,
   TIME,
-  type ValueType,
 } from '../../platform/http/schemas.js';
 import { readUrl } from '../endpoints/endpoint-url.js';
 import { PATTERN } from '../endpoints/patterns.js';
 
 export const DEFAULT_CONCURRENCY = 32;
-const CONCURRENCY = integer(1, 200);
-const RATE = integer(1, 100_000);
+const CONCURRENCY = { min: 1, max: 200 };
+const RATE = { min: 1, max: 100_000 };
+const MAX_PATTERNS = 100;
 
-const URL_TEXT: ValueType<string> = {
-  schema: { type: 'string', format: 'uri', example: 'https://shop.example.com/webhooks' },
-  expected: 'an http:// or https:// URL of at most 2048 characters',
-  read: (value) => (typeof value === 'string' ? readUrl(value) : undefined),
+const URL_TEXT: Schema = {
+  type: 'string',
+  format: 'uri',
+  example: 'https://shop.example.com/webhooks',
 };
-
-const PATTERNS = listOf<string>({
-  schema: { type: 'string', example: 'order.*' },
-  expected: 'a type such as order.paid, or a pattern with * for whole words such as order.*',
-  read: (value) => (typeof value === 'string' ? PATTERN.exec(value.trim())?.[0] : undefined),
-});
+const PATTERNS = listOf({ type: 'string', example: 'order.*' });
 
 const ABOUT = {
   url: 'Where to post. Credentials in it are sent as Basic authorization, and shown as `***`',
@@ -37,21 +41,48 @@ const ABOUT = {
   enabled: 'While it is false, deliveries wait',
 };
 
+function UrlField(presence: FieldOptions = {}): PropertyDecorator {
+  const normalize = (value: unknown): string | undefined =>
+    typeof value === 'string' ? readUrl(value) : undefined;
+  const validate = (value: unknown): boolean => normalize(value) !== undefined;
+  return RequestField(ABOUT.url, presence, {
+    schema: URL_TEXT,
+    expected: 'an http:// or https:// URL of at most 2048 characters',
+    normalize,
+    validators: (options) => [ValidateBy({ name: 'isHttpUrl', validator: { validate } }, options)],
+  });
+}
+
+function EventTypesField(): PropertyDecorator {
+  return RequestField(ABOUT.event_types, NULLABLE, {
+    schema: PATTERNS,
+    expected: `a list of at most ${MAX_PATTERNS} entries, each a type such as order.paid, or a pattern with * for whole words such as order.*`,
+    normalize: (value) =>
+      Array.isArray(value)
+        ? value.map((entry) => (typeof entry === 'string' ? entry.trim() : entry))
+        : undefined,
+    validators: (options) => [
+      ArrayMaxSize(MAX_PATTERNS, options),
+      Matches(PATTERN, { ...options, each: true }),
+    ],
+  });
+}
+
 class EndpointOptions {
-  @Input(TEXT, ABOUT.description, NULLABLE) description?: string | null;
-  @Input(PATTERNS, ABOUT.event_types, NULLABLE) event_types?: string[] | null;
-  @Input(CONCURRENCY, ABOUT.max_concurrency) max_concurrency?: number;
-  @Input(RATE, ABOUT.rate_limit, NULLABLE) rate_limit?: number | null;
-  @Input(FLAG, ABOUT.retry_client_errors) retry_client_errors?: boolean;
-  @Input(FLAG, ABOUT.enabled) enabled?: boolean;
+  @TextField(ABOUT.description, NULLABLE) description?: string | null;
+  @EventTypesField() event_types?: string[] | null;
+  @IntegerField(ABOUT.max_concurrency, CONCURRENCY) max_concurrency?: number;
+  @IntegerField(ABOUT.rate_limit, { ...RATE, nullable: true }) rate_limit?: number | null;
+  @FlagField(ABOUT.retry_client_errors) retry_client_errors?: boolean;
+  @FlagField(ABOUT.enabled) enabled?: boolean;
 }
 
 export class NewEndpoint extends EndpointOptions {
-  @Input(URL_TEXT, ABOUT.url, REQUIRED) url!: string;
+  @UrlField(REQUIRED) url!: string;
 }
 
 export class EndpointChanges extends EndpointOptions {
-  @Input(URL_TEXT, ABOUT.url) url?: string;
+  @UrlField() url?: string;
 }
 
 export class Endpoint {
@@ -59,8 +90,10 @@ export class Endpoint {
   @ResponseField(URL_TEXT, ABOUT.url) url!: string;
   @ResponseField(TEXT, ABOUT.description, NULLABLE) description!: string | null;
   @ResponseField(PATTERNS, ABOUT.event_types, NULLABLE) event_types!: string[] | null;
-  @ResponseField(CONCURRENCY, ABOUT.max_concurrency) max_concurrency!: number;
-  @ResponseField(RATE, ABOUT.rate_limit, NULLABLE) rate_limit!: number | null;
+  @ResponseField(integer(CONCURRENCY.min, CONCURRENCY.max), ABOUT.max_concurrency)
+  max_concurrency!: number;
+  @ResponseField(integer(RATE.min, RATE.max), ABOUT.rate_limit, NULLABLE) rate_limit!:
+    number | null;
   @ResponseField(FLAG, ABOUT.retry_client_errors) retry_client_errors!: boolean;
   @ResponseField(FLAG, ABOUT.enabled) enabled!: boolean;
   @ResponseField(TEXT, 'Set if Tangguh disabled it', NULLABLE) disabled_reason!: string | null;

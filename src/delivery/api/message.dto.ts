@@ -1,34 +1,27 @@
-import { Input, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
-import {
-  COUNT,
-  FLAG,
-  integer,
-  OBJECT,
-  oneOf,
-  TEXT,
-  TIME,
-  type ValueType,
-} from '../../platform/http/schemas.js';
+import { Matches } from 'class-validator';
+import { ObjectField, RequestField } from '../../platform/http/request-fields.js';
+import { NULLABLE, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, FLAG, integer, OBJECT, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 import { type JsonObject, textOf } from '../../platform/values/json.js';
-import { ENVELOPE_VERSION } from '../../providers/envelope/index.js';
 
-/** Both go into headers. `tangguh.publish` has the same rules. */
-const EVENT_TYPE: ValueType<string> = {
-  schema: { type: 'string', example: 'order.packed' },
-  expected: 'a name such as order.packed, and not start with "raw."',
-  read: (v) => (typeof v === 'string' ? /^(?!raw\.)\w[\w.:/-]{0,254}$/i.exec(v)?.[0] : undefined),
-};
-const EVENT_ID: ValueType<string> = {
-  schema: { type: 'string' },
-  expected: '1 to 255 ASCII characters without spaces',
-  read: (value) => /^[!-~]{1,255}$/.exec(textOf(value) ?? '')?.[0],
-};
-
+// The type and the id go into headers, so both are plain ASCII. `tangguh.publish` has the same rules.
 export class NewMessage {
-  @Input(EVENT_TYPE, "What endpoints' `event_types` are matched with", REQUIRED)
+  @RequestField("What endpoints' `event_types` are matched with", REQUIRED, {
+    schema: { type: 'string', example: 'order.packed' },
+    expected: 'a name such as order.packed, and not start with "raw."',
+    validators: (options) => [Matches(/^(?!raw\.)\w[\w.:/-]{0,254}$/i, options)],
+  })
   event_type!: string;
-  @Input(OBJECT, 'Sent as it is', REQUIRED) resource!: JsonObject;
-  @Input(EVENT_ID, 'Makes the call safe to repeat: an id is sent only once', { nullable: true })
+
+  @ObjectField('Sent as it is', REQUIRED) resource!: JsonObject;
+
+  @RequestField('Makes the call safe to repeat: an id is sent only once', NULLABLE, {
+    schema: TEXT,
+    expected: '1 to 255 ASCII characters without spaces',
+    normalize: textOf,
+    validators: (options) => [Matches(/^[!-~]{1,255}$/, options)],
+  })
   event_id?: string | null;
 }
 

@@ -1,11 +1,12 @@
 import { Body, Post, Res } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
+import { ApiExtraModels, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { Outbox } from '../outbox/outbox.js';
-import { NewMessage, Published } from './message.dto.js';
+import { NewMessage, OutboundEnvelope, Published } from './message.dto.js';
 
 @ApiController('v1/messages', 'Deliveries')
+@ApiExtraModels(OutboundEnvelope)
 export class MessagesController {
   constructor(private readonly outbox: Outbox) {}
 

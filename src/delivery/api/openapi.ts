@@ -1,6 +1,6 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { type Kind, KINDS, PAYMENT_STATUSES, STATUSES } from '../../domain/kinds/kinds.js';
-import { titleOf } from '../../domain/queries/resource.dto.js';
+import { type Kind, KINDS, statusesOf, titleOf } from '../../domain/kinds/kinds.js';
+import { PAYMENT_STATUSES } from '../../domain/kinds/order.js';
 import { header, json, reference } from '../../platform/openapi/fragments.js';
 
 const HEADERS = {
@@ -21,7 +21,7 @@ interface ObjectSchema {
 
 /** The envelope, narrowed to the changes of one kind. */
 function messageSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
-  const words = [...STATUSES[kind], ...(kind === 'order' ? PAYMENT_STATUSES : []), 'updated'];
+  const words = [...statusesOf(kind), ...(kind === 'order' ? PAYMENT_STATUSES : []), 'updated'];
   const version = { type: 'integer', description: 'The same as `revision`' };
   return {
     ...envelope,

@@ -1,4 +1,4 @@
-import { ENVELOPE_VERSION } from '../../providers/envelope/index.js';
+import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 
 export interface Message {
   event_id: string;

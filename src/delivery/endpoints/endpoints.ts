@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager, ObjectLiteral } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
-import { type Page, type PageRequest, readPage } from '../../platform/http/page.js';
+import { type Page, type PageQuery, readPage } from '../../platform/http/page.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import {
@@ -45,7 +45,7 @@ export class Endpoints {
     private readonly clock: Clock,
   ) {}
 
-  list(page: PageRequest): Promise<Page<Endpoint>> {
+  list(page: PageQuery): Promise<Page<Endpoint>> {
     return this.database.read((manager) =>
       readPage(selectEndpoints(manager, this.vault.keyIds), { seq: 'e.seq' }, page),
     );

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { descriptorOf } from '../../domain/kinds/kinds.js';
 import { present, type Resource } from '../../domain/kinds/resource.js';
 import type { Change } from '../../domain/projection/resource-batch.js';
 import type { ProjectedBatch } from '../../domain/projection/resource-writer.js';
@@ -35,7 +36,8 @@ function typesOf({ before, after }: Change): string[] {
 /** The same for every message that reports the same step, so that a consumer can act on it once. */
 function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
   const prefix = source ? `${type}:${source}:` : `${type}:`;
-  const suffix = kind === 'subscription' || /\.(updated|removed)$/.test(type) ? `:${revision}` : '';
+  const suffix =
+    descriptorOf(kind).statusesCycle || /\.(updated|removed)$/.test(type) ? `:${revision}` : '';
   const key = prefix + id + suffix;
   if (key.length <= MAX_ID_LENGTH) return key;
   return prefix + createHash('sha256').update(id).digest('hex') + suffix;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type ProjectedBatch, ResourceWriter } from '../../domain/projection/resource-writer.js';
-import { Settings } from '../../platform/config/settings.js';
+import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -23,7 +23,7 @@ export class Outbox {
   constructor(
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
-    private readonly settings: Settings,
+    private readonly sources: Sources,
     private readonly clock: Clock,
     projections: ResourceWriter,
   ) {
@@ -58,7 +58,7 @@ export class Outbox {
     const [audience] = await sql.call(wantedTypes, [...new Set(reports.map(({ type }) => type))]);
     if (!audience?.endpoints) return;
     const drafts = reports.filter(({ type }) => audience.wanted.includes(type)).map(changeMessage);
-    if (audience.raw) drafts.push(...(await rawMessages(sql, fresh, this.settings.sources)));
+    if (audience.raw) drafts.push(...(await rawMessages(sql, fresh, this.sources)));
     if (drafts.length === 0) return;
 
     const now = this.clock.now();

@@ -1,14 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders } from 'node:http';
 import { resourceKey } from '../../domain/kinds/resource.js';
-import type { Origin } from '../../ingestion/event-status.js';
-import type { WorkItem } from '../../ingestion/sql/claim-work.js';
+import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
-import { isObject, type Json, writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
-import { midtrans } from '../../providers/midtrans/index.js';
-import { Payload } from '../../providers/payload.js';
-import type { Provider } from '../../providers/provider.js';
+import { forwardedBody } from '../../providers/forwarded-body.js';
+import { type Origin, Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import type { Draft } from './draft.js';
 
@@ -41,8 +37,7 @@ export async function rawMessages(
   const rows = await sql.query<Forwarded>(READ_FORWARDED, [[...bySeq.keys()]]);
   return rows.map(({ seq, event_type, origin, headers, body }) => {
     const { kind, source, resource_id, order_id } = bySeq.get(seq) as WorkItem;
-    // A source that only another replica knows yet may be Midtrans, whose signature must not go out.
-    const provider = sources.get(source)?.provider ?? midtrans;
+    const provider = sources.get(source)?.provider;
     return {
       event_type,
       resource: forwardedBody(new Payload(body, headers, origin), provider),
@@ -53,26 +48,4 @@ export async function rawMessages(
       event_seq: seq,
     };
   });
-}
-
-/** A `resource` is an object, so any other body is wrapped in one. */
-export function forwardedBody(payload: Payload, provider: Provider): string {
-  const { body } = payload;
-  if (provider.forward && (provider !== midtrans || isObject(jsonOf(payload)))) {
-    const json = provider.forward(payload);
-    return writeJson(isObject(json) ? json : { body: writeJson(json) });
-  }
-  if (isObject(jsonOf(payload))) return new TextDecoder().decode(body);
-  const content = isUtf8(body)
-    ? { body: body.toString() }
-    : { body_base64: body.toString('base64') };
-  return JSON.stringify({ content_type: payload.header('content-type') ?? null, ...content });
-}
-
-function jsonOf(payload: Payload): Json | undefined {
-  try {
-    return payload.json();
-  } catch {
-    return undefined;
-  }
 }

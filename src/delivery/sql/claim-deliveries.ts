@@ -1,5 +1,6 @@
 import {
   columnList,
+  nameInBody,
   sqlFunction,
   SYNCHRONOUS_COMMIT,
 } from '../../platform/database/sql-function.js';
@@ -77,7 +78,7 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
     PERFORM set_config('tcp_user_timeout', '4000', true);
     PERFORM ${SYNCHRONOUS_COMMIT};
     IF outcomes IS NOT NULL THEN
-      PERFORM tangguh.${recordAttempts.name}(outcomes, at);
+      PERFORM ${nameInBody(recordAttempts)}(outcomes, at);
     END IF;
 
     FOR ask IN SELECT * FROM jsonb_to_recordset(asks) AS a(${columnList(ASK)}) LOOP

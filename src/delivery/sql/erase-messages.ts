@@ -1,20 +1,7 @@
-import type { ResourceKey } from '../../domain/kinds/resource.js';
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
 const MAX_DELIVERIES = 2000;
-
-/** A message is meant if any member fits it. */
-export interface MessageSubjects {
-  /** It is about one of these, or forwards an event about one. */
-  resources?: readonly ResourceKey[];
-  /** It forwards the event with one of these `seq`s. */
-  events?: readonly string[];
-  /** Its resource names this customer. */
-  customer_id?: string;
-  /** Its resource is or names one of these orders. */
-  order_ids?: readonly string[];
-}
 
 const MEANT = `
   SELECT m.seq, m.deliveries

@@ -1,4 +1,4 @@
-import { LOCKS } from '../../platform/database/migrate.js';
+import { LOCKS } from '../../platform/database/advisory-locks.js';
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 
 type Args = [at: Date, type: string, resource: string, names: string, eventId: string | null];

@@ -1,4 +1,4 @@
-import { LOCKS } from '../../platform/database/migrate.js';
+import { LOCKS } from '../../platform/database/advisory-locks.js';
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**

@@ -1,40 +1,36 @@
 import type { Decimal } from '../../platform/values/decimal.js';
 import type { Instant } from '../../platform/values/instant.js';
-import type { Role } from './kinds.js';
+import type { ValueOf } from './descriptor.js';
+import type { AllFields, AllHints } from './kinds.js';
+import type { Role } from './payment.js';
 
-/** What an event can state. `null` is a statement; an absent field is not. */
-export interface Fields {
-  status?: string | null;
-  provider_status?: string | null;
-  customer_id?: string | null;
-  amount?: Decimal | null;
-  currency?: string | null;
-  amount_paid?: Decimal | null;
-  /** A running total, not one refund. */
-  amount_refunded?: Decimal | null;
-  /** Authorized but never captured, and reported by the provider as if it were a refund. */
-  amount_released?: Decimal | null;
-  /** On a refund, when it was made. */
-  paid_at?: Instant | null;
-  method?: string | null;
-  order_id?: string | null;
-  invoice_id?: string | null;
-  subscription_id?: string | null;
-  payment_status?: string | null;
-  current_period_end?: Instant | null;
-  cancel_at_period_end?: boolean | null;
-  /** The money arrived for good, so a higher `failed` means that it was taken back. */
-  settled?: boolean | null;
-  /** An invoice that may be the shop's own record of money that a gateway also reports. */
-  shop_record?: boolean | null;
-  /** The source's `CURRENCY`, used while no event names one. */
+type StatableFields = AllHints & {
+  [
+    Name in keyof AllFields as AllFields[Name] extends { computed: true } ? never : Name
+  ]: AllFields[Name];
+};
+
+/** The name of a field or hint that an event can state. */
+export type StatableName = keyof StatableFields;
+
+/** What an event states. `null` clears a field, and a field that is absent keeps its value. */
+export type Fields = { -readonly [Name in StatableName]?: ValueOf<StatableFields[Name]> | null } & {
+  /** The source's `CURRENCY`, which is used while no event names one. */
   default_currency?: string | null;
-  /** Stands in for erased metadata as evidence: equal metadata had equal tags. */
+  /** A hash that replaces erased metadata, so that `previous` can still be compared with it. */
   metadata_tag?: string;
-}
+};
 
 /** Each value is canonical JSON text, so that it is compared and copied without being parsed. */
 export type Metadata = Record<string, string>;
+
+/** The facts of one event of the log. */
+export interface EventFacts {
+  seq: string;
+  source: string;
+  event_id: string;
+  facts: Fact[];
+}
 
 /** What one event says about one resource, or about one part of it. Stored as JSON. */
 export interface Fact {

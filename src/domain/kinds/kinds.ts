@@ -1,61 +1,63 @@
-export const KINDS = ['invoice', 'payment', 'order', 'subscription'] as const;
-export type Kind = (typeof KINDS)[number];
+import type { Field, FieldType, KindDescriptor } from './descriptor.js';
+import { INVOICE } from './invoice.js';
+import { ORDER } from './order.js';
+import { PAYMENT, type Role, ROLE_STATUSES } from './payment.js';
+import { SUBSCRIPTION } from './subscription.js';
 
-/** Each list runs from lowest to highest: of two events that nothing else separates, the higher wins. */
-export const STATUSES: Record<Kind, readonly string[]> = {
-  invoice: ['draft', 'open', 'past_due', 'uncollectible', 'expired', 'void', 'paid', 'deleted'],
-  payment: [
-    'pending',
-    'authorized',
-    'failed',
-    'expired',
-    'canceled',
-    'succeeded',
-    'partially_refunded',
-    'refunded',
-    'disputed',
-    'reversed',
-  ],
-  order: ['open', 'processing', 'shipped', 'delivered', 'canceled'],
-  subscription: ['incomplete', 'trialing', 'active', 'past_due', 'unpaid', 'paused', 'canceled'],
+const DESCRIPTORS = {
+  invoice: INVOICE,
+  payment: PAYMENT,
+  order: ORDER,
+  subscription: SUBSCRIPTION,
 };
 
-export const PAYMENT_STATUSES: readonly string[] = [
-  'unpaid',
-  'pending',
-  'partially_paid',
-  'paid',
-  'partially_refunded',
-  'refunded',
-];
-
-/**
- * What a part is to its resource. A `charge` is one try at collecting a payment. A `session` is a
- * checkout or any other object that adds what the resource's own events leave out.
- */
-export const ROLES = ['charge', 'session', 'refund', 'dispute'] as const;
-export type Role = (typeof ROLES)[number];
-
-const ROLE_STATUSES: Partial<Record<Role, readonly string[]>> = {
-  refund: ['pending', 'succeeded', 'failed', 'canceled'],
-  dispute: ['open', 'won', 'lost'],
-};
-
-export function statusesOf(kind: Kind, role?: Role): readonly string[] {
-  return (role && ROLE_STATUSES[role]) ?? STATUSES[kind];
-}
+export type Kind = keyof typeof DESCRIPTORS;
+export const KINDS = Object.keys(DESCRIPTORS) as readonly Kind[];
 
 export function isKind(text: string): text is Kind {
-  return (KINDS as readonly string[]).includes(text);
+  return Object.hasOwn(DESCRIPTORS, text);
 }
 
-/** What a person should look at on an order. */
-export const ATTENTION = [
-  'overpaid',
-  'underpaid',
-  'currency_mismatch',
-  'disputed',
-  'reversed',
-  'paid_but_canceled',
-] as const;
-export type Attention = (typeof ATTENTION)[number];
+export function descriptorOf(kind: Kind): KindDescriptor {
+  return DESCRIPTORS[kind];
+}
+
+export function statusesOf(kind: Kind, role?: Role): readonly string[] {
+  return (role && ROLE_STATUSES[role]) ?? DESCRIPTORS[kind].statuses;
+}
+
+/** `Invoice` for `invoice`. */
+export function titleOf(kind: Kind): string {
+  return kind.charAt(0).toUpperCase() + kind.slice(1);
+}
+
+export function perKind<Value>(make: (kind: Kind) => Value): Record<Kind, Value> {
+  return Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<Kind, Value>;
+}
+
+/** Turns a union of object types into one object type with the members of all. */
+type Merged<Union> = {
+  [Name in Union extends unknown ? keyof Union : never]: Union extends Record<Name, infer F>
+    ? F
+    : never;
+};
+type AnyDescriptor = (typeof DESCRIPTORS)[Kind];
+
+/** The fields of all kinds together. */
+export type AllFields = Merged<AnyDescriptor['fields']>;
+export const ALL_FIELDS = Object.assign(
+  {},
+  ...KINDS.map((kind) => descriptorOf(kind).fields),
+) as Record<keyof AllFields, Field>;
+
+/** The names of the fields of one type. */
+export type FieldOfType<Type extends FieldType> = keyof {
+  [Name in keyof AllFields as AllFields[Name] extends { type: Type } ? Name : never]: true;
+};
+
+/** The hints of all kinds together. */
+export type AllHints = Merged<Extract<AnyDescriptor, { hints: object }>['hints']>;
+export const ALL_HINTS = Object.assign(
+  {},
+  ...KINDS.map((kind) => descriptorOf(kind).hints),
+) as Record<keyof AllHints, Field>;

@@ -1,8 +1,7 @@
-import type { Decimal } from '../../platform/values/decimal.js';
 import type { Instant } from '../../platform/values/instant.js';
 import { RawJson } from '../../platform/values/json.js';
-import type { Fact } from './fact.js';
-import type { Attention, Kind } from './kinds.js';
+import type { Field, ValueOf } from './descriptor.js';
+import { type AllFields, descriptorOf, type Kind, perKind } from './kinds.js';
 
 export interface ResourceKey {
   kind: Kind;
@@ -12,98 +11,68 @@ export interface ResourceKey {
 }
 
 export function resourceKey(kind: Kind, source: string, id: string): ResourceKey {
-  return { kind, source: kind === 'order' ? '' : source, id };
+  return { kind, source: descriptorOf(kind).sharedBySources ? '' : source, id };
 }
 
 export function keyText({ kind, source, id }: ResourceKey): string {
   return `${kind}/${source}/${id}`;
 }
 
-/** The facts of one event of the log. */
-export interface EventFacts {
-  seq: string;
-  source: string;
-  event_id: string;
-  facts: Fact[];
-}
-
-/** All that follows from a set of events. Fields of another kind are `null`. */
-export interface State {
-  status: string | null;
-  provider_status: string | null;
-  customer_id: string | null;
-  amount: Decimal | null;
-  currency: string | null;
-  amount_paid: Decimal | null;
-  amount_refunded: Decimal | null;
-  paid_at: Instant | null;
-  method: string | null;
-  order_id: string | null;
-  invoice_id: string | null;
-  subscription_id: string | null;
-  payment_status: string | null;
-  attention: Attention[] | null;
-  current_period_end: Instant | null;
-  cancel_at_period_end: boolean | null;
-  shop_record: boolean | null;
+/** All that follows from a set of events. It has the fields of every kind; those of other kinds are `null`. */
+export type State = { -readonly [Name in keyof AllFields]: ValueOf<AllFields[Name]> | null } & {
   /** JSON text. */
   metadata: string;
   ambiguous: boolean;
   updated_at: Instant | null;
   last_event_id: string | null;
-}
+};
 
-/** Only `revision` and `changed_at` depend on how the events arrived. */
+/** Only `revision` and `changed_at` depend on the order in which the events arrived. */
 export interface Resource extends ResourceKey, State {
   revision: number;
   changed_at: Instant;
 }
 
-const COMMON = ['status', 'provider_status', 'customer_id', 'amount', 'currency'] as const;
-const shown = (...own: (keyof State)[]): (keyof State)[] => [
-  ...COMMON,
-  ...own,
-  'metadata',
-  'ambiguous',
-];
-
-/** The fields of each kind in which a difference is a change. */
-export const FIELDS: Record<Kind, readonly (keyof State)[]> = {
-  invoice: shown('amount_paid', 'amount_refunded', 'paid_at', 'subscription_id', 'order_id'),
-  payment: shown('amount_refunded', 'paid_at', 'method', 'order_id', 'invoice_id'),
-  order: shown('payment_status', 'amount_paid', 'paid_at', 'attention'),
-  subscription: shown('current_period_end', 'cancel_at_period_end'),
+/** What a resource of any kind has besides its key and the fields of its descriptor. */
+export const RECORD_FIELDS: Record<
+  Exclude<keyof Resource, keyof ResourceKey | keyof AllFields>,
+  Field
+> = {
+  metadata: { type: 'json', description: "The sender's other fields", neverNull: true },
+  ambiguous: {
+    type: 'flag',
+    description: 'The highest events disagree, and nothing says which came last',
+    neverNull: true,
+  },
+  updated_at: { type: 'time', description: "The sender's time of the highest event" },
+  last_event_id: { type: 'text', description: 'The highest event' },
+  changed_at: { type: 'time', description: "Tangguh's time of the last change", neverNull: true },
+  revision: { type: 'counter', description: 'Rises with each change', neverNull: true },
 };
 
-/** The members of a resource as the API shows it, in order. */
-export function shownFields(kind: Kind): (keyof Resource)[] {
-  const key: (keyof Resource)[] = kind === 'order' ? ['id'] : ['id', 'source'];
-  return [...key, ...FIELDS[kind], 'updated_at', 'last_event_id', 'changed_at', 'revision'];
+function keyFieldsOf(kind: Kind): Record<string, Field> {
+  if (descriptorOf(kind).sharedBySources) {
+    return { id: { type: 'id', description: "The merchant's own id", neverNull: true } };
+  }
+  return {
+    id: { type: 'id', description: "The sender's id", neverNull: true },
+    source: { type: 'sourceName', description: 'The source that told of it', neverNull: true },
+  };
 }
+
+/** The members of each kind as the API, its CSV and messages show them, in order. */
+export const SHOWN_FIELDS = perKind((kind) => {
+  const all = { ...keyFieldsOf(kind), ...descriptorOf(kind).fields, ...RECORD_FIELDS };
+  const shown = Object.entries(all).filter(([, { hidden }]) => !hidden);
+  return new Map(shown) as ReadonlyMap<keyof Resource, Field>;
+});
 
 /** The resource as the API and messages show it, ready for `writeJson`. */
 export function present(resource: Resource): Record<string, unknown> {
-  const shape: Record<string, unknown> = {};
-  for (const name of shownFields(resource.kind)) shape[name] = resource[name];
-  shape.metadata = new RawJson(resource.metadata);
-  return shape;
-}
-
-/** Each changed field with its old and new value. Metadata can be erased, so its values are left out. */
-export type Changes = Partial<Record<keyof State, [unknown, unknown]>>;
-
-export function differences(
-  before: State | undefined,
-  after: State | undefined,
-  fields: readonly (keyof State)[],
-): Changes | undefined {
-  let changes: Changes | undefined;
-  for (const name of fields) {
-    const from = before?.[name] ?? null;
-    const to = after?.[name] ?? null;
-    if (from === to || (name === 'attention' && String(from ?? '') === String(to ?? ''))) continue;
-    if (!before && (to === '{}' || (name === 'ambiguous' && !to))) continue;
-    (changes ??= {})[name] = name === 'metadata' ? [null, null] : [from, to];
+  const shown: Record<string, unknown> = {};
+  for (const [name, { type }] of SHOWN_FIELDS[resource.kind]) {
+    const value = resource[name];
+    shown[name] = type === 'json' && value !== null ? new RawJson(value as string) : value;
   }
-  return changes;
+  return shown;
 }

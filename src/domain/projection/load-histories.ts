@@ -1,7 +1,8 @@
 import type { Sql } from '../../platform/database/sql.js';
-import type { EventFacts, ResourceKey } from '../kinds/resource.js';
+import type { EventFacts } from '../kinds/fact.js';
+import type { ResourceKey } from '../kinds/resource.js';
+import type { LoadedResource } from '../resolve/loaded-resource.js';
 import { resolve } from '../resolve/resolve.js';
-import type { LoadedResource } from './loaded-resource.js';
 import { HISTORY_PAGE, readHistory } from './sql/read-history.js';
 
 /** Gives ledgers all the facts of their resources. A long history is never in memory at once. */

@@ -1,15 +1,9 @@
 import type { Sql } from '../../platform/database/sql.js';
-import {
-  type Changes,
-  differences,
-  type EventFacts,
-  FIELDS,
-  keyText,
-  type Resource,
-  type ResourceKey,
-} from '../kinds/resource.js';
+import { type Changes, COMPARED_FIELDS, differences, UNCOMPARED_FIELDS } from '../kinds/changes.js';
+import type { EventFacts } from '../kinds/fact.js';
+import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
+import { LoadedResource } from '../resolve/loaded-resource.js';
 import { loadHistories } from './load-histories.js';
-import { LoadedResource } from './loaded-resource.js';
 import { lockResources } from './sql/lock-resources.js';
 import { saveResources } from './sql/save-resources.js';
 
@@ -26,8 +20,6 @@ interface Opened {
   stored?: Resource;
   storedBasis: EventFacts[];
 }
-
-const BOOKKEEPING = ['updated_at', 'last_event_id', 'shop_record'] as const;
 
 /** The resources that one transaction works on. They stay locked until it ends. */
 export class LockedResources {
@@ -101,6 +93,9 @@ export class LockedResources {
 }
 
 function differenceOf({ ledger: { key, resource }, stored }: Opened): Difference | undefined {
-  const changes = differences(stored, resource, [...FIELDS[key.kind], ...BOOKKEEPING]);
+  const changes = differences(stored, resource, [
+    ...COMPARED_FIELDS[key.kind],
+    ...UNCOMPARED_FIELDS,
+  ]);
   return changes && { key, stored, resolved: resource, changes };
 }

@@ -1,125 +1,130 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Counter, Histogram } from 'prom-client';
-import { claimWork, MAX_BYTES, MAX_EVENTS, type WorkItem } from '../../ingestion/sql/claim-work.js';
-import { finishWork, type Outcome } from '../../ingestion/sql/finish-work.js';
+import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
+import { type SeqRange, WorkQueue } from '../../ingestion/work-queue.js';
 import { Database } from '../../platform/database/database.js';
 import { DatabaseUnavailable } from '../../platform/database/errors.js';
-import { Log } from '../../platform/logging/log.js';
+import { Log, type LogFields, stackOf } from '../../platform/logging/log.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
+import { Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
+import { instantAt } from '../../platform/values/instant.js';
 import { messageOf } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { ResourceWriter } from './resource-writer.js';
 
-const END = String(2n ** 63n - 1n);
-/** How often the whole work table is read, for what other replicas left behind and for retries. */
-const SWEEP_INTERVAL = 1000;
-/** After a batch, the wait that lets the next one grow: per event that it had, and at most. */
-const GATHER_PER_EVENT = 3;
-const LONGEST_GATHER = 40;
-/** The waits before an event that threw is tried again. After the last, it has `failed`. */
-const RETRY_WAITS = [250, 1000];
+const LAST_SEQ = String(2n ** 63n - 1n);
+/** How often the queue is read from its start, for retries and for what other replicas left behind. */
+const FULL_SCAN_INTERVAL_MS = 1000;
+/** After a batch the projector pauses, so that the next batch is larger and costs less per event. */
+const PAUSE_PER_EVENT_MS = 3;
+const MAX_PAUSE_MS = 40;
+/** The waits before an event that threw is tried again. After the last one, it has `failed`. */
+const RETRY_WAITS_MS = [250, 1000];
 
-/** Turns stored events into resources, off the request path. Replicas share the work. */
+/** The background loop that turns stored events into resources. Replicas share the work. */
 @Injectable()
 export class Projector {
   private readonly loop: Loop;
   private readonly latency: Histogram;
   private readonly errors: Counter;
-  /** The lowest `seq` known to wait. Starting there skips the dead rows of finished work. */
-  private from = Infinity;
-  private sweptAt = -Infinity;
+  /** The lowest `seq` known to wait. Starting there skips the dead rows that finished work leaves. */
+  private lowestWaiting = Infinity;
+  private scannedAt = -Infinity;
 
   constructor(
     private readonly database: Database,
-    private readonly projections: ResourceWriter,
+    private readonly queue: WorkQueue,
+    private readonly writer: ResourceWriter,
     private readonly clock: Clock,
     private readonly log: Log,
     metrics: Metrics,
     scheduler: Scheduler,
   ) {
-    this.loop = scheduler.every(SWEEP_INTERVAL, 'projector', () => this.step());
+    this.loop = scheduler.every(FULL_SCAN_INTERVAL_MS, 'projector', () => this.step());
     this.latency = metrics.seconds('webhook_projection_seconds', 'From arrival to projection');
     this.errors = metrics.counter('webhook_processing_error_total', 'Projections that threw');
+    queue.onAdded((seq) => this.wake(seq));
   }
 
-  /** Says that work from `seq` on has been committed. */
-  wake(seq = 0): void {
-    this.from = Math.min(this.from, seq);
+  private wake(seq: number): void {
+    this.lowestWaiting = Math.min(this.lowestWaiting, seq);
     this.loop.wake();
   }
 
-  private async step(): Promise<number | void> {
-    const sweep = this.from === Infinity || performance.now() - this.sweptAt > SWEEP_INTERVAL;
-    if (sweep) this.sweptAt = performance.now();
-    const first = sweep ? 0 : this.from;
-    this.from = Infinity;
+  private async step(): Promise<void> {
+    const fullScan =
+      this.lowestWaiting === Infinity || performance.now() - this.scannedAt > FULL_SCAN_INTERVAL_MS;
+    if (fullScan) this.scannedAt = performance.now();
+    const first = String(fullScan ? 0 : this.lowestWaiting);
+    this.lowestWaiting = Infinity;
 
-    const batch = await this.project(String(first), END);
-    const bytes = batch.reduce((total, { size }) => total + size, 0);
-    if (batch.length === MAX_EVENTS || bytes >= MAX_BYTES) {
-      this.wake(Number(batch.at(-1)?.seq) + 1);
-    } else if (batch.length > 0) {
-      await sleep(Math.min(batch.length * GATHER_PER_EVENT, LONGEST_GATHER));
-    }
+    const events = await this.project({ first, last: LAST_SEQ });
+    if (this.queue.isFull(events)) this.wake(Number(events.at(-1)?.seq) + 1);
+    else if (events.length > 0)
+      await sleep(Math.min(events.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
   }
 
-  /** Projects the waiting events of a range. If that throws, it halves the range to find the cause. */
-  private async project(first: string, last: string): Promise<WorkItem[]> {
-    let batch: WorkItem[] = [];
+  /** Projects one batch from a range. If that throws, the batch is halved until one event fails alone. */
+  private async project(range: SeqRange): Promise<WorkItem[]> {
+    let events: WorkItem[] = [];
     try {
-      const outcomes = await this.projections.run(async (sql, projection, events) => {
+      const outcomes = await this.writer.transaction(async (sql, batch) => {
         const now = this.clock.iso();
-        batch = await sql.call(claimWork, first, last, now);
-        if (batch.length === 0) return [];
-        events.push(...batch);
-        const results = await projection.apply(batch);
-        await sql.call(finishWork, JSON.stringify(results), now);
+        events = await this.queue.claim(sql, range, now);
+        if (events.length === 0) return [];
+        const results = await batch.apply(events);
+        await this.queue.finish(sql, results, now);
         return results;
       });
-      const now = this.clock.now();
-      batch.forEach((work, index) => {
-        if (work.fresh) this.latency.observe((now - Date.parse(work.received_at)) / 1000);
-        if (outcomes[index]?.status === 'stale') this.log.info(about(work, 'stale'), 'projection');
-      });
+      this.report(events, outcomes);
     } catch (error) {
-      const [only, ...rest] = batch;
+      const [only, ...rest] = events;
       if (error instanceof DatabaseUnavailable || !only) throw error;
       if (rest.length === 0) {
-        await this.fail(only, excerpt(messageOf(error)));
+        await this.fail(only, error);
       } else {
-        for (const half of [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)]) {
-          await this.project(half[0]?.seq ?? END, half.at(-1)?.seq ?? END);
+        const middle = events.length >> 1;
+        for (const half of [events.slice(0, middle), events.slice(middle)]) {
+          await this.project({
+            first: half[0]?.seq ?? LAST_SEQ,
+            last: half.at(-1)?.seq ?? LAST_SEQ,
+          });
         }
       }
     }
-    return batch;
+    return events;
   }
 
-  private async fail(work: WorkItem, details: string): Promise<void> {
+  private report(events: readonly WorkItem[], outcomes: readonly Outcome[]): void {
+    const now = this.clock.now();
+    events.forEach((event, index) => {
+      if (event.fresh) this.latency.observe((now - Date.parse(event.received_at)) / 1000);
+      if (outcomes[index]?.status === 'stale')
+        this.log.info(logFields(event, 'stale'), 'projection');
+    });
+  }
+
+  private async fail(event: WorkItem, error: unknown): Promise<void> {
     this.errors.inc();
-    const wait = RETRY_WAITS[work.tries];
-    if (wait !== undefined) {
-      await this.database.query(
-        'UPDATE tangguh.work SET tries = tries + 1, retry_at = $2, details = coalesce(details, $3) WHERE seq = $1',
-        [work.seq, new Date(this.clock.now() + wait), details],
-      );
-      return;
-    }
-    const failed: Outcome = {
-      seq: work.seq,
-      status: 'failed',
-      reason: 'processing_error',
-      details,
-    };
-    await this.database.call(finishWork, JSON.stringify([failed]), this.clock.iso());
-    this.log.error({ ...about(work, 'failed'), reason: failed.reason, details }, 'projection');
+    const { seq, tries } = event;
+    const details = excerpt(messageOf(error));
+    const wait = RETRY_WAITS_MS[tries];
+    if (wait !== undefined)
+      return this.queue.postpone(seq, instantAt(this.clock.now() + wait), details);
+
+    const reason = 'processing_error';
+    await this.database.connection((sql) =>
+      this.queue.finish(sql, [{ seq, status: 'failed', reason, details }], this.clock.iso()),
+    );
+    this.log.error(
+      { ...logFields(event, 'failed'), reason, details, stack: stackOf(error) },
+      'projection',
+    );
   }
 }
 
-function about(work: WorkItem, status: string): Record<string, string | null> {
-  const { source, event_id, resource_id } = work;
+function logFields({ source, event_id, resource_id }: WorkItem, status: string): LogFields {
   return { source, event_id, resource_id, status, reason: status };
 }

@@ -1,15 +1,10 @@
-import type { WorkItem } from '../../ingestion/sql/claim-work.js';
-import type { Outcome } from '../../ingestion/sql/finish-work.js';
+import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
 import type { Instant } from '../../platform/values/instant.js';
-import type { Fact } from '../kinds/fact.js';
-import {
-  type EventFacts,
-  type Resource,
-  type ResourceKey,
-  resourceKey,
-} from '../kinds/resource.js';
-import type { Step } from './loaded-resource.js';
+import { UNCOMPARED_FIELDS } from '../kinds/changes.js';
+import type { EventFacts, Fact } from '../kinds/fact.js';
+import { type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import type { Step } from '../resolve/loaded-resource.js';
 import { type Difference, LockedResources } from './locked-resources.js';
 
 /** One rise of a resource's revision. */
@@ -30,6 +25,8 @@ interface Turn {
 
 /** One transaction's work on resources. Call `apply` or `restate` once, then `save`. */
 export class ResourceBatch {
+  /** The events that `apply` was given. */
+  readonly events: WorkItem[] = [];
   readonly changes: Change[] = [];
   /** The last state of each resource that nothing tells of any longer, where that writes a message. */
   readonly removals: Resource[] = [];
@@ -44,6 +41,7 @@ export class ResourceBatch {
 
   /** Takes events one by one, so that a batch makes the same changes as its events would alone. */
   async apply(batch: readonly WorkItem[]): Promise<Outcome[]> {
+    this.events.push(...batch);
     const turns = new Map<WorkItem, Turn>();
     for (const work of batch) {
       const { seq, source, event_id, kind, resource_id, facts, notify } = work;
@@ -117,11 +115,7 @@ export class ResourceBatch {
 
 /** The orders that a step on a payment or invoice bears on: the one it left, then the one it names. */
 function ordersOf({ before, after, changes }: Step): ResourceKey[] {
-  const untouched =
-    !changes &&
-    before?.last_event_id === after?.last_event_id &&
-    before?.updated_at === after?.updated_at &&
-    before?.shop_record === after?.shop_record;
+  const untouched = !changes && UNCOMPARED_FIELDS.every((name) => before?.[name] === after?.[name]);
   if (untouched || !(before?.order_id ?? after?.order_id)) return [];
   const ids = new Set([before?.order_id, after?.order_id]);
   return [...ids].flatMap((id) => (id ? resourceKey('order', '', id) : []));

@@ -1,43 +1,28 @@
-import type { Resource } from '../kinds/resource.js';
+import type { FieldType } from '../kinds/descriptor.js';
+import { ALL_FIELDS } from '../kinds/kinds.js';
+import { RECORD_FIELDS, type Resource } from '../kinds/resource.js';
 
-export const RESOURCE_COLUMNS: Record<keyof Resource, string> = {
+const COLUMN_TYPES: Record<FieldType, string> = {
+  text: 'text',
+  id: 'text',
+  orderId: 'text',
+  sourceName: 'text',
+  word: 'text',
+  words: 'text[]',
+  amount: 'numeric',
+  currency: 'text',
+  time: 'timestamptz',
+  flag: 'boolean',
+  counter: 'int',
+  json: 'text',
+};
+
+const FIELDS = Object.entries({ ...ALL_FIELDS, ...RECORD_FIELDS });
+
+/** The SQL type of each column of `tangguh.resources` that is a member of `Resource`. */
+export const RESOURCE_COLUMNS = {
   kind: 'text',
   source: 'text',
   id: 'text',
-  status: 'text',
-  provider_status: 'text',
-  customer_id: 'text',
-  amount: 'numeric',
-  currency: 'text',
-  amount_paid: 'numeric',
-  amount_refunded: 'numeric',
-  paid_at: 'timestamptz',
-  method: 'text',
-  order_id: 'text',
-  invoice_id: 'text',
-  subscription_id: 'text',
-  payment_status: 'text',
-  attention: 'text[]',
-  current_period_end: 'timestamptz',
-  cancel_at_period_end: 'boolean',
-  shop_record: 'boolean',
-  metadata: 'text',
-  ambiguous: 'boolean',
-  updated_at: 'timestamptz',
-  last_event_id: 'text',
-  revision: 'int',
-  changed_at: 'timestamptz',
-};
-
-export function resourceColumnsOf(alias: string): string {
-  return Object.keys(RESOURCE_COLUMNS)
-    .map((name) => `${alias}.${name}`)
-    .join(', ');
-}
-
-/** The statuses of events whose facts count. A failed event keeps its facts for a retry. */
-export const PROJECTED_STATUSES = `('applied', 'unchanged', 'stale')`;
-
-/** The rows of outcomes `o`, as the JSON of an `EventFacts[]`. */
-export const EVENT_FACTS = `'[' || string_agg('{"seq":"' || o.seq || '","source":"' || o.source
-  || '","event_id":' || to_json(o.event_id) || ',"facts":' || o.facts || '}', ',') || ']'`;
+  ...Object.fromEntries(FIELDS.map(([name, { type }]) => [name, COLUMN_TYPES[type]])),
+} as Record<keyof Resource, string>;

@@ -1,53 +1,54 @@
 import { Injectable } from '@nestjs/common';
-import type { WorkItem } from '../../ingestion/sql/claim-work.js';
 import { Database } from '../../platform/database/database.js';
-import type { Sql } from '../../platform/database/sql.js';
+import { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
-import type { Resource } from '../kinds/resource.js';
-import { type Change, ResourceBatch } from './resource-batch.js';
+import type { ResourceKey } from '../kinds/resource.js';
+import type { Difference } from './locked-resources.js';
+import { ResourceBatch } from './resource-batch.js';
 
-/** What a transaction projected. */
-export interface ProjectedBatch {
-  events: readonly WorkItem[];
-  changes: readonly Change[];
-  removals: readonly Resource[];
-}
+/** What one transaction projected. */
+export type ProjectedBatch = Pick<ResourceBatch, 'events' | 'changes' | 'removals'>;
 
-/** Writes in the transaction that projected. It may give a function to call once that has committed. */
-export type Listener = (sql: Sql, projected: ProjectedBatch) => Promise<(() => void) | void>;
+/** Runs within the transaction that projected. It may give a function to call after the commit. */
+export type BatchListener = (sql: Sql, batch: ProjectedBatch) => Promise<(() => void) | void>;
 
-/** The one way to change resources, so that no change goes by without its listeners. */
+/** The only way to change resources, so that the listeners hear of every change. */
 @Injectable()
 export class ResourceWriter {
-  private readonly listeners: Listener[] = [];
+  private readonly listeners: BatchListener[] = [];
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
   ) {}
 
-  listen(listener: Listener): void {
+  listen(listener: BatchListener): void {
     this.listeners.push(listener);
   }
 
-  /** Runs `work` in a transaction, then saves its projection. `events` are those it took as work. */
-  async run<Result>(
-    work: (sql: Sql, projection: ResourceBatch, events: WorkItem[]) => Promise<Result>,
+  /** Runs `work` in a transaction, then saves what it did to the batch and tells the listeners. */
+  async transaction<Result>(
+    work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
   ): Promise<Result> {
-    const { result, followUps } = await this.database.transaction(async (sql) => {
-      const projection = new ResourceBatch(sql, instantAt(this.clock.now()));
-      const { changes, removals } = projection;
-      const projected = { events: [] as WorkItem[], changes, removals };
-      const outcome = await work(sql, projection, projected.events);
-      await projection.save();
+    const { result, afterCommit } = await this.database.transaction(async (sql) => {
+      const batch = new ResourceBatch(sql, instantAt(this.clock.now()));
+      const result = await work(sql, batch);
+      await batch.save();
       const afterCommit = [];
-      if (projected.events.length + changes.length + removals.length > 0) {
-        for (const listener of this.listeners) afterCommit.push(await listener(sql, projected));
+      if (batch.events.length + batch.changes.length + batch.removals.length > 0) {
+        for (const listener of this.listeners) afterCommit.push(await listener(sql, batch));
       }
-      return { result: outcome, followUps: afterCommit };
+      return { result, afterCommit };
     });
-    for (const followUp of followUps) followUp?.();
+    for (const followUp of afterCommit) followUp?.();
     return result;
+  }
+
+  /** Gives the rows that `ResourceBatch.restate` would change, and changes nothing. */
+  compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
+    return this.database.transaction((sql) =>
+      new ResourceBatch(sql, this.clock.iso()).restate(keys, false),
+    );
   }
 }

@@ -1,7 +1,7 @@
+import { PROJECTED_STATUSES } from '../../ingestion/event-status.js';
 import type { Sql } from '../../platform/database/sql.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { Resource, ResourceKey } from '../kinds/resource.js';
-import { PROJECTED_STATUSES } from '../projection/resource-columns.js';
 import { resolve } from '../resolve/resolve.js';
 import { byResource, type LoggedFacts, parseFacts, type Unparsed } from './logged-facts.js';
 

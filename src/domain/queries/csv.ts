@@ -1,10 +1,11 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { OpenAPIObject } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify/sync';
 import type { Response } from 'express';
-import type { Kind } from '../kinds/kinds.js';
-import { type Resource, shownFields } from '../kinds/resource.js';
-import { RESOURCE_COLUMNS } from '../projection/resource-columns.js';
+import type { Field, FieldType } from '../kinds/descriptor.js';
+import { type Kind, KINDS } from '../kinds/kinds.js';
+import { type Resource, SHOWN_FIELDS } from '../kinds/resource.js';
 
 /** Excel spills the rest of a longer cell into the rows below. */
 const LONGEST_CELL = 32_767;
@@ -27,17 +28,22 @@ export function asText(text: string): string {
   return cell.length > LONGEST_CELL ? `${cell.slice(0, LONGEST_CELL - 1)}…` : cell;
 }
 
-function cellOf(resource: Resource, name: keyof Resource): string {
-  const value = resource[name] ?? '';
+/** These are written by Tangguh in a fixed form. All other types can hold a sender's text. */
+const SAFE_TYPES: readonly FieldType[] = ['amount', 'time', 'flag', 'counter'];
+
+function cellOf(value: Resource[keyof Resource], { type }: Field): string {
   if (Array.isArray(value)) return value.join(' ');
-  return RESOURCE_COLUMNS[name] === 'text' ? asText(String(value)) : String(value);
+  return SAFE_TYPES.includes(type) ? String(value ?? '') : asText(String(value ?? ''));
 }
 
 async function* csvOf(kind: Kind, pages: AsyncIterable<Resource[]>): AsyncGenerator<string> {
-  const columns = shownFields(kind);
+  const fields = [...SHOWN_FIELDS[kind]];
+  const columns = fields.map(([name]) => name);
   let first = true;
   for await (const page of pages) {
-    const rows = page.map((resource) => columns.map((name) => cellOf(resource, name)));
+    const rows = page.map((resource) =>
+      fields.map(([name, field]) => cellOf(resource[name], field)),
+    );
     // Without a byte order mark, Excel does not read the file as UTF-8.
     const options = { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/, bom: first } as const;
     yield stringify(first ? [columns, ...rows] : rows, options);
@@ -59,5 +65,14 @@ export async function sendCsv(
   } catch (error) {
     const readerLeft = (error as NodeJS.ErrnoException).code === 'ERR_STREAM_PREMATURE_CLOSE';
     if (!readerLeft) throw error;
+  }
+}
+
+/** Adds `text/csv` to what the reference says that each list answers. */
+export function describeCsv({ paths }: OpenAPIObject): void {
+  for (const kind of KINDS) {
+    const answer = paths[`/v1/${kind}s`]?.get?.responses[200];
+    const csv = { 'text/csv': { schema: { type: 'string' } } };
+    if (answer && 'content' in answer) Object.assign(answer.content ?? {}, csv);
   }
 }

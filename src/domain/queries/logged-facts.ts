@@ -1,7 +1,7 @@
 import type { Instant } from '../../platform/values/instant.js';
-import type { Fact } from '../kinds/fact.js';
+import type { EventFacts, Fact } from '../kinds/fact.js';
 import type { Kind } from '../kinds/kinds.js';
-import { type EventFacts, keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
 
 /** The facts of a projected event, with the resource they are about and when they came. */
 export interface LoggedFacts extends EventFacts {

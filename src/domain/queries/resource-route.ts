@@ -2,17 +2,17 @@ import { applyDecorators, createParamDecorator, type ExecutionContext } from '@n
 import { ApiParam } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { storedId } from '../../platform/values/text.js';
-import type { Kind } from '../kinds/kinds.js';
+import { descriptorOf, type Kind } from '../kinds/kinds.js';
 import { type ResourceKey, resourceKey } from '../kinds/resource.js';
 
 /** The path of one resource, below that of its kind. */
 export function pathOf(kind: Kind): string {
-  return kind === 'order' ? ':id' : ':source/:id';
+  return descriptorOf(kind).sharedBySources ? ':id' : ':source/:id';
 }
 
 /** Documents the parameters of `pathOf`. */
 export function KeyParams(kind: Kind): MethodDecorator {
-  const names = kind === 'order' ? ['id'] : ['source', 'id'];
+  const names = descriptorOf(kind).sharedBySources ? ['id'] : ['source', 'id'];
   return applyDecorators(...names.map((name) => ApiParam({ name, type: 'string' })));
 }
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import { Any, type Repository, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
+import { Sql } from '../../platform/database/sql.js';
 import {
-  applyFilters,
   type Page,
-  type PageRequest,
+  PageQuery,
   readPage,
   selectColumns,
   type SortOrder,
@@ -12,38 +12,44 @@ import {
 import type { Instant } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
+import type { Filter } from '../kinds/descriptor.js';
+import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import type { Kind } from '../kinds/kinds.js';
 import type { Resource, ResourceKey } from '../kinds/resource.js';
 import { RESOURCE_COLUMNS } from '../projection/resource-columns.js';
 import { resourceAsOf } from './as-of.js';
-import type { ResourceFilter } from './resource.dto.js';
 import { ResourceEntity } from './resource.entity.js';
 
-const EXPORT_PAGE = 500;
+const EXPORT_PAGE_SIZE = 500;
 
-/** Reads the projected resources. */
+/** Reads the projected resources. Only `ResourceWriter` changes them. */
 @Injectable()
 export class ResourceRepository {
   constructor(private readonly database: Database) {}
 
-  list(kind: Kind, filter: ResourceFilter, page: PageRequest): Promise<Page<Resource>> {
-    return this.database.read((manager) =>
-      readPage<Resource>(matching(manager, kind, filter), orderFor(filter), page),
-    );
+  list(kind: Kind, filter: ResourceFilter, page: PageQuery): Promise<Page<Resource>> {
+    return this.readPage(kind, filter, sortOrderFor(kind, filter), page);
   }
 
-  /** Every match, a page at a time. No connection is held while the reader takes its time. */
+  /** Gives every match, a page at a time. No connection is held while the caller uses a page. */
   async *all(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
-    // Sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
-    const order = orderFor({ ...filter, changed_after: undefined });
-    const request: PageRequest = { limit: EXPORT_PAGE };
+    // If it were sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
+    const order = sortOrderFor(kind, { ...filter, changed_after: undefined });
+    let cursor: string | undefined;
     do {
-      const page = await this.database.read((manager) =>
-        readPage<Resource>(matching(manager, kind, filter), order, request),
-      );
+      const page = await this.readPage(kind, filter, order, { limit: EXPORT_PAGE_SIZE, cursor });
       yield page.data;
-      request.cursor = page.next_cursor ?? undefined;
-    } while (request.cursor);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor);
+  }
+
+  async get(key: ResourceKey): Promise<Resource> {
+    const { kind, source, id } = key;
+    const resource = await this.database.withRepository(ResourceEntity, (resources) =>
+      resources.findOneBy({ kind, source, id }),
+    );
+    if (resource) return resource;
+    throw noSuchResource(key);
   }
 
   async asOf(key: ResourceKey, time: Instant): Promise<Resource> {
@@ -52,13 +58,23 @@ export class ResourceRepository {
     throw new Refusal('not_found', `there was no ${key.kind} ${excerpt(key.id)} at ${time}`);
   }
 
-  async get(key: ResourceKey): Promise<Resource> {
-    const { kind, source, id } = key;
-    const resource = await this.database.read((manager) =>
-      matching(manager, kind, { source, id }).getRawOne<Resource>(),
+  /** The keys of the payments and invoices that name one of these orders. */
+  membersOf(sql: Sql, orderIds: readonly string[]): Promise<ResourceKey[]> {
+    return sql.repository(ResourceEntity).find({
+      select: { kind: true, source: true, id: true },
+      where: { order_id: Any(orderIds) },
+    });
+  }
+
+  private readPage(
+    kind: Kind,
+    filter: ResourceFilter,
+    order: SortOrder,
+    page: PageQuery,
+  ): Promise<Page<Resource>> {
+    return this.database.withRepository(ResourceEntity, (resources) =>
+      readPage<Resource>(selectMatches(resources, kind, filter), order, page),
     );
-    if (resource) return resource;
-    throw noSuchResource(key);
   }
 }
 
@@ -66,31 +82,35 @@ export function noSuchResource({ kind, id }: ResourceKey): Refusal {
   return new Refusal('not_found', `there is no ${kind} ${excerpt(id)}`);
 }
 
-function matching(
-  manager: EntityManager,
+function givenFilters(
+  kind: Kind,
+  given: ResourceFilter,
+): (Filter & { name: string; value: unknown })[] {
+  return [...FILTERS[kind]]
+    .map(([name, filter]) => ({ ...filter, name, value: given[name as keyof ResourceFilter] }))
+    .filter(({ value }) => value !== undefined);
+}
+
+function selectMatches(
+  resources: Repository<Resource>,
   kind: Kind,
   filter: ResourceFilter,
-): SelectQueryBuilder<ObjectLiteral> {
-  const query = manager.createQueryBuilder<ObjectLiteral>(ResourceEntity, 'r').select([]);
+): SelectQueryBuilder<Resource> {
+  const query = resources.createQueryBuilder('r').select([]).where({ kind });
   selectColumns(query, 'r', Object.keys(RESOURCE_COLUMNS));
-  applyFilters(query.where('r.kind = :kind', { kind }), filter, {
-    id: 'r.id = :id',
-    source: 'r.source = :source',
-    status: 'r.status = :status',
-    customer_id: 'r.customer_id = :customer_id',
-    order_id: 'r.order_id = :order_id',
-    payment_status: 'r.payment_status = :payment_status',
-    attention:
-      filter.attention === 'any' ? `r.attention <> '{}'` : 'r.attention @> ARRAY[:attention]',
-    changed_after: 'r.changed_at > :changed_after',
-    paid_after: 'r.paid_at >= :paid_after',
-    paid_before: 'r.paid_at < :paid_before',
-  });
+  for (const { name, field, test, value } of givenFilters(kind, filter)) {
+    // A list of words has one partial index for "not empty" and one for each word, with these conditions.
+    const has = value === 'any' ? `<> '{}'` : `@> ARRAY[:${name}]`;
+    query.andWhere(`r.${field} ${test === 'has' ? has : `${test} :${name}`}`, { [name]: value });
+  }
   return query;
 }
 
-/** By when Tangguh first heard of each, which no later event moves, unless a time is filtered on. */
-function orderFor({ changed_after, paid_after, paid_before }: ResourceFilter): SortOrder {
-  if (paid_after ?? paid_before) return { time: 'r.paid_at', seq: 'r.seq' };
-  return { time: changed_after && 'r.changed_at', seq: 'r.seq' };
+/**
+ * A list is sorted by the time that it is filtered on, so that one index serves both. Otherwise it is
+ * sorted by when Tangguh first heard of each resource, which no later event changes.
+ */
+function sortOrderFor(kind: Kind, filter: ResourceFilter): SortOrder {
+  const range = givenFilters(kind, filter).findLast(({ test }) => test !== '=' && test !== 'has');
+  return { time: range && `r.${range.field}`, seq: 'r.seq' };
 }

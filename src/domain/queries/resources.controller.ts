@@ -1,25 +1,23 @@
 import { createHash } from 'node:crypto';
 import { Get, Query, Req, Res, type Type } from '@nestjs/common';
+import { IntersectionType } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { Paged, ReturnsPage } from '../../platform/http/page.js';
+import { ReturnsPage } from '../../platform/http/page.js';
 import { sendJson } from '../../platform/http/request-context.js';
-import { Input, named } from '../../platform/http/response-fields.js';
-import { oneOf } from '../../platform/http/schemas.js';
+import { named } from '../../platform/http/response-fields.js';
 import { AllowReadToken } from '../../platform/http/token.guard.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
-import type { Kind } from '../kinds/kinds.js';
+import { type Kind, titleOf } from '../kinds/kinds.js';
 import { present, type ResourceKey } from '../kinds/resource.js';
 import { sendCsv } from './csv.js';
 import { Key, KeyParams, pathOf } from './resource-route.js';
-import { RESOURCE_FILTERS, RESOURCE_SHAPES, ResourceQuery, titleOf } from './resource.dto.js';
+import { FILTER_DTOS, ListOptions, RESOURCE_DTOS, ResourceQuery } from './resource.dto.js';
 import { ResourceRepository } from './resource.repository.js';
 
+/** Makes the controller that lists and gets the resources of one kind. */
 export function resourcesController(kind: Kind): Type {
-  class ListQuery extends Paged(RESOURCE_FILTERS[kind]) {
-    @Input(oneOf(['json', 'csv']), '`csv` streams every match, whatever `limit` and `cursor` are')
-    format?: string;
-  }
+  class ListQuery extends IntersectionType(FILTER_DTOS[kind], ListOptions) {}
 
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
   class ResourcesController {
@@ -28,7 +26,7 @@ export function resourcesController(kind: Kind): Type {
     @Get()
     @AllowReadToken()
     @Operation(`List ${kind}s`)
-    @ReturnsPage(RESOURCE_SHAPES[kind])
+    @ReturnsPage(RESOURCE_DTOS[kind])
     async list(@Query() query: ListQuery, @Res() response: Response): Promise<void> {
       if (query.format === 'csv') return sendCsv(response, kind, this.resources.all(kind, query));
       const page = await this.resources.list(kind, query, query);
@@ -38,7 +36,7 @@ export function resourcesController(kind: Kind): Type {
     @Get(pathOf(kind))
     @KeyParams(kind)
     @AllowReadToken()
-    @Operation(`Get one ${kind}`, RESOURCE_SHAPES[kind])
+    @Operation(`Get one ${kind}`, RESOURCE_DTOS[kind])
     async get(
       @Key(kind) key: ResourceKey,
       @Query() { as_of }: ResourceQuery,

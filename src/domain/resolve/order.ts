@@ -8,7 +8,7 @@ import {
 } from '../../platform/values/decimal.js';
 import { compareInstants, type Instant } from '../../platform/values/instant.js';
 import { compareText } from '../../platform/values/text.js';
-import type { Attention } from '../kinds/kinds.js';
+import type { Attention } from '../kinds/order.js';
 import { keyText, type Resource, type State } from '../kinds/resource.js';
 import { wasCaptured } from './payment.js';
 

@@ -1,6 +1,6 @@
-import type { Fact, Fields } from '../kinds/fact.js';
-import type { Kind, Role } from '../kinds/kinds.js';
-import type { EventFacts } from '../kinds/resource.js';
+import type { EventFacts, Fact, Fields } from '../kinds/fact.js';
+import { descriptorOf, type Kind } from '../kinds/kinds.js';
+import type { Role } from '../kinds/payment.js';
 import { MAX_WITH_EVIDENCE } from './evidence.js';
 import { compareProgress, type Entry, groupIntoMoments, sortMoment } from './sort-key.js';
 import { Stated } from './stated.js';
@@ -69,7 +69,7 @@ function reorderable(moment: Entry[]): Entry[] {
 /** Highest entries that disagree, with nothing from the sender to say which is right. */
 function dissent(kind: Kind, highest: Entry[], tied: Entry[]): Entry[] {
   const top = highest[0] as Entry;
-  if (kind === 'subscription') {
+  if (descriptorOf(kind).statusesCycle) {
     const rival = highest.find(
       ({ followers, place }) => followers === top.followers && place !== -1 && place !== top.place,
     );

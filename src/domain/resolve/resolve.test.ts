@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { KINDS, PAYMENT_STATUSES, ROLES, statusesOf } from '../kinds/kinds.js';
-import { LoadedResource } from '../projection/loaded-resource.js';
+import { KINDS, statusesOf } from '../kinds/kinds.js';
+import { PAYMENT_STATUSES } from '../kinds/order.js';
+import { ROLES } from '../kinds/payment.js';
+import { LoadedResource } from './loaded-resource.js';
 import { resolve } from './resolve.js';
 
 const RUNS = { seed: 20_250_820, numRuns: 600 };

@@ -1,15 +1,33 @@
 import { currencyDigits } from '../../platform/values/currency.js';
-import { type Decimal, pad } from '../../platform/values/decimal.js';
-import { compareInstants, type Instant, toMicroseconds } from '../../platform/values/instant.js';
+import { pad } from '../../platform/values/decimal.js';
+import { compareInstants, toMicroseconds } from '../../platform/values/instant.js';
 import { compareText } from '../../platform/values/text.js';
-import type { Fields } from '../kinds/fact.js';
-import { type Kind, ROLES } from '../kinds/kinds.js';
-import type { EventFacts, Resource, State } from '../kinds/resource.js';
+import type { EventFacts, Fields } from '../kinds/fact.js';
+import { ALL_FIELDS, type AllFields, type FieldOfType, type Kind } from '../kinds/kinds.js';
+import { ROLES } from '../kinds/payment.js';
+import type { Resource, State } from '../kinds/resource.js';
 import { rollUp } from './order.js';
 import { type Part, resolvePart } from './part.js';
 import { addUpPayment } from './payment.js';
 import { refundedOf } from './refunds.js';
 import { compareIdentities, entriesByPart, type Entry } from './sort-key.js';
+
+const FIELD_NAMES = Object.keys(ALL_FIELDS) as (keyof AllFields)[];
+const AMOUNT_FIELDS = FIELD_NAMES.filter(
+  (name) => ALL_FIELDS[name].type === 'amount',
+) as FieldOfType<'amount'>[];
+const TIME_FIELDS = FIELD_NAMES.filter(
+  (name) => ALL_FIELDS[name].type === 'time',
+) as FieldOfType<'time'>[];
+
+/** Every state starts as a copy of this, so that all have one layout in memory. */
+const EMPTY_STATE = {
+  ...Object.fromEntries(FIELD_NAMES.map((name) => [name, null])),
+  metadata: '{}',
+  ambiguous: false,
+  updated_at: null,
+  last_event_id: null,
+} as State;
 
 export interface Resolution {
   /** Absent when nothing tells of the resource. */
@@ -44,10 +62,7 @@ export function resolve(
   if (kind === 'order') state = rollUp(state, members);
 
   const digits = currencyDigits(state.currency ?? '') ?? 0;
-  const padded = (value: Decimal | null): Decimal | null => value && pad(value, digits);
-  state.amount = padded(state.amount);
-  state.amount_paid = padded(state.amount_paid);
-  state.amount_refunded = padded(state.amount_refunded);
+  for (const name of AMOUNT_FIELDS) state[name] &&= pad(state[name], digits);
 
   const newest: EventFacts[] = [];
   const basis = new Set<EventFacts>();
@@ -86,30 +101,19 @@ function stateOf(fields: Fields, parts: readonly Part[]): State {
       top = rival;
     }
   }
-  const time = (value?: Instant | null): Instant | null => (value ? toMicroseconds(value) : null);
-  return {
-    status: fields.status ?? null,
-    provider_status: fields.provider_status ?? null,
-    customer_id: fields.customer_id ?? null,
-    amount: fields.amount ?? null,
-    currency: fields.currency ?? fields.default_currency ?? null,
-    amount_paid: fields.amount_paid ?? null,
-    amount_refunded: fields.amount_refunded ?? null,
-    paid_at: time(fields.paid_at),
-    method: fields.method ?? null,
-    order_id: fields.order_id ?? null,
-    invoice_id: fields.invoice_id ?? null,
-    subscription_id: fields.subscription_id ?? null,
-    payment_status: fields.payment_status ?? null,
-    attention: null,
-    current_period_end: time(fields.current_period_end),
-    cancel_at_period_end: fields.cancel_at_period_end ?? null,
-    shop_record: fields.shop_record ?? null,
-    metadata: metadataText(parts),
-    ambiguous: parts.some((part) => part.ambiguous),
-    updated_at: time(top?.fact.time),
-    last_event_id: top?.event.event_id ?? null,
-  };
+
+  const state = { ...EMPTY_STATE };
+  for (const [name, value] of Object.entries(fields)) {
+    // A hint is stated like a field, but is no part of the state.
+    if (value != null && name in ALL_FIELDS) (state as Record<string, unknown>)[name] = value;
+  }
+  for (const name of TIME_FIELDS) state[name] &&= toMicroseconds(state[name]);
+  state.currency ??= fields.default_currency ?? null;
+  state.metadata = metadataText(parts);
+  state.ambiguous = parts.some((part) => part.ambiguous);
+  state.updated_at = top?.fact.time ? toMicroseconds(top.fact.time) : null;
+  state.last_event_id = top?.event.event_id ?? null;
+  return state;
 }
 
 function metadataText(parts: readonly Part[]): string {

@@ -1,9 +1,9 @@
 import { compareDecimals } from '../../platform/values/decimal.js';
 import { compareInstants } from '../../platform/values/instant.js';
 import { compareText } from '../../platform/values/text.js';
-import type { Fact } from '../kinds/fact.js';
-import { type Kind, PAYMENT_STATUSES, statusesOf } from '../kinds/kinds.js';
-import type { EventFacts } from '../kinds/resource.js';
+import type { EventFacts, Fact } from '../kinds/fact.js';
+import { type Kind, statusesOf } from '../kinds/kinds.js';
+import { PAYMENT_STATUSES } from '../kinds/order.js';
 import { MAX_WITH_EVIDENCE, type Standing, weighEvidence } from './evidence.js';
 
 /** A fact with what it is sorted by. */

@@ -1,9 +1,18 @@
+import { IntersectionType } from '@nestjs/swagger';
 import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
-import { Paged } from '../../platform/http/page.js';
-import { Input, NULLABLE, OPTIONAL, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, FLAG, NAME, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import { PageQuery } from '../../platform/http/page.js';
+import {
+  EnumField,
+  IntegerField,
+  SourceField,
+  TextField,
+  TimeField,
+} from '../../platform/http/request-fields.js';
+import { NULLABLE, OPTIONAL, ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, FLAG, mapOf, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import { type Origin, ORIGINS } from '../../providers/payload.js';
 import type { Arrival } from '../arrival.js';
-import { EVENT_STATUSES, type EventStatus, type Origin, ORIGINS } from '../event-status.js';
+import { EVENT_STATUSES, type EventStatus } from '../event-status.js';
 
 const ANSWERS = ['queued', 'ignored', 'quarantined', 'duplicate'];
 
@@ -32,17 +41,17 @@ export function acknowledge(
 }
 
 export class EventFilter {
-  @Input(NAME, 'From this source') source?: string;
-  @Input(oneOf(EVENT_STATUSES), 'In this status') status?: EventStatus;
-  @Input(TEXT, 'Of this type') type?: string;
-  @Input(TEXT, 'With this id') event_id?: string;
-  @Input(TEXT, 'About the resource with this id') resource_id?: string;
-  @Input(TEXT, 'With this key') idempotency_key?: string;
-  @Input(TIME, 'Received at or after this time') received_after?: string;
-  @Input(TIME, 'Received before this time') received_before?: string;
+  @SourceField('From this source') source?: string;
+  @EnumField('In this status', EVENT_STATUSES) status?: EventStatus;
+  @TextField('Of this type') type?: string;
+  @TextField('With this id') event_id?: string;
+  @TextField('About the resource with this id') resource_id?: string;
+  @TextField('With this key') idempotency_key?: string;
+  @TimeField('Received at or after this time') received_after?: string;
+  @TimeField('Received before this time') received_before?: string;
 }
 
-export class EventQuery extends Paged(EventFilter) {}
+export class EventQuery extends IntersectionType(EventFilter, PageQuery) {}
 
 export class EventSummary {
   @ResponseField(TEXT, 'The source it came from') source!: string;
@@ -75,10 +84,7 @@ export class Receipt {
 }
 
 export class EventDetail extends EventSummary {
-  @ResponseField(
-    { schema: { type: 'object', additionalProperties: { type: 'string' } } },
-    'Allow-listed',
-  )
+  @ResponseField(mapOf(TEXT), 'Allow-listed')
   headers!: Record<string, string>;
   @ResponseField(oneOf(['kept', 'pruned', 'erased']), 'Whether `/raw` still has the bytes')
   body!: string;
@@ -87,5 +93,5 @@ export class EventDetail extends EventSummary {
 }
 
 export class RawQuery {
-  @Input(COUNT, 'The `id` of a receipt that says `payload_mismatch`') receipt?: number;
+  @IntegerField('The `id` of a receipt that says `payload_mismatch`') receipt?: number;
 }

@@ -1,8 +1,9 @@
-import { Input, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, FLAG, integer, TEXT } from '../../platform/http/schemas.js';
+import { FlagField } from '../../platform/http/request-fields.js';
+import { ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, integer, TEXT } from '../../platform/http/schemas.js';
 
 export class AddOptions {
-  @Input(FLAG, 'Whether its changes write messages; true by default') notify?: boolean;
+  @FlagField('Whether its changes write messages; true by default') notify?: boolean;
 }
 
 export class BadLine {

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { messageOf, Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
@@ -7,10 +6,10 @@ import type { Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import { acknowledge, type Acknowledgement } from '../api/event.dto.js';
 import { type Arrival, arrivalOf, resourceOf } from '../arrival.js';
-import { unlessErased } from '../erased-resources.js';
+import { ErasedResources } from '../erased-resources.js';
 import { EventLog } from '../event-log.js';
 import { EventRepository } from '../event.repository.js';
-import { untilProjected } from '../work-queue.js';
+import { WorkQueue } from '../work-queue.js';
 import type { BadLine, ImportReport } from './import.dto.js';
 import { linesOf, payloadOf } from './lines.js';
 
@@ -18,7 +17,8 @@ import { linesOf, payloadOf } from './lines.js';
 @Injectable()
 export class ImportService {
   constructor(
-    private readonly database: Database,
+    private readonly workQueue: WorkQueue,
+    private readonly erasedResources: ErasedResources,
     private readonly eventLog: EventLog,
     private readonly events: EventRepository,
     private readonly clock: Clock,
@@ -51,10 +51,11 @@ export class ImportService {
       }
     }
 
-    const arrivals = await unlessErased(this.database, read, resourceOf);
+    const arrivals = await this.erasedResources.leaveOut(read, resourceOf);
     const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
     const added = arrivals.filter((_, index) => stored[index]);
-    if (added.length > 0) await untilProjected(this.database, before, await this.events.lastSeq());
+    if (added.length > 0)
+      await this.workQueue.untilProjected({ first: before, last: await this.events.lastSeq() });
     return {
       lines: lines.length,
       added: added.length,

@@ -7,11 +7,12 @@ import {
   setting,
   SettingError,
 } from '../../platform/config/variables.js';
+import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 import { messageOf } from '../../platform/values/refusal.js';
-import { ENVELOPE_VERSION } from '../../providers/envelope/index.js';
 import type { Provider } from '../../providers/provider.js';
 import { PROVIDERS } from '../../providers/registry.js';
 import { settingOf, type Source } from '../../providers/source.js';
+import { Sources } from './sources.js';
 
 const OPTIONS = [
   'TYPE',
@@ -33,8 +34,8 @@ const VARIABLE = new RegExp(
   `^SOURCES__([A-Z0-9]+(?:_[A-Z0-9]+)*)__(?:${OPTIONS.join('|')}|SECRET_[A-Za-z0-9_]+)$`,
 );
 
-export async function readSources(environment: Environment): Promise<Map<string, Source>> {
-  const sources = new Map<string, Source>();
+export async function readSources(environment: Environment): Promise<Sources> {
+  const sources = new Sources();
   for (const variable of Object.keys(environment).sort()) {
     if (!/^SOURCES__/i.test(variable)) continue;
     const name = VARIABLE.exec(variable)?.[1]?.toLowerCase().replaceAll('_', '-');

@@ -4,7 +4,7 @@ import {
   SYNCHRONOUS_COMMIT,
 } from '../../platform/database/sql-function.js';
 import type { Arrival } from '../arrival.js';
-import { READING_COLUMNS } from '../event.entities.js';
+import { READING_COLUMNS } from './reading-columns.js';
 
 const COLUMNS = {
   n: 'int',

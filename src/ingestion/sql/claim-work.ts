@@ -1,24 +1,8 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { Instant } from '../../platform/values/instant.js';
-import type { Reading } from '../../providers/reading.js';
+import type { WorkItem } from '../event-rows.js';
 
-/** An event that waits for the projector. */
-export interface WorkItem extends Reading {
-  seq: string;
-  source: string;
-  event_id: string;
-  received_at: Instant;
-  /** Of its body, in bytes. */
-  size: number;
-  tries: number;
-  /** Its changes write messages. */
-  notify: boolean;
-  /** It has not been through the projector before. */
-  fresh: boolean;
-}
-
-export const MAX_EVENTS = 500;
-export const MAX_BYTES = 8 * 2 ** 20;
+export const MAX_CLAIM_EVENTS = 500;
+export const MAX_CLAIM_BYTES = 8 * 2 ** 20;
 
 /** Takes the oldest waiting events in a range that no other replica has. */
 export const claimWork = sqlFunction<[first: string, last: string, now: string], WorkItem>(
@@ -32,8 +16,8 @@ export const claimWork = sqlFunction<[first: string, last: string, now: string],
       SELECT w, sum((w).size) OVER (ORDER BY seq) - (w).size AS bytes_before FROM (
         SELECT w, seq FROM tangguh.work w
         WHERE seq BETWEEN first_seq AND last_seq AND (retry_at IS NULL OR retry_at <= at)
-        ORDER BY seq LIMIT ${MAX_EVENTS} FOR UPDATE SKIP LOCKED) locked
-    ) claimed WHERE bytes_before < ${MAX_BYTES};
+        ORDER BY seq LIMIT ${MAX_CLAIM_EVENTS} FOR UPDATE SKIP LOCKED) locked
+    ) claimed WHERE bytes_before < ${MAX_CLAIM_BYTES};
   END`,
   },
 );

@@ -1,16 +1,22 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Instant } from '../../platform/values/instant.js';
 import type { EventStatus } from '../event-status.js';
 
-/** The events that wait for the projector, by the status they show meanwhile. */
-export const waitingEvents = sqlFunction<[], { status: EventStatus; n: number; since: string }>(
-  'waiting_events',
-  {
-    args: '',
-    returns: 'TABLE (status text, n int, since timestamptz)',
-    body: `BEGIN
-      RETURN QUERY
-      SELECT coalesce(status, 'pending'), count(*)::int, min(received_at) FILTER (WHERE fresh)
-      FROM tangguh.work WHERE seq > 0 GROUP BY 1;
-    END`,
-  },
-);
+export interface WorkCount {
+  /** The status that these events show while they wait. */
+  status: EventStatus;
+  n: number;
+  /** When the oldest of them arrived, leaving out those that are being replayed. */
+  since: Instant | null;
+}
+
+export const countWork = sqlFunction<[], WorkCount>('count_work', {
+  args: '',
+  returns: 'TABLE (status text, n int, since timestamptz)',
+  body: `BEGIN
+    -- "seq > 0" is always true. It makes this an index scan, which skips the empty pages of a past burst.
+    RETURN QUERY
+    SELECT coalesce(status, 'pending'), count(*)::int, min(received_at) FILTER (WHERE fresh)
+    FROM tangguh.work WHERE seq > 0 GROUP BY 1;
+  END`,
+});

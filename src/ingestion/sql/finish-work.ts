@@ -1,16 +1,4 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { EventReason, EventStatus } from '../event-status.js';
-
-/** What became of an event. */
-export interface Outcome {
-  seq: string;
-  status: EventStatus;
-  reason?: EventReason | null;
-  details?: string | null;
-  /** The JSON of the `Changes` to its resource, and to that resource's order. */
-  changes?: string;
-  order_changes?: string;
-}
 
 /** Moves events from the work table to their outcomes. */
 export const finishWork = sqlFunction<[outcomes: string, now: string]>('finish_work', {

@@ -1,29 +1,10 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import { columnList, sqlFunction } from '../../platform/database/sql-function.js';
-import type { Reading } from '../../providers/reading.js';
-import type { EventReason, EventStatus, Origin } from '../event-status.js';
-import { READING_COLUMNS } from '../event.entities.js';
+import type { StoredEvent } from '../event-rows.js';
+import { READING_COLUMNS } from './reading-columns.js';
 
 const READING = Object.keys(READING_COLUMNS)
   .map((name) => `s.${name}`)
   .join(', ');
-
-/** An event of the log, with what was last read from it and what became of it. */
-export interface StoredEvent extends Omit<Reading, 'status'> {
-  seq: string;
-  source: string;
-  event_id: string;
-  /** Null if its row in `work` or `outcomes` has been deleted by hand. */
-  status: EventStatus | null;
-  reason: EventReason | null;
-  changes: string | null;
-  origin: Origin;
-  notify: boolean;
-  erased: boolean;
-  headers: IncomingHttpHeaders;
-  /** Null if it is gone, or was not asked for. */
-  body: Buffer | null;
-}
 
 /**
  * Holds events still against the projector, a replay and an erasure, and only then reads them. Work

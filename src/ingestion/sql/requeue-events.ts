@@ -1,5 +1,5 @@
 import { columnList, sqlFunction } from '../../platform/database/sql-function.js';
-import { READING_COLUMNS } from '../event.entities.js';
+import { READING_COLUMNS } from './reading-columns.js';
 
 const NAMES = Object.keys(READING_COLUMNS);
 

@@ -3,6 +3,7 @@ import { Controller, Get, Param, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KINDS } from '../../domain/kinds/kinds.js';
+import { Public } from '../../platform/http/token.guard.js';
 
 /** `dist/dashboard`, whether this file runs from `src` or from `dist/src`. */
 const ROOT = fileURLToPath(
@@ -41,6 +42,7 @@ const HEADERS = {
 
 /** Serves the built files. They hold no data, so they need no token. */
 @Controller()
+@Public()
 @ApiExcludeController()
 export class DashboardController {
   @Get(['', ...SECTIONS.map((section) => `${section}{/*rest}`)])

@@ -1,10 +1,11 @@
-import { Input, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, FLAG, TEXT } from '../../platform/http/schemas.js';
+import { FlagField, TextField } from '../../platform/http/request-fields.js';
+import { ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, FLAG } from '../../platform/http/schemas.js';
 
 export class ErasureRequest {
-  @Input(TEXT, 'Erase what is held of this customer') customer_id?: string;
-  @Input(TEXT, 'Or of this order, with its payments and invoices') order_id?: string;
-  @Input(FLAG, 'Only count what would be erased') dry_run?: boolean;
+  @TextField('Erase what is held of this customer') customer_id?: string;
+  @TextField('Or of this order, with its payments and invoices') order_id?: string;
+  @FlagField('Only count what would be erased') dry_run?: boolean;
 }
 
 export class ErasureReport {

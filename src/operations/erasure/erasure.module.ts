@@ -1,7 +1,13 @@
 import { Module } from '@nestjs/common';
+import { DeliveryModule } from '../../delivery/delivery.module.js';
 import { DomainModule } from '../../domain/domain.module.js';
+import { IngestionModule } from '../../ingestion/ingestion.module.js';
 import { ErasureService } from './erasure.service.js';
 import { ErasuresController } from './erasures.controller.js';
 
-@Module({ imports: [DomainModule], controllers: [ErasuresController], providers: [ErasureService] })
+@Module({
+  imports: [IngestionModule, DomainModule, DeliveryModule],
+  controllers: [ErasuresController],
+  providers: [ErasureService],
+})
 export class ErasureModule {}

@@ -18,6 +18,7 @@ import {
 import type { Response } from 'express';
 import { Database } from '../../platform/database/database.js';
 import { sendJson } from '../../platform/http/request-context.js';
+import { Public } from '../../platform/http/token.guard.js';
 import { Lifecycle } from './lifecycle.js';
 
 /** Keeps Terminus's own report as the body of a 503. */
@@ -29,6 +30,7 @@ class ReportFilter implements ExceptionFilter {
 }
 
 @Controller('health')
+@Public()
 @UseFilters(ReportFilter)
 @ApiTags('Health')
 export class HealthController {

@@ -1,21 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
-import { Input, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, integer, NAME, TIME } from '../../platform/http/schemas.js';
+import { IntegerField, SourceField } from '../../platform/http/request-fields.js';
+import { ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, mapOf, TIME } from '../../platform/http/schemas.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { Scheduler } from '../../platform/scheduling/scheduler.js';
 import { instantAt } from '../../platform/values/instant.js';
-import { Traffic } from '../../transport/traffic.js';
+import { TrafficRepository } from '../../transport/traffic.repository.js';
 import { StatsService } from './stats.service.js';
 
 const MINUTE = 60_000;
 const HOURS_KEPT = 7 * 24;
 const STEPS = 60;
-const COUNTS = { schema: { type: 'object', additionalProperties: COUNT.schema } as object };
+const COUNTS = mapOf(COUNT);
 
 export class HistoryQuery {
-  @Input(integer(1, HOURS_KEPT), 'How far back; 1 by default') hours?: number;
-  @Input(NAME, 'Count the requests of this source only') source?: string;
+  @IntegerField('How far back; 1 by default', { min: 1, max: HOURS_KEPT }) hours?: number;
+  @SourceField('Count the requests of this source only') source?: string;
 }
 
 class HistoryStep {
@@ -41,7 +42,7 @@ interface Point {
 export class HistoryService {
   constructor(
     private readonly database: Database,
-    private readonly traffic: Traffic,
+    private readonly traffic: TrafficRepository,
     private readonly stats: StatsService,
     private readonly clock: Clock,
     scheduler: Scheduler,
@@ -50,15 +51,10 @@ export class HistoryService {
   }
 
   async read({ hours = 1, source }: HistoryQuery): Promise<HistoryReport> {
-    await this.traffic.record();
     const length = hours * MINUTE;
     const start = (Math.floor(this.clock.now() / length) + 1 - STEPS) * length;
     const step = `floor(extract(epoch FROM minute - $1) * 1000 / ${length})::int AS step`;
-    const requests = await this.database.query<Point>(
-      `SELECT ${step}, reason AS name, sum(requests)::float8 AS n FROM tangguh.traffic
-       WHERE minute >= $1 AND ($2::text IS NULL OR source = $2) GROUP BY 1, 2`,
-      [new Date(start), source],
-    );
+    const requests = await this.traffic.countPerStep(instantAt(start), length, source);
     const levels = await this.database.query<Point>(
       `SELECT ${step}, name, max(size)::float8 AS n FROM tangguh.backlog_samples
        WHERE minute >= $1 GROUP BY 1, 2`,
@@ -84,13 +80,14 @@ export class HistoryService {
       failed: events.failed,
       dead: deliveries.dead,
     };
+    const oldest = instantAt(this.clock.now() - HOURS_KEPT * 60 * MINUTE);
+    await this.traffic.deleteBefore(oldest);
     await this.database.query(
-      `WITH old_traffic AS (DELETE FROM tangguh.traffic WHERE minute < $3),
-            old_samples AS (DELETE FROM tangguh.backlog_samples WHERE minute < $3)
+      `WITH old_samples AS (DELETE FROM tangguh.backlog_samples WHERE minute < $3)
        INSERT INTO tangguh.backlog_samples AS s
        SELECT date_trunc('minute', $1::timestamptz), key, value::bigint FROM jsonb_each_text($2)
        ON CONFLICT (minute, name) DO UPDATE SET size = greatest(s.size, excluded.size)`,
-      [this.clock.iso(), levels, new Date(this.clock.now() - HOURS_KEPT * 60 * MINUTE)],
+      [this.clock.iso(), levels, oldest],
     );
   }
 }

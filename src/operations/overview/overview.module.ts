@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { IngestionModule } from '../../ingestion/ingestion.module.js';
 import { ReconciliationModule } from '../../reconciliation/reconciliation.module.js';
 import { TransportModule } from '../../transport/transport.module.js';
 import { HistoryService } from './history.service.js';
@@ -7,7 +8,7 @@ import { SourceReportService } from './source-report.service.js';
 import { StatsService } from './stats.service.js';
 
 @Module({
-  imports: [TransportModule, ReconciliationModule],
+  imports: [TransportModule, IngestionModule, ReconciliationModule],
   controllers: [OverviewController],
   providers: [HistoryService, SourceReportService, StatsService],
 })

@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../platform/config/settings.js';
-import { Database } from '../../platform/database/database.js';
-import { badCursor, CURSOR } from '../../platform/http/cursor.js';
+import { Sources } from '../../ingestion/sources/sources.js';
+import { badCursor } from '../../platform/http/cursor.js';
 import type { Page } from '../../platform/http/page.js';
-import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
-import { FLAG, integer, listOf, NUMBER, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import { CursorField, IntegerField } from '../../platform/http/request-fields.js';
+import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { LookupReport } from '../../reconciliation/api/lookup.dto.js';
 import { LookupReports } from '../../reconciliation/lookup-reports.js';
-import { Traffic } from '../../transport/traffic.js';
+import { TrafficRepository } from '../../transport/traffic.repository.js';
 
 export class SourceQuery {
-  @Input(integer(1, 200), 'The most sources on a page; all by default') limit?: number;
-  @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
+  @IntegerField('The most sources on a page; all by default', { min: 1, max: 200 }) limit?: number;
+  @CursorField('The `next_cursor` of the page before') cursor?: string;
 }
 
 export class SourceReport extends LookupReport {
@@ -34,9 +34,8 @@ export class SourceReport extends LookupReport {
 @Injectable()
 export class SourceReportService {
   constructor(
-    private readonly settings: Settings,
-    private readonly database: Database,
-    private readonly traffic: Traffic,
+    private readonly sources: Sources,
+    private readonly traffic: TrafficRepository,
     private readonly lookups: LookupReports,
     metrics: Metrics,
   ) {
@@ -60,12 +59,9 @@ export class SourceReportService {
   }
 
   private async list(): Promise<SourceReport[]> {
-    await this.traffic.record();
-    const arrivals = await this.database.query<{ source: string; received_at: string }>(
-      'SELECT source, received_at FROM tangguh.last_arrivals',
-    );
+    const lastArrivals = await this.traffic.lastArrivals();
     const lookupsOf = await this.lookups.bySource();
-    return [...this.settings.sources.values()].map((source) => ({
+    return [...this.sources.values()].map((source) => ({
       name: source.name,
       type: source.type,
       path: `/webhooks/${source.name}`,
@@ -76,7 +72,7 @@ export class SourceReportService {
       currency: source.currency ?? null,
       lookups: source.lookups !== undefined,
       confirm: source.confirm,
-      last_event_at: arrivals.find((row) => row.source === source.name)?.received_at ?? null,
+      last_event_at: lastArrivals.get(source.name) ?? null,
       ...lookupsOf(source.name),
     }));
   }

@@ -1,25 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { DELIVERY_STATUSES } from '../../delivery/delivery-status.js';
 import { EVENT_STATUSES, type EventStatus } from '../../ingestion/event-status.js';
-import { waitingEvents } from '../../ingestion/sql/count-work.js';
+import { WorkQueue } from '../../ingestion/work-queue.js';
 import { countsOf } from '../../platform/database/counts.js';
 import { Database } from '../../platform/database/database.js';
 import { ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, countsPer, NUMBER } from '../../platform/http/schemas.js';
+import { COUNT, countsPer, mapOf, NUMBER } from '../../platform/http/schemas.js';
 import { type BacklogReport, Backlogs } from '../../platform/metrics/backlogs.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
 
-const BACKLOGS = {
-  schema: {
-    type: 'object',
-    additionalProperties: {
-      type: 'object',
-      required: ['size', 'age_seconds'],
-      properties: { size: COUNT.schema, age_seconds: NUMBER.schema },
-    },
-  } as object,
-};
+const BACKLOGS = mapOf({
+  type: 'object',
+  required: ['size', 'age_seconds'],
+  properties: { size: COUNT, age_seconds: NUMBER },
+});
 
 export class Totals {
   @ResponseField(countsPer(EVENT_STATUSES), 'Events per status') events!: Record<
@@ -39,11 +34,12 @@ export class Totals {
 export class StatsService {
   constructor(
     private readonly database: Database,
+    private readonly workQueue: WorkQueue,
     private readonly backlogs: Backlogs,
     metrics: Metrics,
   ) {
     backlogs.add('events', async () => {
-      const waiting = await database.call(waitingEvents);
+      const waiting = await database.connection((sql) => workQueue.count(sql));
       const times = waiting.flatMap(({ since }) => since ?? []).sort(compareInstants);
       return { size: waiting.reduce((total, { n }) => total + n, 0), since: times[0] ?? null };
     });
@@ -67,7 +63,7 @@ export class StatsService {
   private counts(): Promise<Omit<Totals, 'backlogs'>> {
     return this.database.snapshot(async (sql) => {
       const events = await countsOf(sql, 'outcomes', EVENT_STATUSES);
-      for (const { status, n } of await sql.call(waitingEvents)) events[status] += n;
+      for (const { status, n } of await this.workQueue.count(sql)) events[status] += n;
       return { events, deliveries: await countsOf(sql, 'deliveries', DELIVERY_STATUSES) };
     });
   }

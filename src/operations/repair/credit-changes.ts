@@ -1,13 +1,7 @@
-import {
-  type Changes,
-  differences,
-  FIELDS,
-  keyText,
-  resourceKey,
-} from '../../domain/kinds/resource.js';
+import { type Changes, COMPARED_FIELDS, differences } from '../../domain/kinds/changes.js';
+import { keyText, resourceKey } from '../../domain/kinds/resource.js';
 import type { Change } from '../../domain/projection/resource-batch.js';
-import type { Outcome } from '../../ingestion/sql/finish-work.js';
-import type { StoredEvent } from '../../ingestion/sql/lock-events.js';
+import type { Outcome, StoredEvent } from '../../ingestion/event-rows.js';
 import { countsFor } from './reread.js';
 
 /**
@@ -38,5 +32,5 @@ export function creditChanges(amended: readonly StoredEvent[], made: readonly Ch
 }
 
 function fieldsOf({ before, after }: Change): Changes {
-  return differences(before, after, FIELDS[after.kind]) ?? {};
+  return differences(before, after, COMPARED_FIELDS[after.kind]) ?? {};
 }

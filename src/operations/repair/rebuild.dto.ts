@@ -1,16 +1,16 @@
+import type { Changes } from '../../domain/kinds/changes.js';
 import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
-import type { Changes } from '../../domain/kinds/resource.js';
 import { CHANGES } from '../../domain/queries/resource.dto.js';
-import { CURSOR } from '../../platform/http/cursor.js';
-import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, FLAG, oneOf, TEXT } from '../../platform/http/schemas.js';
+import { CursorField, FlagField } from '../../platform/http/request-fields.js';
+import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, oneOf, TEXT } from '../../platform/http/schemas.js';
 
 const PROBLEMS = ['altered', 'missing', 'extra'] as const;
 
 export class RebuildRequest {
-  @Input(FLAG, 'Only list the differences') check?: boolean;
-  @Input(FLAG, 'Write messages for what is repaired') notify?: boolean;
-  @Input(CURSOR, 'The `next_cursor` of the step before') cursor?: string;
+  @FlagField('Only list the differences') check?: boolean;
+  @FlagField('Write messages for what is repaired') notify?: boolean;
+  @CursorField('The `next_cursor` of the step before') cursor?: string;
 }
 
 export class RowDifference {

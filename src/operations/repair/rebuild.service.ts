@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
 import type { Difference } from '../../domain/projection/locked-resources.js';
-import { ResourceBatch } from '../../domain/projection/resource-batch.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
-import { Settings } from '../../platform/config/settings.js';
+import { OutcomeRepository } from '../../ingestion/outcome.repository.js';
+import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import { readCursor, writeCursor } from '../../platform/http/cursor.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { chunksOf } from '../../platform/values/chunks.js';
 import type { RebuildRequest, RebuildStep, RowDifference } from './rebuild.dto.js';
-import { restoreOutcomes } from './restore-outcomes.js';
+import { restoredOutcome } from './restored-outcome.js';
 import { membersOfOrders } from './sql/members-of-orders.js';
 import { nextResources } from './sql/next-resources.js';
 import { unreadEvents } from './sql/unread-events.js';
@@ -27,8 +27,9 @@ const NOTHING = { resources: 0, events: 0, unread_events: 0, differences: [] };
 export class RebuildService {
   constructor(
     private readonly database: Database,
-    private readonly projections: ResourceWriter,
-    private readonly settings: Settings,
+    private readonly writer: ResourceWriter,
+    private readonly outcomes: OutcomeRepository,
+    private readonly sources: Sources,
     private readonly clock: Clock,
   ) {}
 
@@ -41,9 +42,11 @@ export class RebuildService {
   private async logAfter(seq: string, { check }: RebuildRequest): Promise<RebuildStep> {
     const [{ seqs = [], last_seq = null } = {}] = await this.database.call(unreadEvents, seq);
     if (seqs.length > 0 && !check) {
-      await this.database.transaction((sql) =>
-        restoreOutcomes(sql, seqs, this.settings.sources, this.clock.iso()),
-      );
+      await this.database.transaction(async (sql) => {
+        const events = await this.outcomes.lock(sql, seqs, { withBodies: true });
+        const restored = events.map((event) => restoredOutcome(event, this.sources));
+        await this.outcomes.restore(sql, restored, this.clock.iso());
+      });
     }
     const next_cursor = last_seq ? writeCursor('log', last_seq) : writeCursor('id', '');
     return { ...NOTHING, unread_events: seqs.length, next_cursor };
@@ -54,10 +57,10 @@ export class RebuildService {
     if (!found) return { ...NOTHING, next_cursor: null };
 
     const differences: Difference[] = [];
-    for (const suspects of chunksOf(await this.compare(found.keys), MAX_SUSPECTS)) {
+    for (const suspects of chunksOf(await this.writer.compare(found.keys), MAX_SUSPECTS)) {
       for (const keys of chunksOf(await this.withRelatives(suspects), MAX_LOCKED)) {
         differences.push(
-          ...(await (request.check ? this.compare(keys) : this.repair(keys, request))),
+          ...(await (request.check ? this.writer.compare(keys) : this.repair(keys, request))),
         );
       }
     }
@@ -81,14 +84,8 @@ export class RebuildService {
     return [...members, ...suspects.map(({ key }) => key)];
   }
 
-  private compare(keys: ResourceKey[]): Promise<Difference[]> {
-    return this.database.transaction((sql) =>
-      new ResourceBatch(sql, this.clock.iso()).restate(keys, false),
-    );
-  }
-
   private repair(keys: ResourceKey[], { notify = false }: RebuildRequest): Promise<Difference[]> {
-    return this.projections.run((_, projection) => projection.restate(keys, notify));
+    return this.writer.transaction((_, batch) => batch.restate(keys, notify));
   }
 }
 

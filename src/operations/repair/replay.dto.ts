@@ -1,11 +1,11 @@
 import { EventFilter } from '../../ingestion/api/event.dto.js';
 import { EVENT_STATUSES, type EventStatus } from '../../ingestion/event-status.js';
-import { CURSOR } from '../../platform/http/cursor.js';
-import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, countsPer, FLAG, integer, TEXT } from '../../platform/http/schemas.js';
+import { CursorField, FlagField, IntegerField } from '../../platform/http/request-fields.js';
+import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { COUNT, countsPer, TEXT } from '../../platform/http/schemas.js';
 
 const Notify = (): PropertyDecorator =>
-  Input(FLAG, 'Whether changes write messages. By default they do, except for imported history');
+  FlagField('Whether changes write messages. By default they do, except for imported history');
 
 export class ReplayOptions {
   @Notify() notify?: boolean;
@@ -13,8 +13,9 @@ export class ReplayOptions {
 
 export class ReplayRequest extends EventFilter {
   @Notify() notify?: boolean;
-  @Input(integer(1), 'Stop after this many events; by default all are replayed') limit?: number;
-  @Input(CURSOR, 'Go on from this `next_cursor`, with the same filter') cursor?: string;
+  @IntegerField('Stop after this many events; by default all are replayed', { min: 1 })
+  limit?: number;
+  @CursorField('Go on from this `next_cursor`, with the same filter') cursor?: string;
 }
 
 export class ReplayReport {

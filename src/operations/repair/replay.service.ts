@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Projector } from '../../domain/projection/projector.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
 import type { EventFilter } from '../../ingestion/api/event.dto.js';
+import type { StoredEvent } from '../../ingestion/event-rows.js';
 import type { EventStatus } from '../../ingestion/event-status.js';
-import { EventRepository, joinEvents } from '../../ingestion/event.repository.js';
-import { amendOutcomes } from '../../ingestion/sql/amend-outcomes.js';
-import { lockEvents, type StoredEvent } from '../../ingestion/sql/lock-events.js';
-import { requeueEvents } from '../../ingestion/sql/requeue-events.js';
-import { untilProjected } from '../../ingestion/work-queue.js';
-import { Settings } from '../../platform/config/settings.js';
+import { EventRepository, filterEvents, joinEvents } from '../../ingestion/event.repository.js';
+import { type Amendment, OutcomeRepository } from '../../ingestion/outcome.repository.js';
+import { Sources } from '../../ingestion/sources/sources.js';
+import { WorkQueue } from '../../ingestion/work-queue.js';
 import { Database } from '../../platform/database/database.js';
 import { readCursor, writeCursor } from '../../platform/http/cursor.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -33,9 +31,10 @@ export class ReplayService {
   constructor(
     private readonly database: Database,
     private readonly events: EventRepository,
-    private readonly projections: ResourceWriter,
-    private readonly projector: Projector,
-    private readonly settings: Settings,
+    private readonly writer: ResourceWriter,
+    private readonly outcomes: OutcomeRepository,
+    private readonly workQueue: WorkQueue,
+    private readonly sources: Sources,
     private readonly clock: Clock,
   ) {}
 
@@ -73,7 +72,7 @@ export class ReplayService {
         .addSelect('e.notify', 'notify')
         .addSelect('coalesce(octet_length(e.body), 0)', 'size')
         .where('e.seq + 0 <= :last', { last });
-      const { time, seq } = this.events.narrow(query, filter);
+      const { time, seq } = filterEvents(query, filter);
       if (after) {
         const itsTime = '(SELECT received_at FROM tangguh.events WHERE seq = :after)';
         query.andWhere(`(${time}, ${seq}) > (${itsTime}, :after)`, { after });
@@ -86,14 +85,14 @@ export class ReplayService {
     seqs: string[],
     notify: boolean,
   ): Promise<{ changed: number; kept: number }> {
-    const { queued, ...counts } = await this.projections.run(async (sql, projection) => {
-      const events = await sql.call(lockEvents, seqs, true);
+    const { queued, ...counts } = await this.writer.transaction(async (sql, batch) => {
+      const events = await this.outcomes.lock(sql, seqs, { withBodies: true });
       const requeued = [];
-      const amended = new Map<StoredEvent, object>();
+      const amended = new Map<StoredEvent, Amendment>();
       let kept = 0;
       for (const event of events) {
         const { seq } = event;
-        const reading = reread(event, this.settings.sources);
+        const reading = reread(event, this.sources);
         const plan = planReplay(event, reading);
         if (!reading) kept++;
         if ('requeue' in plan) requeued.push({ seq, ...plan.requeue });
@@ -102,21 +101,20 @@ export class ReplayService {
         }
       }
 
-      const amend = async (entries: object[]): Promise<void> => {
-        if (entries[0]) await sql.call(amendOutcomes, JSON.stringify(entries), this.clock.iso());
-      };
-      if (requeued[0]) await sql.call(requeueEvents, JSON.stringify(requeued), notify);
+      const amend = (amendments: Amendment[]): Promise<void> =>
+        this.outcomes.amend(sql, amendments, this.clock.iso());
+      await this.workQueue.requeue(sql, requeued, notify);
       await amend([...amended.values()]);
       const resources = events.flatMap((event) => countsFor(event) ?? []);
-      await projection.restate(resources, notify);
-      await amend(creditChanges([...amended.keys()], projection.changes));
+      await batch.restate(resources, notify);
+      await amend(creditChanges([...amended.keys()], batch.changes));
       const queued = requeued.map(({ seq }) => seq);
       return { queued, changed: requeued.length + amended.size, kept };
     });
 
     if (queued[0]) {
-      this.projector.wake(Number(queued[0]));
-      await untilProjected(this.database, queued[0], queued.at(-1) ?? queued[0]);
+      this.workQueue.announce(queued[0]);
+      await this.workQueue.untilProjected({ first: queued[0], last: queued.at(-1) ?? queued[0] });
     }
     return counts;
   }

@@ -1,5 +1,6 @@
 import { type ResourceKey, resourceKey } from '../../domain/kinds/resource.js';
-import type { StoredEvent } from '../../ingestion/sql/lock-events.js';
+import type { StoredEvent } from '../../ingestion/event-rows.js';
+import { isProjected } from '../../ingestion/event-status.js';
 import { Payload } from '../../providers/payload.js';
 import { readEvent } from '../../providers/read-event.js';
 import type { Reading } from '../../providers/reading.js';
@@ -18,8 +19,9 @@ export function reread(
 
 /** The resource whose state the event's facts are part of. */
 export function countsFor({ status, kind, source, resource_id }: StoredEvent): ResourceKey | null {
-  const projected = status === 'applied' || status === 'unchanged' || status === 'stale';
-  return projected && kind && resource_id !== null ? resourceKey(kind, source, resource_id) : null;
+  return isProjected(status) && kind && resource_id !== null
+    ? resourceKey(kind, source, resource_id)
+    : null;
 }
 
 /**

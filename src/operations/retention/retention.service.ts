@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { pruneMessages } from '../../delivery/sql/prune-messages.js';
-import { pruneBodies, pruneReceipts, pruneSpared } from '../../ingestion/sql/prune-log.js';
+import { MessageRemover } from '../../delivery/message-remover.js';
+import { BodyRemover } from '../../ingestion/body-remover.js';
 import { Settings } from '../../platform/config/settings.js';
-import { Database } from '../../platform/database/database.js';
-import type { SqlFunction } from '../../platform/database/sql-function.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { Scheduler } from '../../platform/scheduling/scheduler.js';
 
@@ -16,7 +14,8 @@ const PAUSE = 20;
 @Injectable()
 export class RetentionService {
   constructor(
-    private readonly database: Database,
+    private readonly bodies: BodyRemover,
+    private readonly messages: MessageRemover,
     { retentionDays }: Settings,
     clock: Clock,
     scheduler: Scheduler,
@@ -34,25 +33,7 @@ export class RetentionService {
   }
 
   private async *round(before: string): AsyncGenerator<void> {
-    for (const prune of [pruneBodies, pruneReceipts]) {
-      for (;;) {
-        const [step] = await this.database.call(prune, before);
-        if (!step || step.more === null) return;
-        if (!step.more) break;
-        yield;
-      }
-    }
-    yield* this.walk(pruneSpared, before);
-    yield* this.walk(pruneMessages, before);
-  }
-
-  private async *walk(
-    prune: SqlFunction<[before: string, after: string], { next: string | null }>,
-    before: string,
-  ): AsyncGenerator<void> {
-    for (let after: string | null | undefined = '0'; after; yield) {
-      const steps: { next: string | null }[] = await this.database.call(prune, before, after);
-      after = steps[0]?.next;
-    }
+    const finished = yield* this.bodies.prune(before);
+    if (finished) yield* this.messages.prune(before);
   }
 }

@@ -1,8 +1,5 @@
 import { resolve } from 'node:path';
-import { readSources } from '../../ingestion/sources/read-sources.js';
-import type { Source } from '../../providers/source.js';
 import * as formats from './formats.js';
-import { generateSecrets, withGeneratedSecrets } from './generated-secrets.js';
 import { type Environment, type Format, setting, SettingError } from './variables.js';
 
 const RETRY_SCHEDULE = '5s,1m,2m,4m,8m,16m,32m,1h,2h,4h,8h,12h,24h,24h';
@@ -31,7 +28,6 @@ export abstract class Settings {
   abstract readonly retrySchedule: readonly number[];
   abstract readonly deliveryTimeout: number;
   abstract readonly deliveryAllowCidrs: readonly string[];
-  abstract readonly sources: ReadonlyMap<string, Source>;
 }
 
 export function readDatabaseSettings(environment: Environment): DatabaseSettings {
@@ -45,7 +41,7 @@ export function readDatabaseSettings(environment: Environment): DatabaseSettings
   return { url, poolSize: url ? poolSize : 1, dataDir: dataDirOf(environment) };
 }
 
-function dataDirOf(environment: Environment): string {
+export function dataDirOf(environment: Environment): string {
   return resolve(setting(environment, 'DATA_DIR', formats.text) ?? 'data');
 }
 
@@ -54,11 +50,9 @@ function portOf(environment: Environment): number {
 }
 
 /** Throws a `SettingError` that names the first wrong setting. */
-export async function readSettings(given: Environment): Promise<Settings> {
-  const database = readDatabaseSettings(given);
+export function readSettings(environment: Environment): Settings {
+  const database = readDatabaseSettings(environment);
   const embedded = !database.url;
-  if (embedded) generateSecrets(database.dataDir);
-  const environment = embedded ? withGeneratedSecrets(given, database.dataDir) : given;
 
   const read = <Value>(name: string, format: Format<Value>): Value | undefined =>
     setting(environment, name, format);
@@ -92,7 +86,6 @@ export async function readSettings(given: Environment): Promise<Settings> {
     deliveryAllowCidrs:
       read('DELIVERY_ALLOW_CIDRS', formats.list(formats.cidr)) ??
       (isPrivate ? LOOPBACK_RANGES : []),
-    sources: await readSources(environment),
   };
 }
 
@@ -100,18 +93,15 @@ export async function readSettings(given: Environment): Promise<Settings> {
 export interface ClientSettings {
   readonly url: string;
   readonly token?: string;
-  readonly sources: ReadonlyMap<string, Source>;
 }
 
-export async function readClientSettings(given: Environment): Promise<ClientSettings> {
-  const environment = given.DATABASE_URL ? given : withGeneratedSecrets(given, dataDirOf(given));
+export function readClientSettings(environment: Environment): ClientSettings {
   const url =
     setting(environment, 'TANGGUH_URL', formats.url('http', 'https')) ??
     localUrl(setting(environment, 'HOST', formats.text), portOf(environment));
   return {
     url,
     token: setting(environment, 'ADMIN_TOKEN', formats.text),
-    sources: await readSources(environment),
   };
 }
 

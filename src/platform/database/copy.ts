@@ -31,7 +31,7 @@ export function copyDatabase(from: Database, to: Database): Promise<Record<strin
   // Not `to.transaction`, whose limits on time are meant for a replica at work.
   return from.snapshot((source) =>
     to.source.transaction('READ COMMITTED', async ({ queryRunner }) => {
-      const target = new Sql(queryRunner as QueryRunner);
+      const target = new Sql(queryRunner as QueryRunner, to.functions);
       const tables = await source.query<Table>(TABLES);
       await target.query(
         `SELECT ${SYNCHRONOUS_COMMIT}; LOCK ${tables.map(({ name }) => name).join(', ')}`,

@@ -1,16 +1,11 @@
 import pg from 'pg';
 import { QueryFailedError } from 'typeorm';
-import { messageOf, Refusal } from '../values/refusal.js';
+import { Refusal } from '../values/refusal.js';
 
-/** The database cannot do the work now, whatever the work is. It is right to try again later. */
+/** The database cannot do any work now, so it is right to try again later. `cause` is for the log. */
 export class DatabaseUnavailable extends Refusal {
   constructor(cause: unknown) {
     super('unavailable', 'the database is not available; try again', { cause });
-  }
-
-  /** For the log, not for a caller. */
-  get diagnosis(): string {
-    return messageOf(this.cause);
   }
 }
 
@@ -21,11 +16,13 @@ export function sqlState(error: unknown): string | undefined {
 }
 
 /** Connection, read-only, login, resources, lock wait, shutdown, system and permission errors. */
-const AWAY = /^(08|25006|25P03|28|3D|40|42501|53|55P03|57|58)/;
+const UNAVAILABLE_STATES = /^(08|25006|25P03|28|3D|40|42501|53|55P03|57|58)/;
 
 export function meansUnavailable(error: unknown): boolean {
   const state = sqlState(error);
-  return state === undefined ? error instanceof QueryFailedError : AWAY.test(state);
+  if (state !== undefined) return UNAVAILABLE_STATES.test(state);
+  // The server did not answer. A `TypeError` is the driver refusing an argument, which is our bug.
+  return error instanceof QueryFailedError && !(error.driverError instanceof TypeError);
 }
 
 export function isDeadlock(error: unknown): boolean {

@@ -1,36 +1,48 @@
-import { createHash } from 'node:crypto';
-
 /**
- * A hot statement, kept as a PL/pgSQL function. PostgreSQL then plans it once per connection, as it
- * would a prepared statement, but with no session state, so that it works through PgBouncer.
+ * A statement that runs often, kept as a PL/pgSQL function. PostgreSQL plans it once per connection,
+ * like a prepared statement, but it needs no session state, so it also works through PgBouncer.
+ * List each one in the `database-objects.ts` of its module.
  */
-export interface SqlFunction<Args extends unknown[], Row> {
+export interface SqlFunction<Args extends unknown[] = never, Row = unknown> {
   readonly name: string;
-  readonly definition: string;
-  /** Never set; it carries the types. */
+  readonly args: string;
+  readonly returns: string;
+  readonly body: string;
+  /** Never set. It only carries the types of the arguments and rows. */
   readonly types?: (...args: Args) => Row;
 }
 
-/** All that have been defined. The missing ones are created at start. */
-export const ROUTINES: SqlFunction<never, unknown>[] = [];
+export function sqlFunction<Args extends unknown[], Row = unknown>(
+  name: string,
+  definition: Pick<SqlFunction, 'args' | 'returns' | 'body'>,
+): SqlFunction<Args, Row> {
+  return { name, ...definition };
+}
 
-// A table can be empty when it is analyzed and large a moment later, so plans must not follow its size.
-// Even so, a join may then be planned as a scan of the table for each row. A routine finds rows with
-// `= ANY (array)`, or in a subquery fenced by `OFFSET 0`, and changes them by `ctid`.
-const OPTIONS = `LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off
+/**
+ * The settings that every function runs with. A cached plan lives long, and a queue can be empty
+ * when it is analyzed and hold a million rows a minute later. So no plan may depend on a table's size:
+ * these settings leave the planner only index scans and nested loops.
+ *
+ * It can still pick the wrong index, or the wrong side of a join. The functions prevent that in these
+ * ways, and each says where it does:
+ * - `= ANY (array)` in place of a join, so that the table is always the inner side.
+ * - `OFFSET 0` in a subquery, which keeps outer conditions out of it and so fixes its index.
+ * - `column + 0` or `column || ''`, which hides that column from the indexes that have it.
+ * - `ctid`, the row's physical address, to change a row that the statement has already found.
+ *
+ * `test/plans.test.ts` checks the resulting plans.
+ */
+export const FUNCTION_SETTINGS = `SET enable_seqscan = off SET enable_bitmapscan = off
   SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
   SET plan_cache_mode = force_generic_plan SET lock_timeout = '3s'`;
 
-/** Its name ends in a hash of its text, so replicas of two releases can run side by side. */
-export function sqlFunction<Args extends unknown[], Row = unknown>(
-  label: string,
-  { args, returns, body }: { args: string; returns: string; body: string },
-): SqlFunction<Args, Row> {
-  const text = `(${args}) RETURNS ${returns} ${OPTIONS} AS $routine$\n#variable_conflict use_column\n${body}$routine$`;
-  const name = `${label}_${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
-  const defined = { name, definition: `CREATE FUNCTION tangguh.${name}${text}` };
-  ROUTINES.push(defined);
-  return defined;
+/** Stands for the release's hash in a body, until the function is created. */
+export const HASH_PLACEHOLDER = '<hash>';
+
+/** The name by which the body of one function calls another. */
+export function nameInBody({ name }: SqlFunction): string {
+  return `tangguh.${name}_${HASH_PLACEHOLDER}`;
 }
 
 /** Turns `{ id: 'text', n: 'int' }` into `id text, n int`. */
@@ -40,6 +52,6 @@ export function columnList(types: Readonly<Record<string, string>>): string {
     .join(', ');
 }
 
-/** Makes this transaction's commit synchronous, whatever the server's default. */
+/** Makes this transaction's commit synchronous, whatever the server's default is. */
 export const SYNCHRONOUS_COMMIT = `set_config('synchronous_commit', CASE current_setting('synchronous_commit')
   WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true)`;

@@ -1,12 +1,4 @@
-import {
-  applyDecorators,
-  Controller,
-  HttpCode,
-  type Type,
-  UseGuards,
-  UseInterceptors,
-  UsePipes,
-} from '@nestjs/common';
+import { applyDecorators, Controller, HttpCode, type Type, UseInterceptors } from '@nestjs/common';
 import {
   ApiBearerAuth,
   ApiDefaultResponse,
@@ -16,16 +8,12 @@ import {
 } from '@nestjs/swagger';
 import { ApiInterceptor } from './api.interceptor.js';
 import { ErrorAnswer } from './error-answer.js';
-import { TokenGuard } from './token.guard.js';
-import { InputPipe } from './validation.pipe.js';
 
-/** A controller behind the token, whose inputs are checked and whose answers are JSON. */
+/** A controller of the REST API: its bodies are read within the limits, and its answers are JSON. */
 export function ApiController(path: string, tag: string): ClassDecorator {
   return applyDecorators(
     Controller(path),
-    UseGuards(TokenGuard),
     UseInterceptors(ApiInterceptor),
-    UsePipes(InputPipe),
     ApiTags(tag),
     ApiBearerAuth(),
     ApiDefaultResponse({ type: ErrorAnswer, description: 'An error' }),

@@ -9,7 +9,7 @@ import { map, type Observable } from 'rxjs';
 import { Log } from '../logging/log.js';
 import { writeJson } from '../values/json.js';
 import { BodyReader } from './body-reader.js';
-import { logRequest } from './error-answer.js';
+import { logRequest } from './log-request.js';
 
 /** Reads the body, now that the token has been checked, and writes the answer with every digit kept. */
 @Injectable()

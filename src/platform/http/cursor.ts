@@ -1,13 +1,4 @@
 import { Refusal } from '../values/refusal.js';
-import type { ValueType } from './schemas.js';
-
-/** It can hold an id of the greatest length, so it is longer than other text. */
-export const CURSOR: ValueType<string> = {
-  schema: { type: 'string' },
-  expected: 'a next_cursor',
-  read: (value) =>
-    typeof value === 'string' && /^[\w-]{1,20000}$/.test(value) ? value : undefined,
-};
 
 export function writeCursor(...parts: string[]): string {
   return Buffer.from(parts.join(' ')).toString('base64url');

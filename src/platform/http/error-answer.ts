@@ -1,10 +1,9 @@
-import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import { HttpException } from '@nestjs/common';
 import type { Request, Response } from 'express';
-import { DatabaseUnavailable } from '../database/errors.js';
-import { Log } from '../logging/log.js';
+import { stackOf } from '../logging/log.js';
 import { messageOf, Refusal, type RefusalReason } from '../values/refusal.js';
 import { excerpt } from '../values/text.js';
-import { millisecondsSince, requestContext, sendJson } from './request-context.js';
+import { requestContext, sendJson } from './request-context.js';
 import { ResponseField } from './response-fields.js';
 import { FLAG, oneOf, TEXT } from './schemas.js';
 
@@ -43,24 +42,31 @@ export interface Failure {
   error: string;
   reason: Reason;
   details: string;
-  /** What lies behind it, for the log alone. */
+  /** These two are only for the log. */
   cause?: string;
+  stack?: string;
 }
 
 export function failureOf(thrown: unknown): Failure {
-  const failure = (reason: Reason, details: string, cause?: string): Failure => {
+  const failure = (reason: Reason, details: string): Failure => {
     const [status, error] = ANSWERS[reason];
-    return { status, error, reason, details, cause };
+    return { status, error, reason, details };
   };
   if (thrown instanceof Refusal) {
-    const cause = thrown instanceof DatabaseUnavailable ? thrown.diagnosis : undefined;
-    return failure(thrown.reason, thrown.message, cause);
+    const cause = thrown.cause === undefined ? undefined : messageOf(thrown.cause);
+    return { ...failure(thrown.reason, thrown.message), cause };
   }
+  // Nest and Express throw errors with a status for a route or a URL that they cannot handle.
   const status =
     thrown instanceof HttpException ? thrown.getStatus() : (thrown as { status?: number })?.status;
   if (status === 404) return failure('not_found', 'there is no such route');
   if (status && status < 500) return failure('invalid_parameter', excerpt(messageOf(thrown)));
-  return failure('internal_error', 'see the log for this request_id', messageOf(thrown));
+  return { ...failure('internal_error', 'see the log for this request_id'), ...bugFields(thrown) };
+}
+
+/** What the log is told of an error that nothing expected. */
+export function bugFields(thrown: unknown): Pick<Failure, 'cause' | 'stack'> {
+  return { cause: messageOf(thrown), stack: stackOf(thrown) };
 }
 
 export function sendFailure(request: Request, response: Response, failure: Failure): void {
@@ -72,32 +78,4 @@ export function sendFailure(request: Request, response: Response, failure: Failu
   const { requestId } = requestContext(request);
   const answer: ErrorAnswer = { ok: false, error, reason, details, request_id: requestId };
   sendJson(response, status, JSON.stringify(answer));
-}
-
-/** Logs an API request by its route, since its path and query can hold customers' ids. */
-export function logRequest(log: Log, request: Request, status: number, failure?: Failure): void {
-  const exchange = requestContext(request);
-  const fields = {
-    request_id: exchange.requestId,
-    trace_id: exchange.traceId,
-    method: request.method,
-    route: (request.route as { path?: string } | undefined)?.path,
-    status,
-    reason: failure?.reason,
-    cause: failure?.cause,
-    duration_ms: millisecondsSince(exchange),
-  };
-  log[status >= 500 ? 'error' : 'info'](fields, 'request');
-}
-
-@Catch()
-export class ErrorFilter implements ExceptionFilter {
-  constructor(private readonly log: Log) {}
-
-  catch(thrown: unknown, host: ArgumentsHost): void {
-    const [request, response] = host.getArgs<[Request, Response]>();
-    const failure = failureOf(thrown);
-    sendFailure(request, response, failure);
-    logRequest(this.log, request, failure.status, failure);
-  }
 }

@@ -1,33 +1,21 @@
-import { applyDecorators, type Type } from '@nestjs/common';
+import type { Type } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { readInstant } from '../values/instant.js';
-import { badCursor, CURSOR, readCursor, writeCursor } from './cursor.js';
-import { Input, named, NULLABLE, ResponseField } from './response-fields.js';
-import { integer, TEXT } from './schemas.js';
+import { badCursor, readCursor, writeCursor } from './cursor.js';
+import { CursorField, IntegerField } from './request-fields.js';
+import { named, NULLABLE, ResponseField } from './response-fields.js';
+import { TEXT } from './schemas.js';
 
 export interface Page<Item> {
   data: Item[];
   next_cursor: string | null;
 }
 
-export interface PageRequest {
-  limit?: number;
-  cursor?: string;
+export class PageQuery {
+  @IntegerField('The most items on a page; 50 by default', { min: 1, max: 200 }) limit?: number;
+  @CursorField('The `next_cursor` of the page before') cursor?: string;
 }
-
-/** Adds `limit` and `cursor` to a class of filters. */
-export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter & PageRequest> {
-  class PagedQuery extends (filter as Type<object>) {
-    @Input(integer(1, 200), 'The most items on a page; 50 by default') limit?: number;
-    @Input(CURSOR, 'The `next_cursor` of the page before') cursor?: string;
-  }
-  return PagedQuery as Type<Filter & PageRequest>;
-}
-
-export class PageQuery extends Paged(class {}) {}
-
-const PAGES = new Map<Type, Type>();
 
 /** Documents that a route answers with a page of `item`s. */
 export function ReturnsPage(item: Type): MethodDecorator {
@@ -35,8 +23,7 @@ export function ReturnsPage(item: Type): MethodDecorator {
     @ResponseField([item], 'Newest first') data!: unknown[];
     @ResponseField(TEXT, 'Null on the last page', NULLABLE) next_cursor!: string | null;
   }
-  if (!PAGES.has(item)) PAGES.set(item, named(`${item.name}Page`, ItemPage));
-  return applyDecorators(ApiOkResponse({ type: PAGES.get(item) }));
+  return ApiOkResponse({ type: named(`${item.name}Page`, ItemPage) });
 }
 
 /** What a list is sorted by, highest first: a unique integer column, led by a time if there is one. */
@@ -49,7 +36,7 @@ export interface SortOrder {
 export async function readPage<Row>(
   query: SelectQueryBuilder<ObjectLiteral>,
   { time, seq }: SortOrder,
-  { limit = 50, cursor }: PageRequest,
+  { limit = 50, cursor }: PageQuery,
 ): Promise<Page<Row>> {
   query.addSelect(seq, 'cursor_seq').limit(limit + 1);
   if (time) query.addSelect(time, 'cursor_time').addOrderBy(time, 'DESC');

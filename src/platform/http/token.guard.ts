@@ -11,15 +11,22 @@ import type { Request } from 'express';
 import { Settings } from '../config/settings.js';
 import { Refusal } from '../values/refusal.js';
 
-const READABLE = 'readable';
+const ACCESS = 'access';
+type Access = 'public' | 'read';
 
-/** Lets the `READ_TOKEN` call a route. All others need the `ADMIN_TOKEN`. */
+/** Lets a route, or every route of a controller, be called with no token. */
+export function Public(): CustomDecorator {
+  return SetMetadata<string, Access>(ACCESS, 'public');
+}
+
+/** Lets the `READ_TOKEN` call a route. */
 export function AllowReadToken(): CustomDecorator {
-  return SetMetadata(READABLE, true);
+  return SetMetadata<string, Access>(ACCESS, 'read');
 }
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
+/** The global guard. Every route needs the `ADMIN_TOKEN`, unless it has one of the decorators above. */
 @Injectable()
 export class TokenGuard implements CanActivate {
   private readonly admin: Buffer;
@@ -34,6 +41,10 @@ export class TokenGuard implements CanActivate {
   }
 
   canActivate(context: ExecutionContext): boolean {
+    const route = [context.getHandler(), context.getClass()];
+    const access = this.reflector.getAllAndOverride<Access | undefined>(ACCESS, route);
+    if (access === 'public') return true;
+
     const { authorization = '' } = context.getArgByIndex<Request>(0).headers;
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     if (!token) throw new Refusal('invalid_token', 'send the header Authorization: Bearer <token>');
@@ -43,7 +54,7 @@ export class TokenGuard implements CanActivate {
     if (!this.reader || !timingSafeEqual(given, this.reader)) {
       throw new Refusal('invalid_token', 'the token is neither ADMIN_TOKEN nor READ_TOKEN');
     }
-    if (this.reflector.get<boolean | undefined>(READABLE, context.getHandler())) return true;
+    if (access === 'read') return true;
     throw new Refusal('forbidden', 'this call needs the ADMIN_TOKEN');
   }
 }

@@ -1,8 +1,14 @@
 import { type Logger, pino } from 'pino';
+import { Refusal } from '../values/refusal.js';
 
 export type LogFields = Record<string, string | number | boolean | null | undefined>;
 
-/** One JSON line per entry. */
+/** The stack of an error for a log line. A `Refusal` is expected, so it has none. */
+export function stackOf(error: unknown): string | undefined {
+  return error instanceof Error && !(error instanceof Refusal) ? error.stack : undefined;
+}
+
+/** Writes one JSON line per entry, or plain text to a terminal. */
 export class Log {
   private readonly logger: Logger;
 
@@ -45,10 +51,15 @@ function standardOutput(): (line: string) => void {
 }
 
 function readable(line: string): string {
-  const { time, level, msg, ...fields } = JSON.parse(line) as LogFields;
+  const { time, level, msg, stack, ...fields } = JSON.parse(line) as LogFields;
   const pairs = Object.entries(fields).map(([name, value]) => {
     const plain = /^[\w./:-]+$/.test(String(value));
-    return `${name}=${plain ? String(value) : JSON.stringify(value).replace(/\p{Cc}/gu, '?')}`;
+    return `${name}=${plain ? String(value) : JSON.stringify(value)}`;
   });
-  return `${String(time).slice(11, 23)} ${String(level).padEnd(5)} ${msg} ${pairs.join(' ')}\n`;
+  const lines = [
+    `${String(time).slice(11, 23)} ${String(level).padEnd(5)} ${msg} ${pairs.join(' ')}`,
+    ...(stack ? String(stack).split('\n') : []),
+  ];
+  // A sender's text may be in it, and a terminal would obey its control characters.
+  return `${lines.map((text) => text.replace(/\p{Cc}/gu, '?')).join('\n  ')}\n`;
 }

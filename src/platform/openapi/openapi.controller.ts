@@ -4,6 +4,7 @@ import { Controller, Get, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { sendJson } from '../http/request-context.js';
+import { Public } from '../http/token.guard.js';
 import { OpenApiService } from './openapi.service.js';
 
 const POLICY = [
@@ -34,13 +35,14 @@ const START = `SwaggerUIBundle({ url: '/openapi.json', dom_id: '#reference', dee
 
 /** The API's reference. It says nothing of this installation, so it needs no token. */
 @Controller()
+@Public()
 @ApiExcludeController()
 export class OpenApiController {
-  constructor(private readonly reference: OpenApiService) {}
+  constructor(private readonly openApi: OpenApiService) {}
 
   @Get('openapi.json')
-  async document(@Res() response: Response): Promise<void> {
-    sendJson(response, 200, await this.reference.json());
+  document(@Res() response: Response): void {
+    sendJson(response, 200, this.openApi.json());
   }
 
   @Get('docs')

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Log } from '../logging/log.js';
+import { Log, stackOf } from '../logging/log.js';
 import { messageOf } from '../values/refusal.js';
 import { Clock } from './clock.js';
 
@@ -65,7 +65,7 @@ export class Loop {
       this.failing = false;
       return wait ?? this.interval;
     } catch (error) {
-      const fields = { loop: this.name, details: messageOf(error) };
+      const fields = { loop: this.name, details: messageOf(error), stack: stackOf(error) };
       if (!this.failing) this.log.error(fields, 'background work failed and will be retried');
       this.failing = true;
       this.woken = false;

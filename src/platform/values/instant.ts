@@ -4,43 +4,40 @@ import { compareText } from './text.js';
 export type Instant = string;
 
 const UNIX = /^(\d{1,11})(?:\.(\d{1,18}))?$/;
+/** The spellings of ISO 8601 that senders use. Temporal checks the calendar and applies the offset. */
 const ISO =
-  /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,18}))? ?(?:Z|UTC|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)$/i;
+  /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[0-5]\d)?)(?:[.,](\d{1,18}))? ?(?:Z|UTC|([+-]\d\d(?::?\d\d)?))$/i;
 const END_OF_9999 = Date.UTC(10000, 0);
 
-/** Reads Unix seconds or ISO 8601 with an offset, keeping digits that a `Date` would lose. */
+/** Reads Unix seconds or ISO 8601 with an offset. The fraction is kept apart, as it may pass nanoseconds. */
 export function readInstant(text: string): Instant | undefined {
   const unix = UNIX.exec(text);
-  if (unix) return format(Number(unix[1]) * 1000, unix[2]);
+  if (unix) return withFraction(instantAt(Number(unix[1]) * 1000), unix[2]);
 
-  const iso = ISO.exec(text);
-  if (!iso) return undefined;
-  const [, date, minute, second = ':00', fraction, sign, hours = 0, minutes = 0] = iso;
-  const local = Date.parse(`${date}T${minute}${second}Z`);
-  // `Date` turns 30 February into March.
-  if (new Date(local).getUTCDate() !== Number(date?.slice(8))) return undefined;
-  const offset = (Number(hours) * 60 + Number(minutes)) * 60_000;
-  return format(sign === '-' ? local + offset : local - offset, fraction);
+  const [, local, fraction, offset = 'Z'] = ISO.exec(text) ?? [];
+  if (!local) return undefined;
+  try {
+    const second = Temporal.Instant.from(local + offset);
+    const inRange = second.epochMilliseconds >= 0 && second.epochMilliseconds < END_OF_9999;
+    return inRange ? withFraction(second.toString(), fraction) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-function format(milliseconds: number, fraction = ''): Instant | undefined {
-  if (milliseconds < 0 || milliseconds >= END_OF_9999) return undefined;
-  return withFraction(new Date(milliseconds).toISOString().slice(0, 19), fraction);
-}
-
-function withFraction(second: string, fraction: string): Instant {
+/** Puts a fraction in place of the one that `instant` has, if any. */
+function withFraction(instant: Instant, fraction = ''): Instant {
   const digits = fraction && fraction.replace(/0+$/, '');
-  return digits ? `${second}.${digits}Z` : `${second}Z`;
+  return `${instant.slice(0, 19)}${digits && '.'}${digits}Z`;
 }
 
 export function instantAt(milliseconds: number): Instant {
-  const iso = new Date(milliseconds).toISOString();
-  return withFraction(iso.slice(0, 19), iso.slice(20, 23));
+  return Temporal.Instant.fromEpochMilliseconds(Math.trunc(milliseconds)).toString();
 }
 
 /** Cuts to what PostgreSQL keeps. */
 export function toMicroseconds(instant: Instant): Instant {
-  return instant.length <= 27 ? instant : withFraction(instant.slice(0, 19), instant.slice(20, 26));
+  return instant.length <= 27 ? instant : withFraction(instant, instant.slice(20, 26));
 }
 
 /** An absent time is lowest. */

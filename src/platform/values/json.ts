@@ -14,13 +14,20 @@ const MAX_DEPTH = 100;
 /** A value can take a hundred times its bytes in memory, so the size of a body is no bound on that. */
 export const MAX_VALUES = 500_000;
 
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 /** Every decimal of up to 15 digits survives a double. */
-const EXACT_LENGTH = 15;
-/** No number that is left as it was reaches this, so its multiples can stand for the long ones. */
-const MARK = 1e15;
+const MAX_EXACT_LENGTH = 15;
+
+const SPACE = 0x20;
 const QUOTE = 0x22;
+const COMMA = 0x2c;
+const UPPER_E = 0x45;
+const OPEN_LIST = 0x5b;
 const BACKSLASH = 0x5c;
+const CLOSE_LIST = 0x5d;
+const LOWER_E = 0x65;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+
 const utf8 = new TextDecoder();
 
 export function isObject(value: unknown): value is JsonObject {
@@ -48,72 +55,61 @@ export function textOf(value: Json | undefined): string | undefined {
   return value instanceof RawJson ? value.text : undefined;
 }
 
-/**
- * Parses untrusted JSON without rounding a number. One scan refuses what is too deep or too much before
- * any of it is allocated and finds the long numbers, so that the native parser can do the rest.
- */
+/** Parses untrusted JSON, and never rounds a number. */
 export function parseJson(input: Buffer | string): Json {
   const bytes = typeof input === 'string' ? Buffer.from(input) : input;
-  const long: string[] = [];
-  const marked = markLongNumbers(bytes, long);
+  const { hasLongNumber } = checkLimits(bytes);
   try {
-    const value = JSON.parse(utf8.decode(marked)) as Json;
-    return marked === bytes ? value : restoreLongNumbers(value, long);
+    // A reviver makes parsing several times slower, so it runs only for the bodies that need it.
+    return JSON.parse(utf8.decode(bytes), hasLongNumber ? keepLongNumber : undefined) as Json;
   } catch (error) {
-    const position = marked === bytes ? /at position \d+/.exec(messageOf(error)) : null;
+    const position = /at position \d+/.exec(messageOf(error));
     throw new Refusal('invalid_json', `the body is not valid JSON ${position?.[0] ?? ''}`.trim());
   }
 }
 
-function markLongNumbers(bytes: Buffer, long: string[]): Buffer {
+function keepLongNumber(_key: string, value: unknown, context?: { source?: string }): unknown {
+  if (typeof value !== 'number') return value;
+  const source = context?.source ?? '';
+  return source.length > MAX_EXACT_LENGTH || /e/i.test(source) ? new RawJson(source) : value;
+}
+
+/**
+ * Refuses JSON that is too deep or has too many values, before any of it is allocated. On the way it
+ * notes whether a number outside a string is long or has an exponent, so that a double might round it.
+ */
+function checkLimits(bytes: Buffer): { hasLongNumber: boolean } {
   const end = bytes.length;
-  const parts: string[] = [];
-  let copied = 0;
   let depth = 0;
   let values = 1;
+  let hasLongNumber = false;
   for (let at = 0; at < end; at++) {
     const code = bytes[at] as number;
-    if (code <= 0x20) continue;
+    if (code <= SPACE) continue;
     if (code === QUOTE) {
       for (at++; at < end && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
-    } else if (code === 0x2c || code === 0x5b || code === 0x7b) {
+    } else if (code === COMMA || code === OPEN_LIST || code === OPEN_OBJECT) {
       if (++values > MAX_VALUES) {
         throw new Refusal('too_large', `the JSON has more than ${MAX_VALUES} values`);
       }
-      if (code !== 0x2c && ++depth > MAX_DEPTH) {
+      if (code !== COMMA && ++depth > MAX_DEPTH) {
         throw new Refusal('too_large', `the JSON is nested deeper than ${MAX_DEPTH} levels`);
       }
-    } else if (code === 0x5d || code === 0x7d) {
+    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) {
       depth--;
-    } else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
+    } else if (isInNumber(code)) {
       const start = at;
-      let exponent = false;
-      for (; at + 1 < end; at++) {
-        const next = bytes[at + 1] as number;
-        if (next === 0x65 || next === 0x45) exponent = true;
-        else if (next < 0x2b || next > 0x39 || next === 0x2c) break;
-      }
-      if (!exponent && at - start < EXACT_LENGTH) continue;
-      const number = bytes.toString('latin1', start, at + 1);
-      if (!NUMBER.test(number)) continue;
-      parts.push(`${bytes.toString('latin1', copied, start)}${long.push(number)}e15`);
-      copied = at + 1;
+      while (isInNumber(bytes[at + 1] ?? 0)) at++;
+      const next = bytes[at + 1];
+      hasLongNumber ||= at - start >= MAX_EXACT_LENGTH || next === LOWER_E || next === UPPER_E;
     }
   }
-  return copied === 0
-    ? bytes
-    : Buffer.from(parts.join('') + bytes.toString('latin1', copied), 'latin1');
+  return { hasLongNumber };
 }
 
-function restoreLongNumbers(value: Json, long: string[]): Json {
-  if (typeof value === 'number' && value >= MARK) {
-    return new RawJson(long[Math.round(value / MARK) - 1] as string);
-  }
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => restoreLongNumbers(item, long));
-  const object = value as JsonObject;
-  for (const key in object) object[key] = restoreLongNumbers(object[key] as Json, long);
-  return object;
+/** Whether a byte is a digit, a minus sign or a decimal point. */
+function isInNumber(code: number): boolean {
+  return (code >= 0x30 && code <= 0x39) || code === 0x2d || code === 0x2e;
 }
 
 /** Like `JSON.stringify`, but writes `RawJson` as it is. Sorted keys make equal values equal text. */

@@ -1,51 +1,41 @@
+import { envelopeHeaders } from '../../platform/signatures/envelope.js';
+import { hmac } from '../../platform/signatures/hmac.js';
 import { instantAt } from '../../platform/values/instant.js';
-import {
-  type Json,
-  type JsonObject,
-  objectOf,
-  parseJson,
-  textOf,
-} from '../../platform/values/json.js';
+import { objectOf, parseJson, textOf } from '../../platform/values/json.js';
 import { Refusal } from '../../platform/values/refusal.js';
+import { type BodyFormat, checkBody, checkResource, describeBody } from '../generic/body-format.js';
 import { exampleResource } from '../generic/example.js';
+import { JSON_TYPES } from '../generic/json-types.js';
 import { type GenericEvent, readResource, subjectOf } from '../generic/resource.js';
-import { checkBody, checkResource, Member, SHAPES } from '../generic/schema.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
-import { hmac, sendTime, valuesNamed } from '../signing.js';
+import { sendTime, valuesNamed } from '../signing.js';
 
-export const ENVELOPE_VERSION = '2025-08-01';
-
-export class EnvelopeBody {
-  @Member(SHAPES.id) event_id!: Json;
-  @Member(SHAPES.name) event_type!: string;
-  @Member(SHAPES.id) event_version!: Json;
-  @Member(SHAPES.time) occurred_at!: Json;
-  @Member(SHAPES.integer, 'optional') delivery_attempt?: Json;
-  @Member(SHAPES.reference, 'optional') idempotency_key?: Json;
-  @Member(SHAPES.object) resource!: JsonObject;
-}
+const FORMAT: BodyFormat = {
+  name: 'EnvelopeEvent',
+  description:
+    '`TYPE=envelope`. `X-Webhook-Signature: v1=<hex>` is the HMAC-SHA256 of `<X-Webhook-Timestamp>.<body>`, and `X-Webhook-Id` equals `event_id`.',
+  members: {
+    event_id: JSON_TYPES.id,
+    event_type: JSON_TYPES.name,
+    event_version: JSON_TYPES.id,
+    occurred_at: JSON_TYPES.time,
+    delivery_attempt: JSON_TYPES.integer,
+    idempotency_key: JSON_TYPES.reference,
+    resource: JSON_TYPES.object,
+  },
+  optional: ['delivery_attempt', 'idempotency_key'],
+  resourceMember: 'resource',
+  amount: JSON_TYPES.decimal,
+};
 
 function eventOf(payload: Payload): GenericEvent {
   const { event_type, resource, occurred_at } = payload.object();
   return { type: textOf(event_type) ?? '', resource: objectOf(resource), time: occurred_at };
 }
 
-/** The headers of an envelope, with one signature per secret. */
-export function envelopeHeaders(
-  event: { id: string; type: string; body: Buffer },
-  secrets: readonly string[],
-  now: number,
-): Record<string, string> {
-  return {
-    'x-webhook-id': event.id,
-    'x-webhook-event-type': event.type,
-    'x-webhook-timestamp': String(now),
-    'x-webhook-signature': secrets.map((key) => `v1=${hmac(key, `${now}.`, event.body)}`).join(','),
-  };
-}
-
 export const envelope: Provider = {
+  bodySchema: describeBody(FORMAT),
   answers: { stored: 202, badHeader: 400 },
   headers: ['x-webhook-id', 'x-webhook-timestamp', 'x-webhook-event-type'],
 
@@ -60,18 +50,18 @@ export const envelope: Provider = {
   },
 
   identify(payload, { versions }) {
-    const body = checkBody(EnvelopeBody, payload);
+    const body = checkBody(FORMAT, payload);
     const id = textOf(body.event_id) ?? '';
     if (payload.origin === 'webhook' && !headerNames(payload.header('x-webhook-id') ?? '', id)) {
       throw new Refusal('schema_error', 'event_id must equal the x-webhook-id header');
     }
     // A version that is not known may lay its resource out in another way.
     if (versions.includes(textOf(body.event_version) ?? '')) {
-      checkResource(eventOf(payload), 'resource', SHAPES.decimal);
+      checkResource(FORMAT, eventOf(payload));
     }
     return {
       id,
-      type: body.event_type,
+      type: textOf(body.event_type),
       idempotencyKey: textOf(body.idempotency_key),
       deliveryAttempt: Number(textOf(body.delivery_attempt)),
     };

@@ -1,4 +1,11 @@
-import { isKind, type Kind } from '../../domain/kinds/kinds.js';
+import type { StatableName } from '../../domain/kinds/fact.js';
+import {
+  type AllFields,
+  descriptorOf,
+  isKind,
+  type Kind,
+  perKind,
+} from '../../domain/kinds/kinds.js';
 import {
   isObject,
   type Json,
@@ -18,15 +25,12 @@ export interface GenericEvent {
   time?: Json;
 }
 
-const COMMON = ['customer_id', 'amount', 'currency'] as const;
-
-/** The members of a resource that are stated as they come. */
-export const PLAIN_FIELDS = {
-  invoice: [...COMMON, 'amount_paid', 'paid_at', 'subscription_id', 'order_id'],
-  payment: [...COMMON, 'amount_refunded', 'paid_at', 'method', 'order_id', 'invoice_id'],
-  order: [...COMMON, 'amount_paid', 'paid_at', 'payment_status'],
-  subscription: [...COMMON, 'current_period_end', 'cancel_at_period_end'],
-} as const;
+/** The fields of each kind that are read from the resource's member of the same name. */
+export const GENERIC_FIELDS = perKind((kind) => {
+  const fields = Object.entries(descriptorOf(kind).fields);
+  const read = fields.filter(([, { computed, notGeneric }]) => !computed && !notGeneric);
+  return read.map(([name]) => name as StatableName & keyof AllFields);
+});
 
 export function splitType(type: string): { kind: Kind; word: string } | undefined {
   const [, kind = '', word = ''] = /^([a-z]+)\.([^.]+)$/.exec(type.toLowerCase()) ?? [];
@@ -59,7 +63,7 @@ export function readResource(event: GenericEvent): Report {
   const { kind } = subject;
 
   const fields = statusOf(kind, resource, splitType(type)?.word ?? '');
-  for (const name of PLAIN_FIELDS[kind]) {
+  for (const name of GENERIC_FIELDS[kind]) {
     if (name !== 'payment_status') fields[name] = resource[name];
   }
   if (kind === 'invoice') fields.shop_record = true;
@@ -102,7 +106,7 @@ function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields 
 }
 
 function otherMembers(kind: Kind, resource: JsonObject, id: Json | undefined): JsonObject {
-  const read = new Set<string>([...PLAIN_FIELDS[kind], 'status', 'version', 'updated_at']);
+  const read = new Set<string>([...GENERIC_FIELDS[kind], 'status', 'version', 'updated_at']);
   for (const name of idMembers(kind)) if (textOf(resource[name]) === textOf(id)) read.add(name);
   if (resource.metadata === null || isObject(resource.metadata)) read.add('metadata');
   const others = Object.entries(resource).filter(([name]) => !read.has(name));

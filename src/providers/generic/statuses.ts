@@ -1,4 +1,5 @@
-import { type Kind, PAYMENT_STATUSES, STATUSES } from '../../domain/kinds/kinds.js';
+import { type Kind, statusesOf } from '../../domain/kinds/kinds.js';
+import { PAYMENT_STATUSES } from '../../domain/kinds/order.js';
 
 const SUCCESS = 'success successful succeeded complete completed';
 
@@ -10,13 +11,13 @@ function vocabulary(own: readonly string[], synonyms: Record<string, string>): M
 }
 
 const WORDS: Record<Kind, Map<string, string>> = {
-  invoice: vocabulary(STATUSES.invoice, {
+  invoice: vocabulary(statusesOf('invoice'), {
     open: 'pending unpaid issued sent finalized partially_paid failed payment_failed',
     past_due: 'overdue',
     void: 'voided canceled cancelled',
     paid: `${SUCCESS} settled payment_succeeded`,
   }),
-  payment: vocabulary(STATUSES.payment, {
+  payment: vocabulary(statusesOf('payment'), {
     pending: 'processing initiated unpaid waiting',
     authorized: 'authorised',
     failed: 'failure declined denied rejected',
@@ -24,14 +25,14 @@ const WORDS: Record<Kind, Map<string, string>> = {
     succeeded: `${SUCCESS} paid captured settled settlement`,
     reversed: 'chargeback charged_back',
   }),
-  order: vocabulary(STATUSES.order, {
+  order: vocabulary(statusesOf('order'), {
     open: 'new pending placed confirmed',
     processing: 'in_progress packed',
     shipped: 'dispatched fulfilled in_transit',
     delivered: SUCCESS,
     canceled: 'cancelled void voided expired',
   }),
-  subscription: vocabulary(STATUSES.subscription, {
+  subscription: vocabulary(statusesOf('subscription'), {
     incomplete: 'pending',
     trialing: 'trial trialling',
     active: 'activated renewed resumed reactivated',

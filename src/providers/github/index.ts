@@ -1,8 +1,9 @@
+import { hmac } from '../../platform/signatures/hmac.js';
 import { type Json, objectOf, parseJson, textOf } from '../../platform/values/json.js';
 import { idOfBody } from '../derived-id.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
-import { hmac, valuesNamed } from '../signing.js';
+import { valuesNamed } from '../signing.js';
 
 /** A hook can be set to post its JSON as a form's only field. */
 function jsonOf(payload: Payload): Json {

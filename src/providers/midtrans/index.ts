@@ -6,7 +6,7 @@ import { wordOf } from '../status-words.js';
 import { midtransApi } from './api.js';
 import { midtransExample } from './example.js';
 import { readTransaction } from './read.js';
-import { midtransSignature, withoutSignature } from './signature.js';
+import { midtransSignature } from './signature.js';
 
 /** With the transaction's id and status, these tell a change from a resend. */
 const STATE = [
@@ -41,7 +41,7 @@ export const midtrans: Provider = {
 
   read: readTransaction,
 
-  forward: (payload) => withoutSignature(payload.object()),
+  secretMembers: ['signature_key'],
 
   sign(body, secret) {
     const notification = objectOf(parseJson(body));

@@ -1,6 +1,7 @@
+import { hmac } from '../../platform/signatures/hmac.js';
 import { textOf } from '../../platform/values/json.js';
 import type { Provider } from '../provider.js';
-import { hmac, sendTime, valuesNamed } from '../signing.js';
+import { sendTime, valuesNamed } from '../signing.js';
 import { paddleApi } from './api.js';
 import { paddleExample } from './example.js';
 import { eventOf, readPaddleEvent } from './read.js';

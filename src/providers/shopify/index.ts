@@ -1,9 +1,9 @@
+import { hmac } from '../../platform/signatures/hmac.js';
 import { instantAt } from '../../platform/values/instant.js';
 import { idOfBody } from '../derived-id.js';
 import { exampleFor } from '../examples.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
-import { hmac } from '../signing.js';
 import { isOrder, readShopifyBody } from './read.js';
 
 const STORED = ['topic', 'shop-domain', 'webhook-id', 'event-id', 'triggered-at', 'api-version'];

@@ -1,20 +1,28 @@
+import { hmac } from '../../platform/signatures/hmac.js';
 import { instantAt } from '../../platform/values/instant.js';
-import { type Json, type JsonObject, objectOf, textOf } from '../../platform/values/json.js';
+import { objectOf, textOf } from '../../platform/values/json.js';
+import { type BodyFormat, checkBody, checkResource, describeBody } from '../generic/body-format.js';
 import { exampleResource } from '../generic/example.js';
+import { JSON_TYPES } from '../generic/json-types.js';
 import { type GenericEvent, readResource } from '../generic/resource.js';
-import { checkBody, checkResource, Member, SHAPES } from '../generic/schema.js';
 import { limitedId } from '../identify-event.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
-import { hmac } from '../signing.js';
 
-export class SignedBody {
-  @Member(SHAPES.name) event!: string;
-  @Member(SHAPES.id) resource_id!: Json;
-  @Member(SHAPES.time) timestamp!: Json;
-  @Member(SHAPES.object) data!: JsonObject;
-  @Member(SHAPES.id) idempotency_key!: Json;
-}
+const FORMAT: BodyFormat = {
+  name: 'SignedBodyEvent',
+  description: '`TYPE=signed-body`. `X-Signature` is the hex HMAC-SHA256 of the body.',
+  members: {
+    event: JSON_TYPES.name,
+    resource_id: JSON_TYPES.id,
+    timestamp: JSON_TYPES.time,
+    data: JSON_TYPES.object,
+    idempotency_key: JSON_TYPES.id,
+  },
+  optional: [],
+  resourceMember: 'data',
+  amount: JSON_TYPES.number,
+};
 
 function eventOf(payload: Payload): GenericEvent {
   const { event, data, resource_id: resourceId, timestamp } = payload.object();
@@ -22,17 +30,19 @@ function eventOf(payload: Payload): GenericEvent {
 }
 
 export const signedBody: Provider = {
+  bodySchema: describeBody(FORMAT),
+
   signature: (payload) => ({
     candidates: [payload.requiredHeader('x-signature').toLowerCase()],
     expected: (secret) => hmac(secret, '', payload.body),
   }),
 
   identify(payload) {
-    const body = checkBody(SignedBody, payload);
+    const body = checkBody(FORMAT, payload);
     limitedId(textOf(body.resource_id) ?? '', 'resource_id');
-    checkResource(eventOf(payload), 'data', SHAPES.number);
+    checkResource(FORMAT, eventOf(payload));
     const key = textOf(body.idempotency_key);
-    return { id: key, type: body.event, idempotencyKey: key };
+    return { id: key, type: textOf(body.event), idempotencyKey: key };
   },
 
   read: (payload) => readResource(eventOf(payload)),

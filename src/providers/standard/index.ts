@@ -1,3 +1,8 @@
+import {
+  standardHeaders,
+  standardKey,
+  standardSignature,
+} from '../../platform/signatures/standard-webhooks.js';
 import { instantAt } from '../../platform/values/instant.js';
 import { objectOf, textOf } from '../../platform/values/json.js';
 import { idOfBody } from '../derived-id.js';
@@ -6,7 +11,6 @@ import { readResource } from '../generic/resource.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { sendTime } from '../signing.js';
-import { standardHeaders, standardKey, standardSignature } from './signature.js';
 
 /** One set of headers is used throughout, so that the event's id is the one that was signed. */
 function prefixOf(payload: Payload): string {

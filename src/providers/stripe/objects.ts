@@ -1,4 +1,5 @@
-import type { Kind, Role } from '../../domain/kinds/kinds.js';
+import type { Kind } from '../../domain/kinds/kinds.js';
+import type { Role } from '../../domain/kinds/payment.js';
 import { type Json, type JsonObject, objectOf } from '../../platform/values/json.js';
 import type { State } from '../provider.js';
 import { invoiceState, subscriptionState } from './billing.js';

@@ -1,17 +1,27 @@
-import { type Json, type JsonObject, objectOf, textOf } from '../../platform/values/json.js';
+import { hmac } from '../../platform/signatures/hmac.js';
+import { objectOf, textOf } from '../../platform/values/json.js';
+import { type BodyFormat, checkBody, checkResource, describeBody } from '../generic/body-format.js';
 import { exampleResource } from '../generic/example.js';
+import { JSON_TYPES } from '../generic/json-types.js';
 import { type GenericEvent, readResource } from '../generic/resource.js';
-import { checkBody, checkResource, Member, SHAPES } from '../generic/schema.js';
 import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
-import { hmac, sendTime } from '../signing.js';
+import { sendTime } from '../signing.js';
 
-export class TimestampedBody {
-  @Member(SHAPES.id) id!: Json;
-  @Member(SHAPES.name) type!: string;
-  @Member(SHAPES.time, 'optional') created?: Json;
-  @Member(SHAPES.object) data!: JsonObject;
-}
+const FORMAT: BodyFormat = {
+  name: 'TimestampedEvent',
+  description:
+    '`TYPE=timestamped`. `X-Signature` is the hex HMAC-SHA256 of `<X-Timestamp>.<body>`.',
+  members: {
+    id: JSON_TYPES.id,
+    type: JSON_TYPES.name,
+    created: JSON_TYPES.time,
+    data: JSON_TYPES.object,
+  },
+  optional: ['created'],
+  resourceMember: 'data',
+  amount: JSON_TYPES.decimal,
+};
 
 function eventOf(payload: Payload): GenericEvent {
   const { type, data, created } = payload.object();
@@ -19,6 +29,7 @@ function eventOf(payload: Payload): GenericEvent {
 }
 
 export const timestamped: Provider = {
+  bodySchema: describeBody(FORMAT),
   headers: ['x-timestamp'],
 
   signature(payload) {
@@ -31,9 +42,9 @@ export const timestamped: Provider = {
   },
 
   identify(payload) {
-    const body = checkBody(TimestampedBody, payload);
-    checkResource(eventOf(payload), 'data', SHAPES.decimal);
-    return { id: textOf(body.id), type: body.type };
+    const body = checkBody(FORMAT, payload);
+    checkResource(FORMAT, eventOf(payload));
+    return { id: textOf(body.id), type: textOf(body.type) };
   },
 
   read: (payload) => readResource(eventOf(payload)),

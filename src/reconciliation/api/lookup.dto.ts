@@ -1,4 +1,5 @@
-import { Input, NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
+import { TimeField } from '../../platform/http/request-fields.js';
+import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
 import { COUNT, FLAG, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
 
 export class Reconciled {
@@ -8,7 +9,7 @@ export class Reconciled {
 }
 
 export class BackfillRequest {
-  @Input(TIME, 'Only objects created since then; by default, all', NULLABLE) since?: string | null;
+  @TimeField('Only objects created since then; by default, all', NULLABLE) since?: string | null;
 }
 
 export class SweepReport {

@@ -1,16 +1,16 @@
 import { Body, Post, Query, type Type } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
-import type { Kind } from '../../domain/kinds/kinds.js';
+import { type Kind, titleOf } from '../../domain/kinds/kinds.js';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
-import { RESOURCE_FILTERS, titleOf } from '../../domain/queries/resource.dto.js';
+import { FILTER_DTOS } from '../../domain/queries/resource.dto.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { named } from '../../platform/http/response-fields.js';
 import { Reconciler } from '../reconciler.js';
 import { Reconciled } from './lookup.dto.js';
 
 export function reconcileController(kind: Kind): Type {
-  class Filter extends RESOURCE_FILTERS[kind] {}
+  class Filter extends FILTER_DTOS[kind] {}
   named(`${titleOf(kind)}ReconcileFilter`, Filter);
 
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)

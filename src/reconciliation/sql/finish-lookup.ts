@@ -3,7 +3,7 @@ import type { Sql } from '../../platform/database/sql.js';
 import type { Lookup } from '../lookup.js';
 import type { Verdict } from '../verdict.js';
 
-const finish = sqlFunction<[verdict: string], { held: boolean }>('finish_lookup', {
+export const endLookupTry = sqlFunction<[verdict: string], { held: boolean }>('finish_lookup', {
   args: 'verdict jsonb, OUT held boolean',
   returns: 'boolean',
   body: `DECLARE
@@ -21,18 +21,12 @@ const finish = sqlFunction<[verdict: string], { held: boolean }>('finish_lookup'
       WHERE (id, type, claim) = (v.id, v.type, v.claim);
     END IF;
     held := FOUND;
-
-    IF held AND v.events IS NOT NULL THEN
-      UPDATE tangguh.outcomes
-      SET status = v.events->>'status', reason = v.events->>'reason', details = v.events->>'details'
-      WHERE status = 'pending' AND lookup_id = v.id AND (source, lookup_type) = (v.source, v.type);
-    END IF;
   END`,
 });
 
 /** Records a verdict. Gives false, and changes nothing, if the claim has been lost. */
 export async function finishLookup(sql: Sql, lookup: Lookup, verdict: Verdict): Promise<boolean> {
   const events = lookup.awaited ? verdict.events : undefined;
-  const [row] = await sql.call(finish, JSON.stringify({ ...lookup, ...verdict, events }));
+  const [row] = await sql.call(endLookupTry, JSON.stringify({ ...lookup, ...verdict, events }));
   return row?.held === true;
 }

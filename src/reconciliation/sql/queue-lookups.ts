@@ -3,7 +3,7 @@ import type { Sql } from '../../platform/database/sql.js';
 import type { Ask } from '../lookup.js';
 
 /** Rows go in by key, so that two transactions wait for each other instead of deadlocking. */
-const queue = sqlFunction<[asks: string, now: Date]>('queue_lookups', {
+export const upsertLookups = sqlFunction<[asks: string, now: Date]>('queue_lookups', {
   args: 'asks jsonb, at timestamptz',
   returns: 'void',
   body: `BEGIN
@@ -26,5 +26,5 @@ const queue = sqlFunction<[asks: string, now: Date]>('queue_lookups', {
 });
 
 export async function queueLookups(sql: Sql, asks: readonly Ask[], now: number): Promise<void> {
-  if (asks.length > 0) await sql.call(queue, JSON.stringify(asks), new Date(now));
+  if (asks.length > 0) await sql.call(upsertLookups, JSON.stringify(asks), new Date(now));
 }

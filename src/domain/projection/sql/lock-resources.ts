@@ -1,12 +1,15 @@
-import { LOCKS } from '../../../platform/database/migrate.js';
+import { PROJECTED_STATUSES } from '../../../ingestion/event-status.js';
+import { LOCKS } from '../../../platform/database/advisory-locks.js';
 import { columnList, sqlFunction } from '../../../platform/database/sql-function.js';
 import type { Resource } from '../../kinds/resource.js';
-import {
-  EVENT_FACTS,
-  PROJECTED_STATUSES,
-  RESOURCE_COLUMNS,
-  resourceColumnsOf,
-} from '../resource-columns.js';
+import { RESOURCE_COLUMNS } from '../resource-columns.js';
+import { EVENT_FACTS } from './event-facts.js';
+
+const COLUMNS = Object.keys(RESOURCE_COLUMNS)
+  .map((name) => `r.${name}`)
+  .join(', ');
+/** An order needs none of its members' metadata, which can be large. */
+const MEMBER_COLUMNS = COLUMNS.replace(/\br\.metadata\b/, `'{}'::text`);
 
 export interface LockedRow extends Resource {
   /** The JSON of the events of its basis. Absent on the members of an order. */
@@ -30,7 +33,7 @@ export const lockResources = sqlFunction<[keys: string, orders: boolean], Locked
           FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text) ORDER BY 1) sorted;
 
     RETURN QUERY
-    SELECT ${resourceColumnsOf('r')},
+    SELECT ${COLUMNS},
            coalesce((SELECT ${EVENT_FACTS}
                      FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (r.basis) OFFSET 0) o
                      WHERE (o.kind, o.resource_id) = (r.kind, r.id) AND o.status IN ${PROJECTED_STATUSES}), '[]'),
@@ -41,7 +44,7 @@ export const lockResources = sqlFunction<[keys: string, orders: boolean], Locked
 
     IF orders THEN
       RETURN QUERY
-      SELECT ${resourceColumnsOf('r').replace('r.metadata', `'{}'::text`)}, NULL::text, false
+      SELECT ${MEMBER_COLUMNS}, NULL::text, false
       FROM jsonb_to_recordset(keys) AS k(id text),
       LATERAL (SELECT * FROM tangguh.resources WHERE order_id = k.id OFFSET 0) r;
     END IF;

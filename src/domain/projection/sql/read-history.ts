@@ -1,6 +1,7 @@
+import { PROJECTED_STATUSES } from '../../../ingestion/event-status.js';
 import { sqlFunction } from '../../../platform/database/sql-function.js';
 import type { ResourceKey } from '../../kinds/resource.js';
-import { EVENT_FACTS, PROJECTED_STATUSES } from '../resource-columns.js';
+import { EVENT_FACTS } from './event-facts.js';
 
 export const HISTORY_PAGE = 2000;
 

@@ -3,10 +3,9 @@ import { ApiController, Operation } from '../../../platform/http/api-controller.
 import { type Page, PageQuery, ReturnsPage } from '../../../platform/http/page.js';
 import { named } from '../../../platform/http/response-fields.js';
 import { AllowReadToken } from '../../../platform/http/token.guard.js';
-import type { Kind } from '../../kinds/kinds.js';
+import { type Kind, titleOf } from '../../kinds/kinds.js';
 import type { ResourceKey } from '../../kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../resource-route.js';
-import { titleOf } from '../resource.dto.js';
 import { TimelineEvent } from './timeline.dto.js';
 import { TimelineService } from './timeline.service.js';
 

@@ -1,8 +1,8 @@
 import { EventSummary } from '../../../ingestion/api/event.dto.js';
 import { NULLABLE, ResponseField } from '../../../platform/http/response-fields.js';
 import { integer, OBJECT, TEXT, TIME } from '../../../platform/http/schemas.js';
+import type { Changes } from '../../kinds/changes.js';
 import type { Fields } from '../../kinds/fact.js';
-import type { Changes } from '../../kinds/resource.js';
 import { CHANGES } from '../resource.dto.js';
 
 export const MAX_RANKED = 1000;

@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import type { EventSummary } from '../../../ingestion/api/event.dto.js';
-import { EventStateEntity } from '../../../ingestion/event.entities.js';
+import { EventStateEntity } from '../../../ingestion/entities.js';
+import { PROJECTED_STATUSES } from '../../../ingestion/event-status.js';
 import { selectEvents } from '../../../ingestion/event.repository.js';
 import { Database } from '../../../platform/database/database.js';
-import {
-  type Page,
-  type PageRequest,
-  readPage,
-  selectColumns,
-} from '../../../platform/http/page.js';
+import { type Page, type PageQuery, readPage, selectColumns } from '../../../platform/http/page.js';
+import type { Changes } from '../../kinds/changes.js';
 import type { Fact } from '../../kinds/fact.js';
-import type { Changes, ResourceKey } from '../../kinds/resource.js';
-import { PROJECTED_STATUSES } from '../../projection/resource-columns.js';
+import type { ResourceKey } from '../../kinds/resource.js';
 import { type LoggedFacts, parseFacts, type Unparsed } from '../logged-facts.js';
 import { noSuchResource } from '../resource.repository.js';
 import { latestEvents } from './latest-events.js';
@@ -37,7 +33,7 @@ const CURRENT_ORDER = `(SELECT order_id FROM tangguh.resources r
 export class TimelineService {
   constructor(private readonly database: Database) {}
 
-  read(key: ResourceKey, request: PageRequest): Promise<Page<TimelineEvent>> {
+  read(key: ResourceKey, request: PageQuery): Promise<Page<TimelineEvent>> {
     return this.database.snapshot(async ({ manager }) => {
       const { limit = 50, cursor } = request;
       const query = selectEvents(manager)

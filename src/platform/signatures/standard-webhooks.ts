@@ -1,4 +1,4 @@
-import { hmac } from '../signing.js';
+import { hmac } from './hmac.js';
 
 /** A secret's key is what follows `whsec_`, decoded. */
 export function standardKey(secret: string): Buffer {

@@ -1,21 +1,13 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Settings } from '../platform/config/settings.js';
+import { Sources } from '../ingestion/sources/sources.js';
 import { Database } from '../platform/database/database.js';
 import { Metrics } from '../platform/metrics/metrics.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Scheduler } from '../platform/scheduling/scheduler.js';
+import { RejectionEntity } from './entities.js';
 import { recordTraffic } from './sql/record-traffic.js';
 
-export interface Rejection {
-  received_at: string;
-  /** Empty for a source that does not exist. */
-  source: string;
-  reason: string;
-  status_code: number;
-  details: string;
-  request_id: string;
-  address: string | null;
-}
+type NewRejection = Omit<RejectionEntity, 'id'>;
 
 interface Tally {
   source: string;
@@ -24,7 +16,7 @@ interface Tally {
   recorded: number;
   /** When the latest came, in Unix milliseconds, if they are accepted ones. */
   last_ms?: number;
-  rejections: Rejection[];
+  rejections: NewRejection[];
 }
 
 /** Per source and reason, so that a flood of one kind hides no other. */
@@ -32,14 +24,14 @@ export const MAX_REJECTIONS = 100;
 
 /** Counts requests in memory and adds them to the database now and then, so a flood costs no writes. */
 @Injectable()
-export class Traffic implements OnModuleDestroy {
+export class TrafficCounter implements OnModuleDestroy {
   private readonly tallies = new Map<string, Tally>();
-  private recording: Promise<void> = Promise.resolve();
+  private flushing: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    settings: Settings,
+    sources: Sources,
     metrics: Metrics,
     scheduler: Scheduler,
   ) {
@@ -51,7 +43,7 @@ export class Traffic implements OnModuleDestroy {
       'source',
     ]);
     // A series that starts at zero lets an alert see its first rise.
-    for (const source of settings.sources.keys()) {
+    for (const source of sources.keys()) {
       for (const reason of ['queued', 'duplicate', 'invalid_signature']) this.tally(source, reason);
     }
     metrics.onScrape(() => {
@@ -62,7 +54,7 @@ export class Traffic implements OnModuleDestroy {
         if (reason === 'duplicate') duplicates.inc({ source }, total);
       }
     });
-    scheduler.every(2000, 'traffic', () => this.record());
+    scheduler.every(2000, 'traffic', () => this.flush());
   }
 
   count(source: string, reason: string, accepted: boolean): void {
@@ -71,7 +63,7 @@ export class Traffic implements OnModuleDestroy {
     if (accepted) tally.last_ms = this.clock.now();
   }
 
-  noteRejection(rejection: Omit<Rejection, 'received_at'>): void {
+  noteRejection(rejection: Omit<NewRejection, 'received_at'>): void {
     const { rejections } = this.tally(rejection.source, rejection.reason);
     if (rejections.push({ ...rejection, received_at: this.clock.iso() }) > MAX_REJECTIONS) {
       rejections.shift();
@@ -79,13 +71,13 @@ export class Traffic implements OnModuleDestroy {
   }
 
   /** Writes what has been counted since the last time. */
-  record(): Promise<void> {
+  flush(): Promise<void> {
     const write = (): Promise<void> => this.write();
-    return (this.recording = this.recording.then(write, write));
+    return (this.flushing = this.flushing.then(write, write));
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.record().catch(() => undefined);
+    await this.flush().catch(() => undefined);
   }
 
   private async write(): Promise<void> {

@@ -1,14 +1,8 @@
 import type { Instant } from '../../platform/values/instant.js';
-import {
-  type Changes,
-  differences,
-  type EventFacts,
-  FIELDS,
-  keyText,
-  type Resource,
-  type ResourceKey,
-} from '../kinds/resource.js';
-import { resolve } from '../resolve/resolve.js';
+import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
+import type { EventFacts } from '../kinds/fact.js';
+import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
+import { resolve } from './resolve.js';
 
 /** What one step did to a resource. */
 export interface Step {
@@ -46,7 +40,7 @@ export class LoadedResource {
     const { state, basis, newest } = resolve(kind, this.events, [...this.members.values()]);
     const before = this.resource;
     const changes =
-      differences(before, state, FIELDS[kind]) ?? (!before === !state ? undefined : {});
+      differences(before, state, COMPARED_FIELDS[kind]) ?? (!before === !state ? undefined : {});
 
     if (before && !state) this.removedRevision = before.revision;
     this.events = basis;

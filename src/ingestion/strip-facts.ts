@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { Fact, Metadata } from '../../domain/kinds/fact.js';
+import type { Fact, Metadata } from '../domain/kinds/fact.js';
 
 /**
  * Facts without their metadata. Where metadata is evidence of which event came first, a tag takes its

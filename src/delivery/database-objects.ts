@@ -1,0 +1,35 @@
+import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import {
+  AttemptEntity,
+  DeliveryEntity,
+  EndpointEntity,
+  LaneEntity,
+  MessageEntity,
+  QueueEntity,
+} from './delivery.entities.js';
+import { claimDeliveries } from './sql/claim-deliveries.js';
+import { eraseMessages } from './sql/erase-messages.js';
+import { hastenDeliveries } from './sql/hasten-deliveries.js';
+import { pruneMessages } from './sql/prune-messages.js';
+import { publishMessage } from './sql/publish-message.js';
+import { purgeDeliveries } from './sql/purge-deliveries.js';
+import { recordAttempts } from './sql/record-attempts.js';
+import { retryDeliveries } from './sql/retry-deliveries.js';
+import { surveyQueue } from './sql/survey-queue.js';
+import { wantedTypes } from './sql/wanted-types.js';
+
+export const DELIVERY_OBJECTS: DatabaseObjects = {
+  entities: [EndpointEntity, LaneEntity, MessageEntity, DeliveryEntity, QueueEntity, AttemptEntity],
+  functions: [
+    wantedTypes,
+    publishMessage,
+    surveyQueue,
+    claimDeliveries,
+    recordAttempts,
+    retryDeliveries,
+    hastenDeliveries,
+    purgeDeliveries,
+    pruneMessages,
+    eraseMessages,
+  ],
+};

@@ -1,0 +1,3 @@
+/** Aggregates rows of `outcomes o` into the JSON of an `EventFacts[]`, without parsing their facts. */
+export const EVENT_FACTS = `'[' || string_agg('{"seq":"' || o.seq || '","source":"' || o.source
+  || '","event_id":' || to_json(o.event_id) || ',"facts":' || o.facts || '}', ',') || ']'`;

@@ -1,0 +1,38 @@
+import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import {
+  ErasedResourceEntity,
+  EventEntity,
+  EventStateEntity,
+  ReceiptEntity,
+  WorkEntity,
+} from './entities.js';
+import { amendOutcomes } from './sql/amend-outcomes.js';
+import { appendEvents } from './sql/append-events.js';
+import { claimWork } from './sql/claim-work.js';
+import { countWork } from './sql/count-work.js';
+import { eraseEvents } from './sql/erase-events.js';
+import { finishWork } from './sql/finish-work.js';
+import { hasWork } from './sql/has-work.js';
+import { lockEvents } from './sql/lock-events.js';
+import { pruneBodies, pruneReceipts, pruneSpared } from './sql/prune-log.js';
+import { requeueEvents } from './sql/requeue-events.js';
+import { settleWaitingEvents } from './sql/settle-waiting-events.js';
+
+export const INGESTION_OBJECTS: DatabaseObjects = {
+  entities: [EventEntity, EventStateEntity, ReceiptEntity, WorkEntity, ErasedResourceEntity],
+  functions: [
+    appendEvents,
+    claimWork,
+    finishWork,
+    countWork,
+    hasWork,
+    lockEvents,
+    amendOutcomes,
+    requeueEvents,
+    settleWaitingEvents,
+    eraseEvents,
+    pruneBodies,
+    pruneReceipts,
+    pruneSpared,
+  ],
+};

@@ -1,0 +1,21 @@
+import type { Request } from 'express';
+import { Log } from '../logging/log.js';
+import type { Failure } from './error-answer.js';
+import { millisecondsSince, requestContext } from './request-context.js';
+
+/** Logs an API request by its route, since its path and query can hold customers' ids. */
+export function logRequest(log: Log, request: Request, status: number, failure?: Failure): void {
+  const exchange = requestContext(request);
+  const fields = {
+    request_id: exchange.requestId,
+    trace_id: exchange.traceId,
+    method: request.method,
+    route: (request.route as { path?: string } | undefined)?.path,
+    status,
+    reason: failure?.reason,
+    cause: failure?.cause,
+    stack: failure?.stack,
+    duration_ms: millisecondsSince(exchange),
+  };
+  log[status >= 500 ? 'error' : 'info'](fields, 'request');
+}

@@ -1,0 +1,159 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import { Transform } from 'class-transformer';
+import {
+  IsBoolean,
+  IsIn,
+  IsInt,
+  IsObject,
+  Length,
+  Matches,
+  Max,
+  Min,
+  ValidateBy,
+  ValidateIf,
+  type ValidationOptions,
+} from 'class-validator';
+import { readInstant } from '../values/instant.js';
+import { type Json, textOf } from '../values/json.js';
+import { MAX_ID_LENGTH, storedId } from '../values/text.js';
+import { FLAG, integer, OBJECT, oneOf, type Schema, TEXT, TIME } from './schemas.js';
+
+export interface FieldOptions {
+  required?: boolean;
+  nullable?: boolean;
+}
+
+export interface FieldRules {
+  schema: Schema;
+  /** Ends the error text "limit must be …". */
+  expected: string;
+  /** Brings a value into its usual form. If it gives `undefined`, the value is validated as it came. */
+  normalize?(value: Json): unknown;
+  /** class-validator's decorators. Each must be given `options`, which holds the error text. */
+  validators(options: ValidationOptions): PropertyDecorator[];
+}
+
+/** A member of a query or body DTO: its conversion, its validators and its OpenAPI entry. */
+export function RequestField(
+  description: string,
+  { required = false, nullable = false }: FieldOptions,
+  { schema, expected, normalize, validators }: FieldRules,
+): PropertyDecorator {
+  const message: ValidationOptions['message'] = ({ value }) =>
+    value === undefined ? '$property is required' : `$property must be ${expected}`;
+  return applyDecorators(
+    ApiProperty({ ...schema, description, required, nullable } as Schema),
+    Transform(({ value }: { value: Json }) => normalize?.(value) ?? value),
+    ValidateIf((_, value) => (value === undefined ? required : value !== null || !nullable)),
+    ...validators({ message }),
+  );
+}
+
+const TEXT_RULES: FieldRules = {
+  schema: TEXT,
+  expected: `text of 1 to ${MAX_ID_LENGTH} characters`,
+  normalize: (value) => textOf(value) && storedId(textOf(value) as string),
+  // There is room for an id of the greatest length whose every character had to be escaped.
+  validators: (options) => [Length(1, 6 * MAX_ID_LENGTH, options)],
+};
+
+export function TextField(description: string, options: FieldOptions = {}): PropertyDecorator {
+  return RequestField(description, options, TEXT_RULES);
+}
+
+/** A source's name, in any letter case. */
+export function SourceField(description: string): PropertyDecorator {
+  return applyDecorators(
+    TextField(description),
+    Transform(({ value }: { value: Json }) =>
+      typeof value === 'string' ? value.toLowerCase() : value,
+    ),
+  );
+}
+
+export function FlagField(description: string): PropertyDecorator {
+  return RequestField(
+    description,
+    {},
+    {
+      schema: FLAG,
+      expected: 'true or false',
+      normalize(value) {
+        const word = textOf(value)?.toLowerCase();
+        return word === 'true' || word === 'false' ? word === 'true' : undefined;
+      },
+      validators: (options) => [IsBoolean(options)],
+    },
+  );
+}
+
+export function IntegerField(
+  description: string,
+  {
+    min = 0,
+    max = Number.MAX_SAFE_INTEGER,
+    ...presence
+  }: FieldOptions & { min?: number; max?: number } = {},
+): PropertyDecorator {
+  return RequestField(description, presence, {
+    schema: integer(min, max),
+    expected: `a whole number from ${min} to ${max}`,
+    normalize: (value) => (/^\d+$/.test(textOf(value) ?? '') ? Number(textOf(value)) : undefined),
+    validators: (options) => [IsInt(options), Min(min, options), Max(max, options)],
+  });
+}
+
+/** One of some words, in any letter case. */
+export function EnumField(description: string, words: readonly string[]): PropertyDecorator {
+  return RequestField(
+    description,
+    {},
+    {
+      schema: oneOf(words),
+      expected: `one of ${words.join(', ')}`,
+      normalize: (value) => textOf(value)?.toLowerCase(),
+      validators: (options) => [IsIn(words, options)],
+    },
+  );
+}
+
+export function TimeField(description: string, presence: FieldOptions = {}): PropertyDecorator {
+  const validate = (value: unknown): boolean =>
+    typeof value === 'string' && readInstant(value) === value;
+  return RequestField(description, presence, {
+    schema: TIME,
+    expected: 'a time such as 2025-08-20T10:15:00Z, a date, or Unix seconds',
+    normalize(value) {
+      const text = textOf(value)?.trim() ?? '';
+      if (/^\d{4}-\d\d-\d\d$/.test(text)) return readInstant(`${text}T00:00:00Z`);
+      // In a query string, an offset's unescaped plus sign arrives as a space.
+      return readInstant(text) ?? readInstant(text.replace(/ (\d\d:?\d\d)$/, '+$1'));
+    },
+    validators: (options) => [ValidateBy({ name: 'isInstant', validator: { validate } }, options)],
+  });
+}
+
+/** The caller's own JSON object, which is passed on untouched. */
+export function ObjectField(description: string, presence: FieldOptions = {}): PropertyDecorator {
+  return RequestField(description, presence, {
+    schema: OBJECT,
+    expected: 'an object',
+    // A long number is parsed into a `RawJson`, which must not pass for an object.
+    normalize: textOf,
+    validators: (options) => [IsObject(options)],
+  });
+}
+
+/** A cursor can hold an id of the greatest length, so it may be longer than other text. */
+export function CursorField(description: string): PropertyDecorator {
+  return RequestField(
+    description,
+    {},
+    {
+      schema: TEXT,
+      expected: 'a next_cursor',
+      validators: (options) => [Matches(/^[\w-]{1,20000}$/, options)],
+    },
+  );
+}

@@ -1,0 +1,37 @@
+import { isUtf8 } from 'node:buffer';
+import { isObject, type Json, writeJson } from '../platform/values/json.js';
+import { Payload } from './payload.js';
+import type { Provider } from './provider.js';
+import { PROVIDERS } from './registry.js';
+
+/**
+ * The JSON object that `raw.*` subscribers get for an event. `provider` is absent if only another
+ * replica knows the source yet. It could then be of any type, so the secrets of all are left out.
+ */
+export function forwardedBody(payload: Payload, provider: Provider | undefined): string {
+  const possible = provider ? [provider] : [...PROVIDERS.values()];
+  const secrets = possible.flatMap(({ secretMembers = [] }) => secretMembers);
+  const { body } = payload;
+
+  const json = provider?.forward ? provider.forward(payload) : jsonOf(payload);
+  if (isObject(json)) {
+    if (!provider?.forward && secrets.length === 0) return new TextDecoder().decode(body);
+    const members = Object.entries(json).filter(([name]) => !secrets.includes(name));
+    return writeJson(Object.fromEntries(members));
+  }
+
+  // A message's `resource` is always an object, so any other body is wrapped in one.
+  if (provider?.forward) return writeJson({ body: writeJson(json) });
+  const content = isUtf8(body)
+    ? { body: body.toString() }
+    : { body_base64: body.toString('base64') };
+  return JSON.stringify({ content_type: payload.header('content-type') ?? null, ...content });
+}
+
+function jsonOf(payload: Payload): Json | undefined {
+  try {
+    return payload.json();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { LessThan } from 'typeorm';
+import { Database } from '../platform/database/database.js';
+import { applyFilters, type Page, readPage, selectColumns } from '../platform/http/page.js';
+import type { Instant } from '../platform/values/instant.js';
+import { LastArrivalEntity, RejectionEntity, TrafficEntity } from './entities.js';
+import { Rejection, RejectionQuery } from './rejection.dto.js';
+import { TrafficCounter } from './traffic-counter.js';
+
+/** Reads what is known of senders' requests. Each read first stores what this replica has counted. */
+@Injectable()
+export class TrafficRepository {
+  constructor(
+    private readonly database: Database,
+    private readonly counter: TrafficCounter,
+  ) {}
+
+  async listRejections(filter: RejectionQuery): Promise<Page<Rejection>> {
+    await this.counter.flush();
+    return this.database.withRepository(RejectionEntity, (rejections) => {
+      const query = rejections.createQueryBuilder('r').select(`nullif(r.source, '')`, 'source');
+      selectColumns(query, 'r', [
+        'received_at',
+        'reason',
+        'status_code',
+        'details',
+        'request_id',
+        'address',
+      ]);
+      applyFilters(query, filter, { source: 'r.source = :source', reason: 'r.reason = :reason' });
+      return readPage(query, { time: 'r.received_at', seq: 'r.id' }, filter);
+    });
+  }
+
+  /** When each source's last authentic webhook came. */
+  async lastArrivals(): Promise<Map<string, Instant>> {
+    await this.counter.flush();
+    const rows = await this.database.withRepository(LastArrivalEntity, (arrivals) =>
+      arrivals.find(),
+    );
+    return new Map(rows.map(({ source, received_at }) => [source, received_at]));
+  }
+
+  /** Counts requests by reason, which is the `name`, in steps of `stepMs` that are numbered from 0. */
+  async countPerStep(
+    start: Instant,
+    stepMs: number,
+    source?: string,
+  ): Promise<{ step: number; name: string; n: number }[]> {
+    await this.counter.flush();
+    return this.database.withRepository(TrafficEntity, (traffic) => {
+      const query = traffic
+        .createQueryBuilder('t')
+        .select('floor(extract(epoch FROM t.minute - :start) * 1000 / :stepMs)::int', 'step')
+        .addSelect('t.reason', 'name')
+        .addSelect('sum(t.requests)::float8', 'n')
+        .where('t.minute >= :start', { start, stepMs })
+        .groupBy('step, name');
+      if (source !== undefined) query.andWhere({ source });
+      return query.getRawMany();
+    });
+  }
+
+  async deleteBefore(time: Instant): Promise<void> {
+    await this.database.withRepository(TrafficEntity, (traffic) =>
+      traffic.delete({ minute: LessThan(time) }),
+    );
+  }
+}
