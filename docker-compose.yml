@@ -27,6 +27,7 @@ x-replica: &replica
 
 services:
   postgres:
+    # A later major version would not open the existing volume: it needs a dump and a restore.
     image: postgres:18-alpine
     restart: unless-stopped
     shm_size: 256m
@@ -45,7 +46,7 @@ services:
   replica2: *replica
 
   haproxy:
-    image: haproxy:3.2-alpine
+    image: haproxy:3.4-alpine
     restart: unless-stopped
     environment:
       LISTEN: :3000
