@@ -24,7 +24,7 @@ console.log(
   `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, PostgreSQL ${await rig.version()}`,
 );
 for (const name of suites) {
-  const suite = (await import(`./suites/${name}.js`)) as { default: (rig: Rig) => Promise<void> };
+  const suite = (await import(`./suites/${name}.ts`)) as { default: (rig: Rig) => Promise<void> };
   await suite.default(rig);
 }
 process.exit(0);

@@ -3,11 +3,13 @@ import { createHash } from 'node:crypto';
 /** Choices that follow from a seed. Each use has a name, so that one's draws do not shift another's. */
 export class Random {
   private draws = 0;
+  private readonly seed: number;
+  private readonly use: string;
 
-  constructor(
-    private readonly seed: number,
-    private readonly use: string,
-  ) {}
+  constructor(seed: number, use: string) {
+    this.seed = seed;
+    this.use = use;
+  }
 
   /** From 0 to just under 1. */
   next(): number {

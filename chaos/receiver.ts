@@ -19,11 +19,13 @@ export class Receiver {
   requests = 0;
   badSignatures = 0;
   private secret = '';
+  private readonly flakiness: number;
+  private readonly random: Random;
 
-  constructor(
-    private readonly flakiness: number,
-    private readonly random: Random,
-  ) {}
+  constructor(flakiness: number, random: Random) {
+    this.flakiness = flakiness;
+    this.random = random;
+  }
 
   async subscribe(service: string): Promise<void> {
     const server = createServer((request, response) => {

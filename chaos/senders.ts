@@ -27,11 +27,13 @@ export class Senders {
   private readonly underWay = new Set<{ since: number }>();
   private readonly agent = new Agent({ connections: 64, ...PATIENCE });
   private readonly probes = new Agent(PATIENCE);
+  private readonly url: string;
+  private readonly random: Random;
 
-  constructor(
-    private readonly url: string,
-    private readonly random: Random,
-  ) {}
+  constructor(url: string, random: Random) {
+    this.url = url;
+    this.random = random;
+  }
 
   send(event: Event): void {
     const { random } = this;

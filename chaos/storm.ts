@@ -21,12 +21,15 @@ export interface Outcome {
 /** Sends the events while the faults strike, one after another. */
 export class Storm {
   private faultsLeft = 0;
+  private readonly stack: Stack;
+  private readonly senders: Senders;
+  private readonly random: Random;
 
-  constructor(
-    private readonly stack: Stack,
-    private readonly senders: Senders,
-    private readonly random: Random,
-  ) {}
+  constructor(stack: Stack, senders: Senders, random: Random) {
+    this.stack = stack;
+    this.senders = senders;
+    this.random = random;
+  }
 
   async run(events: Event[], faults: Fault[]): Promise<Outcome[]> {
     this.faultsLeft = faults.length;

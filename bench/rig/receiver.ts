@@ -10,8 +10,11 @@ export class Receiver {
   private awaited?: { count: number; resolve: () => void };
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ noDelay: true }, (socket) => this.serve(socket));
+  private readonly answers: boolean;
 
-  private constructor(private readonly answers: boolean) {}
+  private constructor(answers: boolean) {
+    this.answers = answers;
+  }
 
   /** One that does not answer holds every request open. */
   static async start({ answers = true } = {}): Promise<Receiver> {

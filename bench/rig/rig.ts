@@ -19,11 +19,12 @@ export interface Cost {
 export class Rig {
   readonly folder = mkdtempSync(join(tmpdir(), 'tangguh-bench-'));
   private databases = 0;
+  readonly cluster: Cluster;
+  private readonly scale: number;
 
-  private constructor(
-    readonly cluster: Cluster,
-    private readonly scale: number,
-  ) {
+  private constructor(cluster: Cluster, scale: number) {
+    this.cluster = cluster;
+    this.scale = scale;
     process.setMaxListeners(0);
     process.once('exit', () => rmSync(this.folder, { recursive: true, force: true }));
   }

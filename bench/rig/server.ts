@@ -9,13 +9,25 @@ import { cpuSeconds, megabytes } from './usage.ts';
 
 /** Tangguh or a peer, as a process that logs to a file. It is ready when `/health/ready` says so. */
 export class Server {
+  private readonly child: ChildProcess;
+  readonly pid: number;
+  readonly url: string;
+  readonly environment: Record<string, string>;
+  readonly secondsToReady: number;
+
   private constructor(
-    private readonly child: ChildProcess,
-    readonly pid: number,
-    readonly url: string,
-    readonly environment: Record<string, string>,
-    readonly secondsToReady: number,
-  ) {}
+    child: ChildProcess,
+    pid: number,
+    url: string,
+    environment: Record<string, string>,
+    secondsToReady: number,
+  ) {
+    this.child = child;
+    this.pid = pid;
+    this.url = url;
+    this.environment = environment;
+    this.secondsToReady = secondsToReady;
+  }
 
   static async start(
     args: string[],

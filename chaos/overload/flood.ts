@@ -23,8 +23,11 @@ export class Flood {
     maxSockets: MAX_CONNECTIONS,
     maxFreeSockets: MAX_CONNECTIONS,
   });
+  private readonly url: string;
 
-  constructor(private readonly url: string) {}
+  constructor(url: string) {
+    this.url = url;
+  }
 
   /** Each of `senders` sends `each` requests, one after the answer to the last. */
   async inTurn(senders: number, each: number, make: () => Shot): Promise<void> {

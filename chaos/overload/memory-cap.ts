@@ -12,8 +12,10 @@ export const NODE_OPTIONS = `--max-old-space-size=${CAP_MIB / 2}`;
 export class MemoryCap {
   /** In MiB. */
   peak = 0;
+  private readonly daemon: Daemon;
 
-  constructor(private readonly daemon: Daemon) {
+  constructor(daemon: Daemon) {
+    this.daemon = daemon;
     setInterval(() => this.enforce(), 100).unref();
   }
 

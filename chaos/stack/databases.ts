@@ -8,10 +8,13 @@ const SETTINGS = { synchronous_commit: 'off', wal_writer_delay: '10s', wal_keep_
 
 /** A PostgreSQL primary with one synchronous standby. */
 export class Databases {
-  private constructor(
-    public primary: Cluster,
-    public standby: Cluster,
-  ) {}
+  primary: Cluster;
+  standby: Cluster;
+
+  private constructor(primary: Cluster, standby: Cluster) {
+    this.primary = primary;
+    this.standby = standby;
+  }
 
   static async start(): Promise<Databases> {
     const primary = await Cluster.create({

@@ -9,11 +9,12 @@ import { launch } from './launch.ts';
 export class Pooler {
   process?: Daemon;
   private readonly file: string;
+  private readonly logs: string;
+  readonly port: number;
 
-  constructor(
-    private readonly logs: string,
-    readonly port: number,
-  ) {
+  constructor(logs: string, port: number) {
+    this.logs = logs;
+    this.port = port;
     const folder = serverFolder();
     process.once('exit', () => rmSync(folder, { recursive: true }));
     this.file = join(folder, 'pgbouncer.ini');

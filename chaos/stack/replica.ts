@@ -14,12 +14,12 @@ export class Replica {
   readonly url: string;
   process!: Daemon;
   private readonly log: string;
+  private readonly main: string;
+  private readonly environment: Record<string, string>;
 
-  constructor(
-    logs: string,
-    private readonly main: string,
-    private readonly environment: Record<string, string>,
-  ) {
+  constructor(logs: string, main: string, environment: Record<string, string>) {
+    this.main = main;
+    this.environment = environment;
     this.url = `http://127.0.0.1:${environment.PORT}`;
     this.log = join(logs, `replica-${environment.PORT}.log`);
   }

@@ -61,8 +61,10 @@ export async function freePort(): Promise<number> {
 export class Cluster {
   readonly folder = serverFolder();
   readonly url: string;
+  readonly port: number;
 
-  constructor(readonly port: number) {
+  constructor(port: number) {
+    this.port = port;
     this.url = `postgres://postgres@127.0.0.1:${port}/postgres`;
     process.once('exit', this.remove);
   }

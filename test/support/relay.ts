@@ -21,8 +21,11 @@ export class Relay {
   private readonly sockets = new Set<Socket>();
   private trap?: Trap;
   private outage?: Harm;
+  private readonly target: number;
 
-  constructor(private readonly target: number) {}
+  constructor(target: number) {
+    this.target = target;
+  }
 
   async open(): Promise<this> {
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
