@@ -9,8 +9,8 @@ const indented = (json: string, most = Infinity) =>
     .tokens.map(({ text }) => text)
     .join('');
 
-test('JSON is laid out as the native writer lays it out', () => {
-  fc.assert(
+test('JSON is laid out as the native writer lays it out', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), (value) => {
       expect(indented(JSON.stringify(value))).toBe(JSON.stringify(value, null, 2));
     }),
@@ -24,8 +24,8 @@ test('laying JSON out keeps what parsing would lose', () => {
   );
 });
 
-test('a member is cut out of JSON text, whatever its neighbours hold', () => {
-  fc.assert(
+test('a member is cut out of JSON text, whatever its neighbours hold', async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), (other, body) => {
       const json = JSON.stringify({ a: 'body', b: { body: other }, body, c: other });
       expect(memberText(json, 'body')).toBe(JSON.stringify(body));

@@ -62,7 +62,7 @@ test.each(TYPES)('%s: a damaged body never gets a 5xx, signed or not', async (na
     maxLength: 3,
   });
   const statuses = new Set<number>();
-  const property = fc.asyncProperty(damages, async (damage) => {
+  const property = fc.property(damages, async (damage) => {
     const whole = service.sign(name, example(name), EXAMPLES[name]);
     let request = { ...whole, body: damage.reduce((bytes, harm) => harm(bytes), whole.body) };
     try {
@@ -83,7 +83,7 @@ test.each(TYPES)('%s: a damaged body never gets a 5xx, signed or not', async (na
 
 test.each(TYPES)('%s: a damaged header never gets a 5xx', async (name) => {
   const codings = fc.constantFrom('', '', '', 'gzip', 'br', 'deflate');
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.nat(),
     fc.nat(),
     oddHeader,
@@ -157,7 +157,7 @@ test('no route of the API answers a damaged path, query or body with a 5xx', asy
       fc.record({ member: fc.constantFrom(...members, '__proto__'), json: oddJson }),
       fc.record({ json: oddJson }),
     );
-    const property = fc.asyncProperty(requests, async (request: Record<string, never>) => {
+    const property = fc.property(requests, async (request: Record<string, never>) => {
       const { segment, place, name, value, twice, member, json } = request;
       let count = 0;
       const filled = path.replace(/\{(\w+)\}/g, (_, key) =>

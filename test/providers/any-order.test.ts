@@ -34,7 +34,7 @@ describe.each(Object.entries(LIFE_CYCLES))('%s, in any order and any number', (s
     const count = storyOf('').events.length;
     const orders = [
       [...Array(count).keys()],
-      ...fc.sample(arrivals(count), { seed: 3, numRuns: RUNS }),
+      ...(await fc.sample(arrivals(count), { seed: 3, numRuns: RUNS })),
     ];
     const runs = orders.map((order) => {
       const key = `run-${keys++}-x`;

@@ -74,8 +74,8 @@ test.each(TYPES)('whatever a member of a %s body holds, it is read or names its 
 
 test.each([...TYPES, 'standard', 'github'])(
   '%s stores any JSON, and refuses what is not JSON',
-  (type) => {
-    fc.assert(
+  async (type) => {
+    await fc.assert(
       fc.property(fc.jsonValue({ maxDepth: 2 }), (body) => take(type, body).status !== null),
       { seed: 3, numRuns: 100 },
     );

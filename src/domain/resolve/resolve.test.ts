@@ -69,8 +69,8 @@ const withArrivals = (sets) =>
 const stored = (arrivals) => [...new Set(arrivals)];
 
 describe.each(KINDS)('the state of a %s', (kind) => {
-  test('is the same in any order of its events', () => {
-    fc.assert(
+  test('is the same in any order of its events', async () => {
+    await fc.assert(
       fc.property(withArrivals(eventsOf(kind)), ([events, arrivals]) => {
         expect(resolve(kind, stored(arrivals)).state).toEqual(resolve(kind, events).state);
       }),
@@ -78,19 +78,22 @@ describe.each(KINDS)('the state of a %s', (kind) => {
     );
   });
 
-  test.each([9, 120])('is the same when, of up to %i events, only the basis is kept', (most) => {
-    fc.assert(
-      fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
-        const ledger = new LoadedResource({ kind, source: 's', id: '1' });
-        for (const event of stored(arrivals)) ledger.settle(NOW, event);
-        expect(ledger.resource).toMatchObject(resolve(kind, events).state!);
-      }),
-      { ...RUNS, numRuns: most > 9 ? 40 : RUNS.numRuns },
-    );
-  });
+  test.each([9, 120])(
+    'is the same when, of up to %i events, only the basis is kept',
+    async (most) => {
+      await fc.assert(
+        fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
+          const ledger = new LoadedResource({ kind, source: 's', id: '1' });
+          for (const event of stored(arrivals)) ledger.settle(NOW, event);
+          expect(ledger.resource).toMatchObject(resolve(kind, events).state!);
+        }),
+        { ...RUNS, numRuns: most > 9 ? 40 : RUNS.numRuns },
+      );
+    },
+  );
 });
 
-test('an order is the same in any order of its payments and invoices', () => {
+test('an order is the same in any order of its payments and invoices', async () => {
   const member = some('payment', 'invoice').chain((kind) =>
     fc.tuple(eventsOf(kind, 2), some('a', 'b'), fc.boolean()).map(([events, source, shop]) => ({
       ...resolve(kind, events).state,
@@ -102,7 +105,7 @@ test('an order is the same in any order of its payments and invoices', () => {
   const members = fc
     .array(member, { minLength: 1, maxLength: 5 })
     .map((all) => all.map((one, id) => ({ ...one, id: `${id}` })));
-  fc.assert(
+  await fc.assert(
     fc.property(eventsOf('order', 2), withArrivals(members), (events, [all, arrivals]) => {
       expect(resolve('order', events, stored(arrivals))).toEqual(resolve('order', events, all));
     }),

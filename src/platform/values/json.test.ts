@@ -4,13 +4,13 @@ import { MAX_VALUES, parseJson, writeJson } from './json.js';
 
 const RUNS = { seed: 8259, numRuns: 500 };
 
-test('it reads what JSON.parse reads, and refuses what that refuses', () => {
+test('it reads what JSON.parse reads, and refuses what that refuses', async () => {
   const damaged = fc
     .tuple(fc.json({ maxDepth: 4 }), fc.nat(), fc.constantFrom('', '', '"', '\\', '1e', '-', '}'))
     .map(
       ([json, at, extra]) => json.slice(0, at % json.length) + extra + json.slice(at % json.length),
     );
-  fc.assert(
+  await fc.assert(
     fc.property(damaged, (text) => {
       let expected;
       try {
@@ -25,8 +25,8 @@ test('it reads what JSON.parse reads, and refuses what that refuses', () => {
   );
 });
 
-test('it never rounds a number', () => {
-  fc.assert(
+test('it never rounds a number', async () => {
+  await fc.assert(
     fc.property(fc.bigInt(), fc.stringMatching(/^(\.\d{0,20}[1-9])?$/), (whole, fraction) => {
       const text = `{"a":["${whole}\\"",${whole || 1}${fraction}]}`;
       expect(writeJson(parseJson(text))).toBe(text);
