@@ -24,7 +24,7 @@ function sized(size: number) {
   return { ...event, resource: { ...event.resource, note } };
 }
 
-describe('B1: the bytes are taken and kept as they were signed', () => {
+describe('the bytes are taken and kept as they were signed', () => {
   test.each([
     ['odd indentation', (json) => json.replaceAll(',', ' ,\n\t  ')],
     ['an escaped slash', (json) => json.replace('a/b', 'a\\/b')],
@@ -76,7 +76,7 @@ describe('B1: the bytes are taken and kept as they were signed', () => {
   });
 });
 
-describe('B2: size', () => {
+describe('the size of a body is limited', () => {
   test.each([400_000, LIMIT])('%i bytes are taken', async (size) => {
     await service.play('shop', sized(size));
     expect((await service.get(`/v1/invoices/shop/in_${size}`)).status).toBe('paid');
@@ -118,7 +118,7 @@ async function sendSigned(change, { secret = SECRET, age = 0 } = {}) {
 const signature = (...values) => ({ 'x-webhook-signature': values.map((v) => `v1=${v}`).join() });
 const WRONG = 'ab'.repeat(32);
 
-describe('B3: a right signature is accepted', () => {
+describe('a right signature is accepted', () => {
   test.each([
     ['first of three', (right) => signature(right, WRONG, WRONG)],
     ['in the middle', (right) => signature(WRONG, right, WRONG)],
@@ -137,7 +137,7 @@ describe('B3: a right signature is accepted', () => {
   });
 });
 
-describe('B4: a wrong signature or timestamp is refused and stores nothing', () => {
+describe('a wrong signature or timestamp is refused and stores nothing', () => {
   test.each([
     ['no signature', () => ({ 'x-webhook-signature': '' }), 400, 'missing_header'],
     ['an empty one', () => signature(''), 401, 'invalid_signature'],
@@ -156,7 +156,7 @@ describe('B4: a wrong signature or timestamp is refused and stores nothing', () 
   });
 });
 
-test('B5: NUL and lone surrogates are stored, and never merge two ids', async () => {
+test('NUL and lone surrogates are stored, and never merge two ids', async () => {
   const odd = ['a\0', 'a\ud800', 'a\udfff', 'a\ufffd', 'a', 'a\ufdd00000'];
   for (const text of odd) {
     const data = { id: text, customer_id: 'odd', order_id: text, [text]: text };
@@ -176,7 +176,7 @@ test('B5: NUL and lone surrogates are stored, and never merge two ids', async ()
   expect(keys).toHaveLength(odd.length);
 });
 
-describe('B6: every digit is kept', () => {
+describe('every digit is kept', () => {
   test('in ids and metadata that a double cannot tell apart', async () => {
     for (const id of ['9007199254740992', '9007199254740993']) {
       await service.play(
@@ -210,7 +210,7 @@ describe('B6: every digit is kept', () => {
 });
 
 test.each(['INV/2026/08 #1', '100%', 'a?b=c&d', 'pesanan-é📚', "x'; --"])(
-  'B7: the order %s is reached percent-encoded',
+  'the order %s is reached percent-encoded',
   async (id) => {
     const note = '<script>alert(1)</script>\n';
     await service.play('shop', envelope('order.created', { id, note }));
@@ -222,7 +222,7 @@ test.each(['INV/2026/08 #1', '100%', 'a?b=c&d', 'pesanan-é📚', "x'; --"])(
   },
 );
 
-test('B8: times sort by instant, however they are written and wherever the service runs', async () => {
+test('times sort by instant, however they are written and wherever the service runs', async () => {
   process.env.TZ = 'America/New_York';
   const [{ name }] = await service.sql('SELECT current_database() AS name');
   await service.sql(`ALTER DATABASE ${name} SET timezone = 'America/New_York'`);

@@ -18,7 +18,7 @@ describeOnServer('two replicas with pools of 2', () => {
     return answers;
   }
 
-  test('R1: of 40 copies at once, one is not a duplicate', async () => {
+  test('of 40 copies at once, one is not a duplicate', async () => {
     for (let round = 0; round < 5; round++) {
       const event = envelope('invoice.paid', { id: `copied-${round}` });
       const answers = await sendAtOnce(times(40, () => event));
@@ -29,7 +29,7 @@ describeOnServer('two replicas with pools of 2', () => {
     }
   });
 
-  test('R1: two first events for a resource at once make one resource, with both', async () => {
+  test('two first events for a resource at once make one resource, with both', async () => {
     for (let round = 0; round < 30; round++) {
       const id = `raced-${round}`;
       await sendAtOnce([
@@ -42,7 +42,7 @@ describeOnServer('two replicas with pools of 2', () => {
     }
   });
 
-  test('R2: payments and order events for the same orders neither hang nor fail', async () => {
+  test('payments and order events for the same orders neither hang nor fail', async () => {
     const orders = times(20, (n) => `order-${n}`);
     for (let round = 0; round < 5; round++) {
       const eventsOf = (id: string) => [
@@ -63,7 +63,7 @@ describeOnServer('two replicas with pools of 2', () => {
   });
 });
 
-describe('R3: an event whose projection throws', () => {
+describe('an event whose projection throws', () => {
   const service = useService({ shop: { TYPE: 'envelope' } });
 
   test('fails alone after its retries, and a resend queues it again', async () => {

@@ -34,7 +34,7 @@ async function expectInAnyOrder(steps: Step[], state: object) {
   }
 }
 
-describe('O6: an order stays paid', () => {
+describe('an order stays paid', () => {
   test('when another attempt expires later', () =>
     expectInAnyOrder([placed, pay('b', 'succeeded', 89000), pay('a', 'expired', 89000, {}, 60)], {
       payment_status: 'paid',
@@ -68,7 +68,7 @@ describe('O6: an order stays paid', () => {
   });
 });
 
-describe('O13: an order of 89000', () => {
+describe('an order of 89000', () => {
   const invoice = (source): Step => [source, 'invoice.paid', { id: 'i', amount: 89000 }];
 
   test.each<[string, Step[], string, string, string[]]>([
@@ -131,7 +131,7 @@ describe('O13: an order of 89000', () => {
   );
 });
 
-test('O14: the version outranks the time', () =>
+test('the version outranks the time', () =>
   expectInAnyOrder(
     [
       ['shop', 'order.delivered', { version: 1 }, 30],

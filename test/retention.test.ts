@@ -18,7 +18,7 @@ const pruneUntil = (check) =>
 const pruned = (event) =>
   pruneUntil(async () => expect(await eventOf(event)).toMatchObject({ body: 'pruned' }));
 
-test('R7: after pruning, a resend is a duplicate, and a rebuild or a replay gives the same state', async () => {
+test('after pruning, a resend is a duplicate, and a rebuild or a replay gives the same state', async () => {
   const payment = { id: 'pay_1', order_id: '1001', amount: 89000, currency: 'IDR', bank: 'bca' };
   const paid = envelope('payment.succeeded', payment, 2);
   await service.play('shop', envelope('payment.pending', payment, 1), paid, paid);

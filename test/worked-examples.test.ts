@@ -8,7 +8,7 @@ const service = useService({
   gateway: { TYPE: 'signed-body' },
 });
 
-test('E1: an envelope that comes twice is stored once, with two receipts', async () => {
+test('an envelope that comes twice is stored once, with two receipts', async () => {
   const resource = {
     invoice_id: 'inv_93842',
     customer_id: 'cus_1288',
@@ -60,7 +60,7 @@ test('E1: an envelope that comes twice is stored once, with two receipts', async
   });
 });
 
-test('E2: a timestamped payment pays its order', async () => {
+test('a timestamped payment pays its order', async () => {
   service.clock.set(1_791_429_300_000);
   const { status } = await service.post('books', {
     body: '{"id": "evt_1001", "type": "payment.succeeded", "data": {"order_id": 1001, "book_id": 1, "amount": 89000}}',
@@ -80,7 +80,7 @@ test('E2: a timestamped payment pays its order', async () => {
   expect((await service.get('/v1/payments/books/1001')).metadata).toEqual({ book_id: 1 });
 });
 
-test('E3: a signed body is projected, and one with a wrong amount is refused', async () => {
+test('a signed body is projected, and one with a wrong amount is refused', async () => {
   const event = {
     event: 'payment.succeeded',
     resource_id: 'txn_123',
@@ -109,7 +109,7 @@ test('E3: a signed body is projected, and one with a wrong amount is refused', a
   });
 });
 
-test('E4: an order is shipped and paid in all 24 orders of arrival', async () => {
+test('an order is shipped and paid in all 24 orders of arrival', async () => {
   const steps = ['created', 'paid', 'processing', 'shipped'];
   for (const order of permutations(steps)) {
     const id = order.join('-');
@@ -126,7 +126,7 @@ test('E4: an order is shipped and paid in all 24 orders of arrival', async () =>
   }
 });
 
-test('E5: an update that comes before its creation stands', async () => {
+test('an update that comes before its creation stands', async () => {
   const created = envelope('subscription.created', { id: 's1', status: 'trialing' }, 0);
   const updated = envelope('subscription.updated', { id: 's1', status: 'active' }, 60);
   await service.play('billing', updated, created);

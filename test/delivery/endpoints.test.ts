@@ -187,7 +187,7 @@ test('deliveries are filtered and paged', async () => {
 });
 
 // Every address here is the test's own receiver. address-rules.test.ts has the other ranges.
-describe('S6, where loopback is not allowed', () => {
+describe('an endpoint on loopback, where that is not allowed', () => {
   const guarded = useService({}, { DELIVERY_ALLOW_CIDRS: '127.0.0.2/32' });
   const resolveWith = (resolve: AddressGuard['resolve']) => {
     const fake = vi.spyOn(AddressGuard.prototype, 'resolve').mockImplementation(resolve);

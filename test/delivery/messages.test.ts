@@ -47,7 +47,7 @@ test('a change is sent as an envelope that both signature schemes verify', async
   });
 });
 
-test('E4: in all 24 orders there is one order.paid message', async () => {
+test('in all 24 orders there is one order.paid message', async () => {
   const receiver = await subscribe(service, { event_types: ['order.paid'] });
   const words = permutations(
     ['created', 'paid', 'processing', 'shipped'].map((w, at) => ({ w, at })),
@@ -66,7 +66,7 @@ test('E4: in all 24 orders there is one order.paid message', async () => {
   expect(ids.sort()).toEqual(words.map((_, n) => `e4-${n}`).sort());
 });
 
-test('S7: a consumer that acts once per key sees each step', async () => {
+test('a consumer that acts once per key sees each step', async () => {
   const receiver = await subscribe(service, { event_types: ['order.*', 'subscription.*'] });
   const payment = { id: 'pay_7', order_id: 's7', amount: 500 };
   await service.play(

@@ -17,7 +17,7 @@ const service = useService({
 });
 const downstream = useService({ upstream: { TYPE: 'envelope' } });
 
-test('O4: two events for one step make one status message', async () => {
+test('two events for one step make one status message', async () => {
   const receiver = await subscribe(service, { event_types: ['invoice.paid', '*.succeeded'] });
   const paid = invoice('in_o4', 'paid');
   await service.play(

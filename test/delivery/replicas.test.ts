@@ -19,7 +19,7 @@ import {
 describe('one replica', () => {
   const service = useService({}, { DELIVERY_TIMEOUT: '10m' });
 
-  test('S1: 10,000 deliveries for an endpoint that hangs hold up no other', async () => {
+  test('10,000 deliveries for an endpoint that hangs hold up no other', async () => {
     const hanging = await subscribe(service, { event_types: ['slow.*'] }, 'hang');
     const healthy = await subscribe(service, { event_types: ['parcel.*'] });
     for (let n = 0; n < 10; n++) await service.sql(PUBLISH_MANY, ['slow.sent', 1000]);
@@ -176,7 +176,7 @@ describeOnServer('a replica that is lost', () => {
     expect(two.body).toEqual({ ...one.body, delivery_attempt: 2 });
   });
 
-  test("S2: having outlived its lease, it cannot overwrite a later attempt's result", async () => {
+  test("having outlived its lease, it cannot overwrite a later attempt's result", async () => {
     const late = new Service();
     const { receiver, endpoint, survivor } = await lease((environment) => late.start(environment));
     survivor.clock.advance(11 * 60_000);

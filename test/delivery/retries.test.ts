@@ -114,7 +114,7 @@ test('a 410 disables the endpoint, and what comes then waits', async () => {
   await newestDelivery(service, receiver, { status: 'delivered', attempt_count: 1 });
 });
 
-describe('S3', () => {
+describe("an endpoint's answer is read within bounds", () => {
   test('an answer that never ends is cut by its size', async () => {
     let closed = false;
     const receiver = await subscribe(service, {}, ({ response }) => {
@@ -162,16 +162,19 @@ test.each([
   ['-1', 4 * SECOND, 6 * SECOND],
   ['soon', 4 * SECOND, 6 * SECOND],
   ['99999999999', 24 * HOUR, 24 * HOUR],
-])('S4: Retry-After of %s', async (value, least, most) => {
-  const receiver = await subscribe(service, {}, ({ response }) => {
-    const date = new Date(service.clock.now() + 10 * MINUTE).toUTCString();
-    response.writeHead(429, { 'retry-after': value === 'a date' ? date : value }).end();
-  });
-  await publish(service);
-  const delivery = await newestDelivery(service, receiver, { attempt_count: 1 });
-  expect(waitOf(delivery)).toBeGreaterThanOrEqual(least);
-  expect(waitOf(delivery)).toBeLessThanOrEqual(most + endOf(delivery));
-});
+])(
+  'a Retry-After of %s sets the next attempt, within the limits of the schedule',
+  async (value, least, most) => {
+    const receiver = await subscribe(service, {}, ({ response }) => {
+      const date = new Date(service.clock.now() + 10 * MINUTE).toUTCString();
+      response.writeHead(429, { 'retry-after': value === 'a date' ? date : value }).end();
+    });
+    await publish(service);
+    const delivery = await newestDelivery(service, receiver, { attempt_count: 1 });
+    expect(waitOf(delivery)).toBeGreaterThanOrEqual(least);
+    expect(waitOf(delivery)).toBeLessThanOrEqual(most + endOf(delivery));
+  },
+);
 
 describe('with a long schedule', () => {
   const slow = useService({}, { RETRY_SCHEDULE: '1h,1h' });
@@ -181,7 +184,7 @@ describe('with a long schedule', () => {
       expect(consecutive_failures).toBe(count);
     });
 
-  test('S5: five wait for a disabled endpoint, and counts survive a restart', async () => {
+  test('five deliveries wait for a disabled endpoint, and counts survive a restart', async () => {
     const receiver = await subscribe(slow, {}, 500);
     const enable = (enabled) => slow.api('PATCH', `/v1/endpoints/${receiver.id}`, { enabled });
     for (let n = 0; n < 3; n++) await publish(slow);

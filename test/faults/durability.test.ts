@@ -36,7 +36,7 @@ describeOnServer('a server that does not wait for its disk unless told to', () =
       cluster.remove();
     });
 
-    test.each(['immediate', 'fast'])('R4: a stop (%s) under load loses no 2xx', async (mode) => {
+    test.each(['immediate', 'fast'])('a stop (%s) under load loses no 2xx', async (mode) => {
       const load = new Load(service);
       await load.gained(50);
       await cluster.controlInBackground('-m', mode, 'stop');

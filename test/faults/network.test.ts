@@ -24,7 +24,7 @@ const CASES = HARMS.flatMap((harm) =>
   (['before', 'during', 'after'] as const).map((moment) => [harm, moment] as const),
 );
 
-describeOnServer('R4: the way to the database fails', () => {
+describeOnServer('the way to the database fails', () => {
   test.concurrent.for(HARMS)('%s while idle: 503, and then it resumes', async (harm, context) => {
     const { relay, service, start } = await behindRelay(context);
     await start();

@@ -8,7 +8,7 @@ import { webhook, Wire } from './support/wire.ts';
 test.concurrent.for([
   ['SIGTERM', 0],
   ['SIGKILL', null],
-] as const)('R5: after %s under load, every 2xx is projected', async ([signal, code]) => {
+] as const)('after %s under load, every 2xx is projected', async ([signal, code]) => {
   const environment = environmentOf(SHOP, await freshDatabase());
   const first = await serve(environment);
   const load = new Load(first.client);
@@ -47,7 +47,7 @@ test.concurrent('draining fails readiness, goes on serving, and ends what it beg
 });
 
 describeOnServer('replicas', () => {
-  test.concurrent('R5: three that start at once on an empty database all start', async () => {
+  test.concurrent('three that start at once on an empty database all start', async () => {
     const environment = environmentOf(SHOP, await freshDatabase());
     const replicas = await Promise.all([1, 2, 3].map(() => serve(environment)));
 

@@ -10,7 +10,7 @@ const service = useService(SHOP);
 const signed = () => webhook(service.sign('shop', invoicePaid()));
 
 test.concurrent(
-  'R6: a keep-alive socket is still open after 61 idle seconds',
+  'a keep-alive socket is still open after 61 idle seconds',
   async () => {
     const wire = new Wire(service.url).write(signed());
     await until(() => expect(wire.statuses).toEqual([202]));
@@ -21,18 +21,15 @@ test.concurrent(
   100_000,
 );
 
-test.concurrent.for(['headers', 'body'])(
-  'R6: %s sent a byte a second are cut off',
-  async (part) => {
-    const request = signed();
-    let sent = part === 'body' ? request.indexOf('\r\n\r\n') + 4 : 1;
-    const wire = new Wire(service.url).write(request.slice(0, sent));
-    const drip = setInterval(() => wire.write(request[sent++]!), 1000);
-    await wire.closed;
-    clearInterval(drip);
-    expect(wire.statuses).toEqual([408]);
-  },
-);
+test.concurrent.for(['headers', 'body'])('%s sent a byte a second are cut off', async (part) => {
+  const request = signed();
+  let sent = part === 'body' ? request.indexOf('\r\n\r\n') + 4 : 1;
+  const wire = new Wire(service.url).write(request.slice(0, sent));
+  const drip = setInterval(() => wire.write(request[sent++]!), 1000);
+  await wire.closed;
+  clearInterval(drip);
+  expect(wire.statuses).toEqual([408]);
+});
 
 test.concurrent('a client that says nothing is cut off', async () => {
   const wire = new Wire(service.url);

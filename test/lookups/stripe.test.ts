@@ -29,7 +29,7 @@ const shop = useService({
 api.now = () => shop.clock.now();
 const sinceT0 = () => shop.clock.seconds() - T0;
 
-test('O2: a subscription that is ambiguous is looked up, even within its second', async () => {
+test('a subscription that is ambiguous is looked up, even within its second', async () => {
   api.objects.put(subscription('o2', 'active'));
   const now = sinceT0();
   await shop.play(

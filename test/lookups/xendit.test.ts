@@ -37,7 +37,7 @@ test('a payment of the older API is found by its request, and so is the payment 
   await becomes(shop, 'payments/xendit/ewc_1', { status: 'refunded', order_id: 'v2' });
 });
 
-test("O8: a dashboard's test payment does not wait for ever, and pays nothing", async () => {
+test("a dashboard's test payment does not wait for ever, and pays nothing", async () => {
   const made = xenditPayment('canned', 'SUCCEEDED', 0, { payment_id: 'not-an-id' });
   const { event_id } = await outcomeOf(shop, 'xendit', made);
   await pass(shop, 30 * 60_000);

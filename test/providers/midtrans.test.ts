@@ -18,7 +18,7 @@ const play = (...bodies) => shop.play('direct', ...bodies);
 const paymentOf = (order: string, source = 'direct') =>
   find(shop, 'payments', source, `tx-${order}`);
 
-test('O4: a capture and then its settlement change the status once', async () => {
+test('a capture and then its settlement change the status once', async () => {
   await play(transaction('o4', 'capture'));
   const captured = await find(shop, 'orders', 'o4');
   expect(captured).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00' });
@@ -30,7 +30,7 @@ test('O4: a capture and then its settlement change the status once', async () =>
   expect(await find(shop, 'orders', 'o4')).toMatchObject({ revision: captured.revision });
 });
 
-test('O7: a deny reverses a settlement, and otherwise is a failure', async () => {
+test('a deny reverses a settlement, and otherwise is a failure', async () => {
   await play(
     transaction('o7', 'settlement'),
     transaction('o7', 'deny'),
@@ -45,7 +45,7 @@ test('O7: a deny reverses a settlement, and otherwise is a failure', async () =>
 });
 
 test.each(['direct', 'confirmed'])(
-  "O8: the dashboard's test is ignored by a %s source",
+  "the dashboard's test is ignored by a %s source",
   async (source) => {
     const body = transaction('payment_notif_test_G1_abc', 'settlement');
     expect(await outcomeOf(shop, source, body)).toMatchObject({
@@ -56,7 +56,7 @@ test.each(['direct', 'confirmed'])(
   },
 );
 
-test('O9, O10: amounts are rupiah, and times are those of Jakarta', async () => {
+test('amounts are rupiah, and times are those of Jakarta', async () => {
   await play(transaction('o9', 'SETTLEMENT', { gross_amount: '10000.00', custom_field1: 'gift' }));
   const payment = await paymentOf('o9');
   expect(payment).toMatchObject({
@@ -67,7 +67,7 @@ test('O9, O10: amounts are rupiah, and times are those of Jakarta', async () => 
   expect(payment.metadata).toEqual({ custom_field1: 'gift' });
 });
 
-test('O10: unconfirmed, a pending edited to settlement is quarantined', async () => {
+test('unconfirmed, a pending edited to settlement is quarantined', async () => {
   const edited = { ...transaction('o10', 'pending'), transaction_status: 'settlement' };
   expect(await outcomeOf(shop, 'direct', edited)).toMatchObject({
     status: 'quarantined',
@@ -79,7 +79,7 @@ test('O10: unconfirmed, a pending edited to settlement is quarantined', async ()
 test.each([
   ['pending', 'pending'],
   ['authorize', 'authorized'],
-])('O10: by default, a %s edited to settlement never pays', async (real, status) => {
+])('by default, a %s edited to settlement never pays', async (real, status) => {
   const order = `o10-${real}`;
   api.transactions.put(transaction(order, real));
   const edited = {

@@ -37,7 +37,7 @@ test('a Paddle transaction is an invoice, and a subscription has its price and p
   });
 });
 
-test("O8: Paddle's simulator, a Shopify test order and GitHub's ping are ignored", async () => {
+test("Paddle's simulator, a Shopify test order and GitHub's ping are ignored", async () => {
   const simulated = {
     ...paddleEvent('transaction.paid', paddleTransaction('o8', 'paid')),
     event_id: 'ntfsimevt_1',
@@ -50,7 +50,7 @@ test("O8: Paddle's simulator, a Shopify test order and GitHub's ping are ignored
   expect(await find(shop, 'orders', 'o8')).toBeUndefined();
 });
 
-test('O11: a Shopify body says the same under any topic and id', async () => {
+test('a Shopify body says the same under any topic and id', async () => {
   const body = shopifyOrder('o11', 'pending');
   await shop.play('shopify', body);
   const before = await find(shop, 'orders', 'o11');

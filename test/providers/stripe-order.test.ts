@@ -20,7 +20,7 @@ async function play(...events: object[]) {
 }
 
 test.each(permutations(['draft', 'open', 'paid']))(
-  'O1: %s, %s and %s in one second is paid',
+  '%s, %s and %s in one second is paid',
   async (...statuses) => {
     const id = statuses.join('-');
     await play(...statuses.map((status) => stripeEvent('invoice.updated', invoice(id, status))));
@@ -34,7 +34,7 @@ test.each(permutations(['draft', 'open', 'paid']))(
 test.each([
   ['trialing', { status: 'active', ambiguous: false }],
   ['active', { ambiguous: true }],
-])('O2: %s to past_due to active in one second is %j', async (first, state) => {
+])('%s to past_due to active in one second is %j', async (first, state) => {
   for (const reversed of [false, true]) {
     const id = `${first}-${reversed}`;
     const events = [
@@ -46,7 +46,7 @@ test.each([
   }
 });
 
-test('O3: a deletion outranks an earlier update, and a later reopening a payment', async () => {
+test('a deletion outranks an earlier update, and a later reopening a payment', async () => {
   await play(
     stripeEvent('invoice.deleted', invoice('gone', 'draft'), 10),
     stripeEvent('invoice.updated', invoice('gone', 'draft')),
@@ -60,7 +60,7 @@ test('O3: a deletion outranks an earlier update, and a later reopening a payment
   });
 });
 
-test('O4: invoice.paid and invoice.payment_succeeded are one change', async () => {
+test('invoice.paid and invoice.payment_succeeded are one change', async () => {
   const paid = invoice('o4', 'paid');
   await play(stripeEvent('invoice.paid', paid), stripeEvent('invoice.payment_succeeded', paid, 1));
   expect(await find(shop, 'invoices', 'stripe', 'o4')).toMatchObject({

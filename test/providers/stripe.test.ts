@@ -23,7 +23,7 @@ const paymentOf = (id: string) => find(shop, 'payments', 'stripe', id);
 test.each([
   [2000, 5000],
   [5000, 2000],
-])('O5: running refund totals of %i and %i come to the larger', async (...totals) => {
+])('running refund totals of %i and %i come to the larger', async (...totals) => {
   const { id, charge } = stripePayment(`o5-${totals[0]}`);
   await play(...totals.map((n) => stripeEvent('charge.refunded', charge({ amount_refunded: n }))));
   expect(await paymentOf(id)).toMatchObject({
@@ -34,7 +34,7 @@ test.each([
   });
 });
 
-test('O8: previews, unknown types, test events and pings are acknowledged and ignored', async () => {
+test('previews, unknown types, test events and pings are acknowledged and ignored', async () => {
   const events = [
     ['unknown_type', stripeEvent('invoice.upcoming', invoice('', 'draft', { id: undefined }))],
     ['unknown_type', stripeEvent('invoice.upcoming', invoice('upcoming_in_1', 'draft'))],
@@ -51,7 +51,7 @@ test('O8: previews, unknown types, test events and pings are acknowledged and ig
   expect(await find(shop, 'invoices', 'stripe', 'in_o8')).toBeUndefined();
 });
 
-test('O9: an invoice has the same fields in the old and in the basil layout', async () => {
+test('an invoice has the same fields in the old and in the basil layout', async () => {
   const metadata = { order_id: 'o9' };
   const old = { subscription: { id: 'sub_1' }, subscription_details: { metadata } };
   const basil = { parent: { subscription_details: { subscription: 'sub_1', metadata } } };
@@ -89,7 +89,7 @@ test.each([
   ['ugx', 500, '5'],
   ['mga', 500, '500.00'],
   ['kwd', 5120, '5.120'],
-])("O9: %s %i is %s, by Stripe's own decimals", async (currency, amount_due, amount) => {
+])("%s %i is %s, by Stripe's own decimals", async (currency, amount_due, amount) => {
   await play(stripeEvent('invoice.finalized', invoice(currency, 'open', { currency, amount_due })));
   expect(await find(shop, 'invoices', 'stripe', currency)).toMatchObject({ amount });
 });
@@ -105,7 +105,7 @@ test("an object with no currency is in the source's", async () => {
   });
 });
 
-test('O12: a refunded payment stays so after a later intent or an update to a failed charge', async () => {
+test('a refunded payment stays so after a later intent or an update to a failed charge', async () => {
   const { id, intent, charge } = stripePayment('o12');
   const declined = charge({
     id: 'ch_first',
@@ -130,7 +130,7 @@ test('O12: a refunded payment stays so after a later intent or an update to a fa
 });
 
 test.each([BASIL, ACACIA])(
-  'O15: on %s, a hold is pending, and a partial capture no refund',
+  'on %s, a hold is pending, and a partial capture no refund',
   async (api_version) => {
     const key = `o15-${api_version}`;
     const { id, charge, refund } = stripePayment(key);

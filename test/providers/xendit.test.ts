@@ -12,7 +12,7 @@ const shop = useService(() => ({
 }));
 const play = (...bodies) => shop.play('xendit', ...bodies);
 
-test('O5: separate refunds add up, and name no order of their own', async () => {
+test('separate refunds add up, and name no order of their own', async () => {
   await play(
     xenditRefund('o5', 'a', 20000),
     xenditPayment('o5', 'SUCCEEDED'),
@@ -29,14 +29,14 @@ test('O5: separate refunds add up, and name no order of their own', async () => 
 test.each([
   ['EXPIRED', 'PAID'],
   ['PAID', 'EXPIRED'],
-])('O7: %s and then %s is paid', async (...statuses) => {
+])('%s and then %s is paid', async (...statuses) => {
   const order = `o7-${statuses[0]}`;
   await play(...statuses.map((status) => xenditInvoice(order, status)));
   expect(await find(shop, 'invoices', 'xendit', `inv-${order}`)).toMatchObject({ status: 'paid' });
   expect(await find(shop, 'orders', order)).toMatchObject({ payment_status: 'paid' });
 });
 
-test("O8: the dashboard's test invoice and other products' callbacks are ignored", async () => {
+test("the dashboard's test invoice and other products' callbacks are ignored", async () => {
   const canned = xenditInvoice('invoice_123124123', 'PAID', { id: '579c8d61f23fa4ca35e52da4' });
   expect(await outcomeOf(shop, 'xendit', canned)).toMatchObject({
     status: 'ignored',
@@ -54,7 +54,7 @@ test("O8: the dashboard's test invoice and other products' callbacks are ignored
   }
 });
 
-test('O9: amounts are in major units', async () => {
+test('amounts are in major units', async () => {
   await play(
     xenditInvoice('o9', 'PAID', { amount: 10000 }),
     xenditInvoice('pesos', 'PAID', { amount: 10000.01, currency: 'PHP' }),
@@ -63,7 +63,7 @@ test('O9: amounts are in major units', async () => {
   expect(await find(shop, 'orders', 'pesos')).toMatchObject({ amount_paid: '10000.01' });
 });
 
-test('O15: Midtrans and Xendit pay one order together', async () => {
+test('Midtrans and Xendit pay one order together', async () => {
   await placeOrder(shop, 'o15', 89000, 'IDR');
   await shop.play('midtrans', transaction('o15', 'settlement', { gross_amount: '50000.00' }));
   expect(await find(shop, 'orders', 'o15')).toMatchObject({ payment_status: 'partially_paid' });

@@ -7,7 +7,7 @@ const NOT_PUBLIC = `0.0.0.0 0.1.2.3 10.0.0.1 100.64.0.1 127.0.0.1 169.254.169.25
   64:ff9b:1::1 2002:a00:1:: 2001::1 fc00::1 FD00:EC2::254 fe80::1 fe80::1%eth0 fec0::1 ff02::1 nonsense`;
 const PUBLIC = '1.1.1.1 172.32.0.1 100.128.0.1 2606:4700::1111 ::ffff:1.1.1.1 64:ff9b::101:101';
 
-test('S6: only public addresses are permitted', () => {
+test('only public addresses are permitted', () => {
   expect(NOT_PUBLIC.split(/\s+/).filter((address) => isPermitted(address, []))).toEqual([]);
   expect(PUBLIC.split(' ').filter((address) => !isPermitted(address, []))).toEqual([]);
 });

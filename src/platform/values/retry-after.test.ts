@@ -18,6 +18,6 @@ test.each([
   ['Sun, 99 Mar 2026 08:02:00 GMT', undefined],
   ['', undefined],
   [undefined, undefined],
-])('S4: Retry-After of %j asks for %j ms', (header, wait) => {
+])('Retry-After of %j asks for %j ms', (header, wait) => {
   expect(readRetryAfter(header, now)).toBe(wait);
 });
