@@ -55,7 +55,7 @@ test('in all 24 orders there is one order.paid message', async () => {
   await Promise.all(
     words.map(async (order, n) => {
       for (const { w, at } of order) {
-        const resource = { id: `e4-${n}`, ...(at === 0 && { amount: 89000 }) };
+        const resource = { id: `shuffled-${n}`, ...(at === 0 && { amount: 89000 }) };
         await service.send('shop', envelope(`order.${w}`, resource, at));
       }
     }),
@@ -63,18 +63,18 @@ test('in all 24 orders there is one order.paid message', async () => {
   await drained(service, receiver);
 
   const ids = receiver.requests.map(({ body }) => body.resource.id);
-  expect(ids.sort()).toEqual(words.map((_, n) => `e4-${n}`).sort());
+  expect(ids.sort()).toEqual(words.map((_, n) => `shuffled-${n}`).sort());
 });
 
 test('a consumer that acts once per key sees each step', async () => {
   const receiver = await subscribe(service, { event_types: ['order.*', 'subscription.*'] });
-  const payment = { id: 'pay_7', order_id: 's7', amount: 500 };
+  const payment = { id: 'pay_7', order_id: 'steps', amount: 500 };
   await service.play(
     'shop',
-    envelope('order.created', { id: 's7', amount: 500 }),
+    envelope('order.created', { id: 'steps', amount: 500 }),
     envelope('payment.succeeded', payment, 1),
     envelope('payment.refunded', { ...payment, amount_refunded: 500 }, 2),
-    envelope('order.updated', { id: 's7', note: 'returned' }, 3),
+    envelope('order.updated', { id: 'steps', note: 'returned' }, 3),
     ...['active', 'past_due', 'active'].map((s, at) =>
       envelope(`subscription.${s}`, { id: 's' }, at),
     ),
@@ -82,10 +82,10 @@ test('a consumer that acts once per key sees each step', async () => {
   await drained(service, receiver);
 
   expect(receiver.requests.map(({ body }) => body.idempotency_key).sort()).toEqual([
-    'order.open:s7',
-    'order.paid:s7',
-    'order.refunded:s7',
-    'order.updated:s7:4',
+    'order.open:steps',
+    'order.paid:steps',
+    'order.refunded:steps',
+    'order.updated:steps:4',
     'subscription.active:shop:s:1',
     'subscription.active:shop:s:3',
     'subscription.past_due:shop:s:2',

@@ -19,13 +19,17 @@ const downstream = useService({ upstream: { TYPE: 'envelope' } });
 
 test('two events for one step make one status message', async () => {
   const receiver = await subscribe(service, { event_types: ['invoice.paid', '*.succeeded'] });
-  const paid = invoice('in_o4', 'paid');
+  const paid = invoice('in_twice', 'paid');
   await service.play(
     'stripe',
     stripeEvent('invoice.paid', paid),
     stripeEvent('invoice.payment_succeeded', paid),
   );
-  await service.play('midtrans', transaction('o4', 'capture'), transaction('o4', 'settlement'));
+  await service.play(
+    'midtrans',
+    transaction('twice', 'capture'),
+    transaction('twice', 'settlement'),
+  );
   await drained(service, receiver);
 
   expect(receiver.types).toEqual(['invoice.paid', 'payment.succeeded']);

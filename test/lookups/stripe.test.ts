@@ -30,14 +30,14 @@ api.now = () => shop.clock.now();
 const sinceT0 = () => shop.clock.seconds() - T0;
 
 test('a subscription that is ambiguous is looked up, even within its second', async () => {
-  api.objects.put(subscription('o2', 'active'));
+  api.objects.put(subscription('cycling', 'active'));
   const now = sinceT0();
   await shop.play(
     'stripe',
-    subscriptionChange('o2', 'active', 'past_due', now),
-    subscriptionChange('o2', 'past_due', 'active', now),
+    subscriptionChange('cycling', 'active', 'past_due', now),
+    subscriptionChange('cycling', 'past_due', 'active', now),
   );
-  const settled = await becomes(shop, 'subscriptions/stripe/o2', {
+  const settled = await becomes(shop, 'subscriptions/stripe/cycling', {
     status: 'active',
     ambiguous: false,
   });
@@ -45,7 +45,7 @@ test('a subscription that is ambiguous is looked up, even within its second', as
     origin: 'lookup',
   });
   await pass(shop, 5000);
-  expect(api.callsTo('/subscriptions/o2')).toHaveLength(1);
+  expect(api.callsTo('/subscriptions/cycling')).toHaveLength(1);
 });
 
 test('a thin event brings in a payment with its parts', async () => {

@@ -19,25 +19,27 @@ const paymentOf = (order: string, source = 'direct') =>
   find(shop, 'payments', source, `tx-${order}`);
 
 test('a capture and then its settlement change the status once', async () => {
-  await play(transaction('o4', 'capture'));
-  const captured = await find(shop, 'orders', 'o4');
+  await play(transaction('captured-first', 'capture'));
+  const captured = await find(shop, 'orders', 'captured-first');
   expect(captured).toMatchObject({ payment_status: 'paid', amount_paid: '89000.00' });
-  await play(transaction('o4', 'settlement'));
-  expect(await paymentOf('o4')).toMatchObject({
+  await play(transaction('captured-first', 'settlement'));
+  expect(await paymentOf('captured-first')).toMatchObject({
     status: 'succeeded',
     provider_status: 'settlement',
   });
-  expect(await find(shop, 'orders', 'o4')).toMatchObject({ revision: captured.revision });
+  expect(await find(shop, 'orders', 'captured-first')).toMatchObject({
+    revision: captured.revision,
+  });
 });
 
 test('a deny reverses a settlement, and otherwise is a failure', async () => {
   await play(
-    transaction('o7', 'settlement'),
-    transaction('o7', 'deny'),
+    transaction('taken-back', 'settlement'),
+    transaction('taken-back', 'deny'),
     transaction('o7b', 'deny'),
   );
-  expect(await paymentOf('o7')).toMatchObject({ status: 'reversed' });
-  expect(await find(shop, 'orders', 'o7')).toMatchObject({
+  expect(await paymentOf('taken-back')).toMatchObject({ status: 'reversed' });
+  expect(await find(shop, 'orders', 'taken-back')).toMatchObject({
     payment_status: 'unpaid',
     attention: ['reversed'],
   });
@@ -57,8 +59,10 @@ test.each(['direct', 'confirmed'])(
 );
 
 test('amounts are rupiah, and times are those of Jakarta', async () => {
-  await play(transaction('o9', 'SETTLEMENT', { gross_amount: '10000.00', custom_field1: 'gift' }));
-  const payment = await paymentOf('o9');
+  await play(
+    transaction('rupiah', 'SETTLEMENT', { gross_amount: '10000.00', custom_field1: 'gift' }),
+  );
+  const payment = await paymentOf('rupiah');
   expect(payment).toMatchObject({
     amount: '10000.00',
     currency: 'IDR',
@@ -68,19 +72,19 @@ test('amounts are rupiah, and times are those of Jakarta', async () => {
 });
 
 test('unconfirmed, a pending edited to settlement is quarantined', async () => {
-  const edited = { ...transaction('o10', 'pending'), transaction_status: 'settlement' };
+  const edited = { ...transaction('tampered', 'pending'), transaction_status: 'settlement' };
   expect(await outcomeOf(shop, 'direct', edited)).toMatchObject({
     status: 'quarantined',
     reason: 'status_mismatch',
   });
-  expect(await find(shop, 'orders', 'o10')).toBeUndefined();
+  expect(await find(shop, 'orders', 'tampered')).toBeUndefined();
 });
 
 test.each([
   ['pending', 'pending'],
   ['authorize', 'authorized'],
 ])('by default, a %s edited to settlement never pays', async (real, status) => {
-  const order = `o10-${real}`;
+  const order = `tampered-${real}`;
   api.transactions.put(transaction(order, real));
   const edited = {
     ...withSignatureKey(transaction(order, real), SECRET),

@@ -39,21 +39,21 @@ test('a Paddle transaction is an invoice, and a subscription has its price and p
 
 test("Paddle's simulator, a Shopify test order and GitHub's ping are ignored", async () => {
   const simulated = {
-    ...paddleEvent('transaction.paid', paddleTransaction('o8', 'paid')),
+    ...paddleEvent('transaction.paid', paddleTransaction('simulated', 'paid')),
     event_id: 'ntfsimevt_1',
   };
   expect(await outcomeOf(shop, 'paddle', simulated)).toMatchObject({ reason: 'provider_test' });
-  const order = shopifyOrder('o8', 'paid', 0, { test: true });
+  const order = shopifyOrder('simulated', 'paid', 0, { test: true });
   expect(await outcomeOf(shop, 'shopify', order)).toMatchObject({ reason: 'mode_mismatch' });
   const ping = await outcomeOf(shop, 'github', { zen: 'Hi' }, { 'x-github-event': 'ping' });
   expect(ping).toMatchObject({ reason: 'provider_test' });
-  expect(await find(shop, 'orders', 'o8')).toBeUndefined();
+  expect(await find(shop, 'orders', 'simulated')).toBeUndefined();
 });
 
 test('a Shopify body says the same under any topic and id', async () => {
-  const body = shopifyOrder('o11', 'pending');
+  const body = shopifyOrder('any-topic', 'pending');
   await shop.play('shopify', body);
-  const before = await find(shop, 'orders', 'o11');
+  const before = await find(shop, 'orders', 'any-topic');
   expect(before).toMatchObject({
     status: 'open',
     payment_status: 'pending',
@@ -63,9 +63,10 @@ test('a Shopify body says the same under any topic and id', async () => {
     const headers = { 'x-shopify-topic': topic, 'x-shopify-webhook-id': topic.slice(7) };
     expect(await outcomeOf(shop, 'shopify', body, headers)).toMatchObject({ status: 'unchanged' });
   }
-  expect({ ...(await find(shop, 'orders', 'o11')), last_event_id: before.last_event_id }).toEqual(
-    before,
-  );
+  expect({
+    ...(await find(shop, 'orders', 'any-topic')),
+    last_event_id: before.last_event_id,
+  }).toEqual(before);
 
   const product = { id: 5, admin_graphql_api_id: 'gid://shopify/Product/5', cancelled_at: null };
   const outcome = await outcomeOf(shop, 'shopify', product, { 'x-shopify-topic': 'orders/paid' });

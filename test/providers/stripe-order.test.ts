@@ -61,9 +61,9 @@ test('a deletion outranks an earlier update, and a later reopening a payment', a
 });
 
 test('invoice.paid and invoice.payment_succeeded are one change', async () => {
-  const paid = invoice('o4', 'paid');
+  const paid = invoice('told-twice', 'paid');
   await play(stripeEvent('invoice.paid', paid), stripeEvent('invoice.payment_succeeded', paid, 1));
-  expect(await find(shop, 'invoices', 'stripe', 'o4')).toMatchObject({
+  expect(await find(shop, 'invoices', 'stripe', 'told-twice')).toMatchObject({
     status: 'paid',
     revision: 1,
   });

@@ -24,7 +24,7 @@ test.each([
   [2000, 5000],
   [5000, 2000],
 ])('running refund totals of %i and %i come to the larger', async (...totals) => {
-  const { id, charge } = stripePayment(`o5-${totals[0]}`);
+  const { id, charge } = stripePayment(`totals-${totals[0]}`);
   await play(...totals.map((n) => stripeEvent('charge.refunded', charge({ amount_refunded: n }))));
   expect(await paymentOf(id)).toMatchObject({
     status: 'partially_refunded',
@@ -41,18 +41,18 @@ test('previews, unknown types, test events and pings are acknowledged and ignore
     ['unknown_type', stripeEvent('customer.created', { id: 'cus_1', object: 'customer' })],
     [
       'mode_mismatch',
-      stripeEvent('invoice.paid', invoice('in_o8', 'paid'), 0, { livemode: false }),
+      stripeEvent('invoice.paid', invoice('in_testmode', 'paid'), 0, { livemode: false }),
     ],
     ['provider_test', thinEvent('v2.core.event_destination.ping')],
   ] as const;
   for (const [reason, event] of events) {
     expect(await outcomeOf(shop, 'stripe', event)).toMatchObject({ status: 'ignored', reason });
   }
-  expect(await find(shop, 'invoices', 'stripe', 'in_o8')).toBeUndefined();
+  expect(await find(shop, 'invoices', 'stripe', 'in_testmode')).toBeUndefined();
 });
 
 test('an invoice has the same fields in the old and in the basil layout', async () => {
-  const metadata = { order_id: 'o9' };
+  const metadata = { order_id: 'layouts' };
   const old = { subscription: { id: 'sub_1' }, subscription_details: { metadata } };
   const basil = { parent: { subscription_details: { subscription: 'sub_1', metadata } } };
   for (const [id, layout] of Object.entries({ old, basil })) {
@@ -60,7 +60,7 @@ test('an invoice has the same fields in the old and in the basil layout', async 
     expect(await find(shop, 'invoices', 'stripe', id)).toMatchObject({
       status: 'paid',
       subscription_id: 'sub_1',
-      order_id: 'o9',
+      order_id: 'layouts',
       customer_id: 'cus_1',
       amount: '90.00',
       amount_paid: '90.00',
@@ -106,7 +106,7 @@ test("an object with no currency is in the source's", async () => {
 });
 
 test('a refunded payment stays so after a later intent or an update to a failed charge', async () => {
-  const { id, intent, charge } = stripePayment('o12');
+  const { id, intent, charge } = stripePayment('stays-refunded');
   const declined = charge({
     id: 'ch_first',
     status: 'failed',
@@ -123,7 +123,7 @@ test('a refunded payment stays so after a later intent or an update to a failed 
     amount_refunded: '90.00',
     method: 'card',
   });
-  expect(await find(shop, 'orders', 'o12')).toMatchObject({
+  expect(await find(shop, 'orders', 'stays-refunded')).toMatchObject({
     payment_status: 'refunded',
     amount_paid: '0.00',
   });
@@ -132,7 +132,7 @@ test('a refunded payment stays so after a later intent or an update to a failed 
 test.each([BASIL, ACACIA])(
   'on %s, a hold is pending, and a partial capture no refund',
   async (api_version) => {
-    const key = `o15-${api_version}`;
+    const key = `hold-${api_version}`;
     const { id, charge, refund } = stripePayment(key);
     const old = api_version === ACACIA;
     await placeOrder(shop, key, 90, 'USD');

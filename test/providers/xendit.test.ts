@@ -14,14 +14,14 @@ const play = (...bodies) => shop.play('xendit', ...bodies);
 
 test('separate refunds add up, and name no order of their own', async () => {
   await play(
-    xenditRefund('o5', 'a', 20000),
-    xenditPayment('o5', 'SUCCEEDED'),
-    xenditRefund('o5', 'b', 30000),
+    xenditRefund('two-refunds', 'a', 20000),
+    xenditPayment('two-refunds', 'SUCCEEDED'),
+    xenditRefund('two-refunds', 'b', 30000),
   );
-  expect(await find(shop, 'payments', 'xendit', 'py-o5')).toMatchObject({
+  expect(await find(shop, 'payments', 'xendit', 'py-two-refunds')).toMatchObject({
     status: 'partially_refunded',
     amount_refunded: '50000.00',
-    order_id: 'o5',
+    order_id: 'two-refunds',
   });
   expect(await find(shop, 'orders', 'refund-a')).toBeUndefined();
 });
@@ -30,7 +30,7 @@ test.each([
   ['EXPIRED', 'PAID'],
   ['PAID', 'EXPIRED'],
 ])('%s and then %s is paid', async (...statuses) => {
-  const order = `o7-${statuses[0]}`;
+  const order = `paid-late-${statuses[0]}`;
   await play(...statuses.map((status) => xenditInvoice(order, status)));
   expect(await find(shop, 'invoices', 'xendit', `inv-${order}`)).toMatchObject({ status: 'paid' });
   expect(await find(shop, 'orders', order)).toMatchObject({ payment_status: 'paid' });
@@ -56,19 +56,19 @@ test("the dashboard's test invoice and other products' callbacks are ignored", a
 
 test('amounts are in major units', async () => {
   await play(
-    xenditInvoice('o9', 'PAID', { amount: 10000 }),
+    xenditInvoice('major-units', 'PAID', { amount: 10000 }),
     xenditInvoice('pesos', 'PAID', { amount: 10000.01, currency: 'PHP' }),
   );
-  expect(await find(shop, 'orders', 'o9')).toMatchObject({ amount_paid: '10000.00' });
+  expect(await find(shop, 'orders', 'major-units')).toMatchObject({ amount_paid: '10000.00' });
   expect(await find(shop, 'orders', 'pesos')).toMatchObject({ amount_paid: '10000.01' });
 });
 
 test('Midtrans and Xendit pay one order together', async () => {
-  await placeOrder(shop, 'o15', 89000, 'IDR');
-  await shop.play('midtrans', transaction('o15', 'settlement', { gross_amount: '50000.00' }));
-  expect(await find(shop, 'orders', 'o15')).toMatchObject({ payment_status: 'partially_paid' });
-  await play(xenditInvoice('o15', 'PAID', { amount: 39000 }));
-  expect(await find(shop, 'orders', 'o15')).toMatchObject({
+  await placeOrder(shop, 'split', 89000, 'IDR');
+  await shop.play('midtrans', transaction('split', 'settlement', { gross_amount: '50000.00' }));
+  expect(await find(shop, 'orders', 'split')).toMatchObject({ payment_status: 'partially_paid' });
+  await play(xenditInvoice('split', 'PAID', { amount: 39000 }));
+  expect(await find(shop, 'orders', 'split')).toMatchObject({
     payment_status: 'paid',
     amount_paid: '89000.00',
     attention: [],
