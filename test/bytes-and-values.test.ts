@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { hmac } from '../src/platform/signatures/hmac.ts';
 import { until } from './support/client.ts';
 import { SECRET } from './support/environment.ts';
@@ -223,7 +223,7 @@ test.each(['INV/2026/08 #1', '100%', 'a?b=c&d', 'pesanan-é📚', "x'; --"])(
 );
 
 test('times sort by instant, however they are written and wherever the service runs', async () => {
-  process.env.TZ = 'America/New_York';
+  vi.stubEnv('TZ', 'America/New_York');
   const [{ name }] = await service.sql('SELECT current_database() AS name');
   await service.sql(`ALTER DATABASE ${name} SET timezone = 'America/New_York'`);
   await service.restart();

@@ -2,15 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, inject } from 'vitest';
+import { describe, inject } from 'vitest';
+import { afterFile } from './clean-up.ts';
 import { createDatabase } from './postgres.ts';
 
 const postgres = inject('postgres');
-const folders: string[] = [];
-
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
 
 export const hasServer = postgres !== undefined;
 
@@ -23,7 +19,7 @@ export function describeOnServer(name: string, suite: () => void): void {
 /** An empty folder that is removed after the file's tests. */
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tangguh-test-'));
-  folders.push(folder);
+  afterFile.defer(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 

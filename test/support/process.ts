@@ -4,6 +4,11 @@ import { Daemon } from './daemon.ts';
 
 export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
 
+/** Lets each process reuse the code that an earlier one compiled, which makes it start sooner. */
+const NODE_COMPILE_CACHE = fileURLToPath(
+  new URL('../../node_modules/.cache/node', import.meta.url),
+);
+
 type Environment = Record<string, string>;
 
 /** The built `tangguh` command as a process, with no setting but those it is given. */
@@ -12,7 +17,7 @@ export class Program extends Daemon {
   stderr = '';
 
   constructor(args: string[], environment: Environment, cwd = tmpdir()) {
-    const env = { PATH: process.env.PATH, ...environment };
+    const env = { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...environment };
     super(process.execPath, [MAIN, ...args], { env, cwd, stdio: 'pipe' });
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => (this.stdout += text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => (this.stderr += text));

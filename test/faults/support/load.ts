@@ -1,5 +1,6 @@
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { readSources } from '../../../src/ingestion/sources/read-sources.ts';
+import { afterFile } from '../../support/clean-up.ts';
 import { Client, until } from '../../support/client.ts';
 import { envelope } from '../../support/events.ts';
 import { Program } from '../../support/process.ts';
@@ -12,13 +13,10 @@ let invoices = 0;
 export const invoicePaid = (more: object = {}) =>
   envelope('invoice.paid', { invoice_id: `inv_${++invoices}`, amount: 10, ...more });
 
-const programs: Program[] = [];
-afterAll(() => Promise.all(programs.map((program) => program.stop('SIGKILL'))));
-
 /** `tangguh serve` as a process, with a client for it. */
 export async function serve(environment: Record<string, string>) {
   const program = new Program(['serve'], environment);
-  programs.push(program);
+  afterFile.defer(() => program.stop('SIGKILL'));
   return { program, client: new Client(await program.ready(), await readSources(environment)) };
 }
 
