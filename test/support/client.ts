@@ -1,12 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RequestInit } from 'undici';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { Clock } from '../../src/platform/scheduling/clock.ts';
 import type { Source } from '../../src/providers/source.ts';
 import { ADMIN_TOKEN } from './environment.ts';
 
-/** Retries an assertion until it holds, and gives its value. */
-export const until = <Value>(check: () => Value | Promise<Value>, timeout = 30_000) =>
-  vi.waitFor(check, { timeout, interval: 15 });
+const MAX_POLL_INTERVAL_MS = 16;
+
+/** Retries an assertion until it holds, and gives its value. Most hold within a few milliseconds. */
+export async function until<Value>(check: () => Value | Promise<Value>, timeout = 30_000) {
+  const deadline = performance.now() + timeout;
+  for (let interval = 2; ; interval = Math.min(2 * interval, MAX_POLL_INTERVAL_MS)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+    }
+    await sleep(interval);
+  }
+}
 
 const bytesOf = (body: unknown): Buffer =>
   Buffer.isBuffer(body)

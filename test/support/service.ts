@@ -1,9 +1,9 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { readConfiguration } from '../../src/configuration.ts';
 import { Database } from '../../src/platform/database/database.ts';
 import { Log } from '../../src/platform/logging/log.ts';
 import { type RunningServer, startServer } from '../../src/server.ts';
-import { Client } from './client.ts';
+import { Client, until } from './client.ts';
 import { TestClock } from './clock.ts';
 import { freshDatabase } from './database.ts';
 import { environmentOf, type SourceOptions } from './environment.ts';
@@ -38,6 +38,11 @@ export class Service extends Client {
   async restart(changes: Record<string, string> = {}): Promise<void> {
     await this.stop();
     await this.start({ ...this.environment, ...changes });
+  }
+
+  /** Reads the work queue itself, which costs a fraction of a call to `/v1/stats`. */
+  override async settled(): Promise<void> {
+    await until(async () => expect(await this.sql('SELECT FROM tangguh.work LIMIT 1')).toEqual([]));
   }
 
   sql(text: string, values?: unknown[]) {
