@@ -16,6 +16,29 @@ const executablePath = (process.env.PATH ?? '')
   .map((folder) => join(folder, 'chromium'))
   .find((path) => existsSync(path));
 
+const DISABLED_FEATURES = [
+  // Even headless, Chromium renders the address bar's popups for each new profile, which takes
+  // more CPU time than most of these tests. It also keeps a spare renderer process that none uses.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'SpareRendererForSitePerProcess',
+  // This list replaces Playwright's own, so it repeats what Playwright turns off.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'ThirdPartyStoragePartitioning',
+];
+const FLAGS = ['--disable-gpu', '--disable-quic', `--disable-features=${DISABLED_FEATURES}`];
+
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 export function describeInBrowser(name: string, suite: () => void): void {
@@ -39,7 +62,7 @@ interface Visit extends BrowserContextOptions {
 export function useBrowser(service: Client) {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+    browser = await chromium.launch({ executablePath, args: FLAGS });
   });
   afterAll(() => browser.close());
 
