@@ -8,6 +8,16 @@ declare module 'vitest' {
   }
 }
 
+/** No test crashes this server, and each database is used for seconds, so it skips that upkeep. */
+const THROWAWAY = {
+  fsync: 'off',
+  full_page_writes: 'off',
+  wal_level: 'minimal',
+  max_wal_senders: '0',
+  autovacuum: 'off',
+  max_connections: '200',
+};
+
 /** Finds a PostgreSQL server: `TEST_DATABASE_URL`, else a throwaway one, else none. */
 export default async function setup(project) {
   const given = process.env.TEST_DATABASE_URL;
@@ -19,9 +29,7 @@ export default async function setup(project) {
     return undefined;
   }
 
-  const cluster = given
-    ? undefined
-    : await Cluster.create({ fsync: 'off', max_connections: '200' });
+  const cluster = given ? undefined : await Cluster.create(THROWAWAY);
   const url = given ?? cluster!.url;
   const prefix = `tangguh_test_${randomBytes(4).toString('hex')}`;
   project.provide('postgres', { url, prefix });
