@@ -71,6 +71,8 @@ export function useBrowser(service: Client) {
       baseURL: service.url,
       locale: 'en-GB',
       timezoneId: 'Asia/Jakarta',
+      // Without a GPU, each frame of an animation is drawn by the CPU that the tests need.
+      reducedMotion: 'reduce',
       ...options,
     });
     context.setDefaultTimeout(20_000);
