@@ -48,7 +48,7 @@ export function resolve(
   members: readonly Resource[] = [],
 ): Resolution {
   const parts: Part[] = [];
-  for (const entries of entriesByPart(kind, events).values())
+  for (const entries of entriesByPart(kind, withoutRepeats(events)).values())
     parts.push(resolvePart(kind, entries));
   if (parts.length === 0 && members.length === 0) return { newest: [], basis: [] };
   parts.sort(byAuthority);
@@ -71,6 +71,12 @@ export function resolve(
     for (const event of part.basis) basis.add(event);
   }
   return { state, newest, basis: [...basis] };
+}
+
+/** An event that is given twice would count twice as evidence, and could disagree with itself. */
+function withoutRepeats(events: readonly EventFacts[]): readonly EventFacts[] {
+  if (events.length < 2) return events;
+  return [...new Map(events.map((event) => [event.seq, event])).values()];
 }
 
 /** The resource's own part, then its charges, then its sessions. */
