@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
+import { until } from '../support/client.ts';
 import { READ_TOKEN, SECRET } from '../support/environment.ts';
 import { envelope } from '../support/events.ts';
 import { transaction } from '../support/providers/midtrans.ts';
@@ -185,11 +186,19 @@ describeInBrowser('finding and repairing an order', async () => {
   test('the replay of an event named ".." is refused, and does not become that of all', async () => {
     await service.play(
       'shop',
-      payment('4001', 'succeeded', 0, { event_id: '..', event_version: '9' }),
+      payment('4001', 'succeeded', 0, { event_id: '..', event_version: '4' }),
+      payment('4002', 'succeeded', 0, { event_version: '4' }),
     );
+    // From here on, a replay that reached either event would apply it.
+    await service.restart({ PORT: new URL(service.url).port, SOURCES__SHOP__VERSIONS: '2025-08-01,4' });
     const page = await open('/events?resource_id=pay-4001');
 
     await press(page, 'Replay');
+    await until(async () => expect(await page.getByRole('status').innerText()).not.toBe(''));
+
+    await service.settled();
+    const { data } = await service.get('/v1/events?resource_id=pay-4002');
+    expect(data).toMatchObject([{ status: 'quarantined' }]);
     await shows(page.getByRole('status'), 'cannot ask for the id');
   });
 

@@ -42,6 +42,7 @@ function withValue(body: object, path: string[], value: unknown) {
 }
 
 test.each(TYPES)('every example of %s is projected, with the amount asked for', (type) => {
+  expect(examplesOf(type)).not.toEqual([]);
   for (const example of examplesOf(type)) {
     const { status, facts } = take(type, example);
     expect(status).toBeNull();

@@ -60,19 +60,17 @@ function eventsOf(kind, maxLength = 9) {
 const withArrivals = (sets) =>
   sets.chain((events) =>
     fc.array(some(...events), { maxLength: 3 }).chain((again) => {
-      const all = [...events, ...again];
+      // Repeats are copies, as they are when they have been read from the database again.
+      const all = [...events, ...structuredClone(again)];
       return fc.tuple(fc.constant(events), fc.shuffledSubarray(all, { minLength: all.length }));
     }),
   );
 
-/** The log stores an event once, however often it comes. */
-const stored = (arrivals) => [...new Set(arrivals)];
-
 describe.each(KINDS)('the state of a %s', (kind) => {
-  test('is the same in any order of its events', async () => {
+  test('is the same in any order of its events, and with some repeated', async () => {
     await fc.assert(
       fc.property(withArrivals(eventsOf(kind)), ([events, arrivals]) => {
-        expect(resolve(kind, stored(arrivals)).state).toEqual(resolve(kind, events).state);
+        expect(resolve(kind, arrivals).state).toEqual(resolve(kind, events).state);
       }),
       RUNS,
     );
@@ -84,7 +82,7 @@ describe.each(KINDS)('the state of a %s', (kind) => {
       await fc.assert(
         fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
           const ledger = new LoadedResource({ kind, source: 's', id: '1' });
-          for (const event of stored(arrivals)) ledger.settle(NOW, event);
+          for (const event of arrivals) ledger.settle(NOW, event);
           expect(ledger.resource).toMatchObject(resolve(kind, events).state!);
         }),
         { ...RUNS, numRuns: most > 9 ? 40 : RUNS.numRuns },
@@ -93,7 +91,7 @@ describe.each(KINDS)('the state of a %s', (kind) => {
   );
 });
 
-test('an order is the same in any order of its payments and invoices', async () => {
+test('an order is the same in any order of its payments and invoices, and with some repeated', async () => {
   const member = some('payment', 'invoice').chain((kind) =>
     fc.tuple(eventsOf(kind, 2), some('a', 'b'), fc.boolean()).map(([events, source, shop]) => ({
       ...resolve(kind, events).state,
@@ -104,10 +102,17 @@ test('an order is the same in any order of its payments and invoices', async () 
   );
   const members = fc
     .array(member, { minLength: 1, maxLength: 5 })
-    .map((all) => all.map((one, id) => ({ ...one, id: `${id}` })));
+    .map((all) => all.map((one, id) => ({ ...one, id: `${id}`, order_id: '1' })));
   await fc.assert(
     fc.property(eventsOf('order', 2), withArrivals(members), (events, [all, arrivals]) => {
-      expect(resolve('order', events, stored(arrivals))).toEqual(resolve('order', events, all));
+      const expected = resolve('order', events, all);
+      const shuffled = [...new Map(arrivals.map((one) => [one.id, one])).values()];
+      expect(resolve('order', events, shuffled)).toEqual(expected);
+
+      // An order is told of a member again each time that the member changes.
+      const order = new LoadedResource({ kind: 'order', source: '', id: '1' }, undefined, events);
+      for (const one of arrivals) order.track(one, one);
+      expect(order.settle(NOW).after).toMatchObject(expected.state!);
     }),
     RUNS,
   );
