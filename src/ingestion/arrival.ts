@@ -6,18 +6,18 @@ import { readEvent } from '../providers/read-event.js';
 import type { Reading } from '../providers/reading.js';
 import type { Source } from '../providers/source.js';
 
-/** How an event came. */
-export interface Circumstances {
+/** When and how an event arrived. */
+export interface ArrivalContext {
   /** Unix milliseconds. */
   receivedAt: number;
   requestId?: string;
   keyId?: string;
-  /** Its changes write messages. */
+  /** Whether its changes write messages. */
   notify: boolean;
 }
 
 /** An authentic event, read and ready for the log. It no longer holds the parsed JSON. */
-export interface Arrival extends Circumstances {
+export interface Arrival extends ArrivalContext {
   source: string;
   origin: Origin;
   identity: EventIdentity;
@@ -31,8 +31,8 @@ export interface Arrival extends Circumstances {
 
 const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'traceparent'];
 
-/** Runs the schema check, which may throw a `Refusal`, and then the domain check, which never does. */
-export function arrivalOf(source: Source, payload: Payload, circumstances: Circumstances): Arrival {
+/** Reads a payload. One that is no event throws a `Refusal`; an event with bad content is quarantined. */
+export function arrivalOf(source: Source, payload: Payload, context: ArrivalContext): Arrival {
   const identity = identifyEvent(source, payload);
 
   const headers: Record<string, string> = {};
@@ -46,10 +46,10 @@ export function arrivalOf(source: Source, payload: Payload, circumstances: Circu
   const reading = readEvent(source, payload);
   const { status } = reading;
   return {
-    receivedAt: circumstances.receivedAt,
-    requestId: circumstances.requestId,
-    keyId: circumstances.keyId,
-    notify: circumstances.notify,
+    receivedAt: context.receivedAt,
+    requestId: context.requestId,
+    keyId: context.keyId,
+    notify: context.notify,
     source: source.name,
     origin: payload.origin,
     identity,

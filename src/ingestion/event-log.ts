@@ -5,26 +5,27 @@ import type { Arrival } from './arrival.js';
 import { appendEvents, packArrivals } from './sql/append-events.js';
 import { WorkQueue } from './work-queue.js';
 
-const MAX_EVENTS = 500;
-const MAX_BYTES = 4 * 2 ** 20;
-/** While a commit is under way, a second starts only for this many: few at a time cost more each. */
-const WORTH_A_SECOND_COMMIT = 24;
-const WORTH_SENDING_AT_ONCE = 32;
+const MAX_BATCH_EVENTS = 500;
+const MAX_BATCH_BYTES = 4 * 2 ** 20;
+/** Small batches cost more per event, so a second commit runs beside the first only for this many. */
+const MIN_EVENTS_FOR_SECOND_COMMIT = 24;
+/** With this many waiting, a commit starts without waiting for the end of the event loop's turn. */
+const EVENTS_TO_COMMIT_AT_ONCE = 32;
 
-interface Waiting {
+interface PendingAppend {
   arrival: Arrival;
   resolve(stored: boolean): void;
   reject(error: unknown): void;
 }
 
 /**
- * The way into the append-only log. Group commit needs no timer: an event goes at once when the log
- * is idle, and those that come meanwhile share the next commit.
+ * Appends events to the log, with group commit. An event is committed at once if no commit is running,
+ * and those that arrive during a commit share the next one.
  */
 @Injectable()
 export class EventLog {
-  private readonly waiting: Waiting[] = [];
-  private commits = 0;
+  private readonly waiting: PendingAppend[] = [];
+  private runningCommits = 0;
   private scheduled = false;
 
   constructor(
@@ -36,8 +37,7 @@ export class EventLog {
   append(arrival: Arrival): Promise<boolean> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ arrival, resolve, reject });
-      // Waiting for the end of a long turn of the event loop would leave the database idle.
-      if (this.waiting.length === WORTH_SENDING_AT_ONCE) this.commitWaiting();
+      if (this.waiting.length === EVENTS_TO_COMMIT_AT_ONCE) this.commitWaiting();
       if (this.scheduled) return;
       this.scheduled = true;
       setImmediate(() => {
@@ -48,37 +48,41 @@ export class EventLog {
   }
 
   private commitWaiting(): void {
-    while (this.commits < 2 && this.waiting.length >= (this.commits ? WORTH_A_SECOND_COMMIT : 1)) {
+    while (
+      this.runningCommits < 2 &&
+      this.waiting.length >= (this.runningCommits ? MIN_EVENTS_FOR_SECOND_COMMIT : 1)
+    ) {
       let count = 0;
-      for (let bytes = 0; count < MAX_EVENTS && bytes < MAX_BYTES; count++) {
+      for (let bytes = 0; count < MAX_BATCH_EVENTS && bytes < MAX_BATCH_BYTES; count++) {
         const next = this.waiting[count];
         if (!next) break;
         bytes += next.arrival.body.length;
       }
-      this.commits++;
+      this.runningCommits++;
       void this.commit(this.waiting.splice(0, count)).then(() => {
-        this.commits--;
+        this.runningCommits--;
         this.commitWaiting();
       });
     }
   }
 
-  private async commit(batch: Waiting[]): Promise<void> {
+  private async commit(batch: PendingAppend[]): Promise<void> {
     try {
       const arrivals = batch.map(({ arrival }) => arrival);
       const [appended] = await this.database.call(appendEvents, ...packArrivals(arrivals));
       const stored = new Set(appended?.stored);
-      batch.forEach(({ resolve }, place) => resolve(stored.has(place)));
-      // The answers go out first.
+      batch.forEach(({ resolve }, index) => resolve(stored.has(index)));
+      // The projector is woken a turn later, so that the senders get their answers first.
       const first = appended?.first_work;
       if (first) setImmediate(() => this.workQueue.announce(first));
     } catch (error) {
       if (error instanceof DatabaseUnavailable) {
-        // Those that queued up behind this batch have waited as long, and would fare no better.
+        // The events behind this batch would fail too, so their senders are told now.
         for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
       } else if (batch.length === 1) {
         batch[0]?.reject(error);
       } else {
+        // One event may be the cause, so the batch is halved until that one fails alone.
         await this.commit(batch.slice(0, batch.length >> 1));
         await this.commit(batch.slice(batch.length >> 1));
       }

@@ -37,7 +37,7 @@ export function selectEvents(manager: EntityManager): EventsQuery {
 
 /** Adds a filter to a query of `joinEvents`, and gives the sort order for which an index exists. */
 export function filterEvents(query: EventsQuery, filter: EventFilter): Required<SortOrder> {
-  // Both sides have the time of arrival. Sorting by that of the filtered side lets one index do both.
+  // Both tables have `received_at`. Taking it from the filtered one lets one index filter and sort.
   const side = (filter.status ?? filter.resource_id) ? 's' : 'e';
   applyFilters(query, filter, {
     source: 'e.source = :source',

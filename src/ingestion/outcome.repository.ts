@@ -40,7 +40,7 @@ export class OutcomeRepository {
     await sql.query(RESTORE, [JSON.stringify(outcomes), now]);
   }
 
-  /** Tells the events that wait for a lookup how it went. */
+  /** Gives the result of a lookup to the events that are `pending` on it. */
   async settleWaiting(
     sql: Sql,
     { source, type, id }: LookupTarget & { source: string },

@@ -2,8 +2,8 @@ import { createHmac } from 'node:crypto';
 import type { Fact, Metadata } from '../domain/kinds/fact.js';
 
 /**
- * Facts without their metadata. Where metadata is evidence of which event came first, a tag takes its
- * place, so that no status changes. The tags' key is random and is not kept.
+ * Removes the metadata from facts. Events of one second can be ordered by comparing their metadata with
+ * each other's `previous`, so a keyed hash replaces it there, and that order stays. The key is not kept.
  */
 export function stripFacts(facts: readonly Fact[], key: Buffer): Fact[] {
   const tagged = (metadata: Metadata | undefined): { metadata_tag?: string } => {

@@ -13,7 +13,7 @@ import type { WebhookRequest } from './webhook-request.js';
 /** Records why a request was accepted. Guards run first, so `RefusalFilter` records the others. */
 @Injectable()
 export class ReasonInterceptor implements NestInterceptor<Acknowledgement> {
-  constructor(private readonly reasons: RequestRecorder) {}
+  constructor(private readonly recorder: RequestRecorder) {}
 
   intercept(context: ExecutionContext, next: CallHandler<Acknowledgement>): Observable<unknown> {
     const [request, response] = context.getArgs<[WebhookRequest, Response]>();
@@ -21,7 +21,7 @@ export class ReasonInterceptor implements NestInterceptor<Acknowledgement> {
       .handle()
       .pipe(
         tap(({ reason, details }) =>
-          this.reasons.record(request, { status: response.statusCode, reason, details }),
+          this.recorder.record(request, { status: response.statusCode, reason, details }),
         ),
       );
   }

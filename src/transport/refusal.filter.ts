@@ -7,13 +7,13 @@ import type { WebhookRequest } from './webhook-request.js';
 
 @Catch()
 export class RefusalFilter implements ExceptionFilter {
-  constructor(private readonly reasons: RequestRecorder) {}
+  constructor(private readonly recorder: RequestRecorder) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
     const [request, response] = host.getArgs<[WebhookRequest, Response]>();
     const failure = answerTo(thrown, request);
     sendFailure(request, response, failure);
-    this.reasons.record(request, failure);
+    this.recorder.record(request, failure);
   }
 }
 

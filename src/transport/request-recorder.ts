@@ -29,12 +29,12 @@ export class RequestRecorder {
   }
 
   record(request: WebhookRequest, { status, reason, details, cause, stack }: RequestResult): void {
-    const exchange = requestContext(request);
+    const context = requestContext(request);
     const { source, keyId, arrival } = request.webhook ?? {};
-    const duration = millisecondsSince(exchange);
+    const duration = millisecondsSince(context);
     const line = {
-      request_id: exchange.requestId,
-      trace_id: exchange.traceId,
+      request_id: context.requestId,
+      trace_id: context.traceId,
       source: source?.name ?? excerpt(request.params.source, 60),
       event_id: arrival?.identity.event_id,
       event_type: arrival?.identity.type ?? undefined,
@@ -52,7 +52,7 @@ export class RequestRecorder {
     this.log[status >= 500 ? 'error' : status >= 400 ? 'warn' : 'info'](line, 'webhook');
     this.latency.observe(duration / 1000);
 
-    // A name that a sender made up would grow the metrics without bound.
+    // Unknown sources share one label, or made-up names would grow the metrics without bound.
     const known = source?.name ?? '';
     this.traffic.count(known, reason, status < 400);
     if (status < 400) return;
@@ -61,7 +61,7 @@ export class RequestRecorder {
       reason,
       status_code: status,
       details: excerpt(details ?? ''),
-      request_id: exchange.requestId,
+      request_id: context.requestId,
       address: request.ip === undefined ? null : excerpt(request.ip, 60),
     });
   }

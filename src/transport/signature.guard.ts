@@ -7,12 +7,12 @@ import { Payload } from '../providers/payload.js';
 import { verify } from '../providers/verify.js';
 import type { Webhook, WebhookRequest } from './webhook-request.js';
 
-/** Lets a request through only if a live secret of its source signed its raw bytes, and lately. */
+/** Lets a request through only if one of its source's secrets signed its raw bytes within the tolerance. */
 @Injectable()
 export class SignatureGuard implements CanActivate {
   constructor(
     private readonly sources: Sources,
-    private readonly bodies: BodyReader,
+    private readonly bodyReader: BodyReader,
     private readonly clock: Clock,
   ) {}
 
@@ -21,7 +21,7 @@ export class SignatureGuard implements CanActivate {
     const source = this.sources.named(request.params.source);
     const webhook: Webhook = (request.webhook = { source });
 
-    const payload = new Payload(await this.bodies.read(request, response), request.headers);
+    const payload = new Payload(await this.bodyReader.read(request, response), request.headers);
     webhook.keyId = verify(source, payload, this.clock.seconds());
     webhook.payload = payload;
     return true;

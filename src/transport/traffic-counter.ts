@@ -9,12 +9,13 @@ import { recordTraffic } from './sql/record-traffic.js';
 
 type NewRejection = Omit<RejectionEntity, 'id'>;
 
-interface Tally {
+interface ReasonCount {
   source: string;
   reason: string;
   total: number;
+  /** How many of `total` are in the database already. */
   recorded: number;
-  /** When the latest came, in Unix milliseconds, if they are accepted ones. */
+  /** When the latest accepted request came, in Unix milliseconds. */
   last_ms?: number;
   rejections: NewRejection[];
 }
@@ -25,7 +26,7 @@ export const MAX_REJECTIONS = 100;
 /** Counts requests in memory and adds them to the database now and then, so a flood costs no writes. */
 @Injectable()
 export class TrafficCounter implements OnModuleDestroy {
-  private readonly tallies = new Map<string, Tally>();
+  private readonly counts = new Map<string, ReasonCount>();
   private flushing: Promise<void> = Promise.resolve();
 
   constructor(
@@ -44,12 +45,13 @@ export class TrafficCounter implements OnModuleDestroy {
     ]);
     // A series that starts at zero lets an alert see its first rise.
     for (const source of sources.keys()) {
-      for (const reason of ['queued', 'duplicate', 'invalid_signature']) this.tally(source, reason);
+      for (const reason of ['queued', 'duplicate', 'invalid_signature'])
+        this.countOf(source, reason);
     }
     metrics.onScrape(() => {
       requests.reset();
       duplicates.reset();
-      for (const { source, reason, total } of this.tallies.values()) {
+      for (const { source, reason, total } of this.counts.values()) {
         requests.inc({ source, reason }, total);
         if (reason === 'duplicate') duplicates.inc({ source }, total);
       }
@@ -58,13 +60,13 @@ export class TrafficCounter implements OnModuleDestroy {
   }
 
   count(source: string, reason: string, accepted: boolean): void {
-    const tally = this.tally(source, reason);
-    tally.total++;
-    if (accepted) tally.last_ms = this.clock.now();
+    const count = this.countOf(source, reason);
+    count.total++;
+    if (accepted) count.last_ms = this.clock.now();
   }
 
   noteRejection(rejection: Omit<NewRejection, 'received_at'>): void {
-    const { rejections } = this.tally(rejection.source, rejection.reason);
+    const { rejections } = this.countOf(rejection.source, rejection.reason);
     if (rejections.push({ ...rejection, received_at: this.clock.iso() }) > MAX_REJECTIONS) {
       rejections.shift();
     }
@@ -81,36 +83,38 @@ export class TrafficCounter implements OnModuleDestroy {
   }
 
   private async write(): Promise<void> {
-    const news = [...this.tallies.values()]
+    const unrecorded = [...this.counts.values()]
       .filter(({ total, recorded }) => total > recorded)
-      .map((tally) => ({ tally, total: tally.total, rejections: [...tally.rejections] }));
-    if (news.length === 0) return;
+      .map((count) => ({ count, total: count.total, rejections: [...countOf.rejections] }));
+    if (unrecorded.length === 0) return;
 
-    const counts = news.map(({ tally: { source, reason, recorded, last_ms }, total }) => ({
-      source,
-      reason,
-      requests: total - recorded,
-      last_ms,
-    }));
-    const rejected = JSON.stringify(news.flatMap(({ rejections }) => rejections));
+    const increments = unrecorded.map(
+      ({ count: { source, reason, recorded, last_ms }, total }) => ({
+        source,
+        reason,
+        requests: total - recorded,
+        last_ms,
+      }),
+    );
+    const rejected = JSON.stringify(unrecorded.flatMap(({ rejections }) => rejections));
     await this.database.call(
       recordTraffic,
-      JSON.stringify(counts),
+      JSON.stringify(increments),
       rejected,
       this.clock.iso(),
       MAX_REJECTIONS,
     );
-    for (const { tally, total, rejections } of news) {
-      tally.recorded = total;
-      tally.rejections = tally.rejections.filter((rejection) => !rejections.includes(rejection));
+    for (const { count, total, rejections } of unrecorded) {
+      count.recorded = total;
+      count.rejections = count.rejections.filter((rejection) => !rejections.includes(rejection));
     }
   }
 
-  private tally(source: string, reason: string): Tally {
+  private countOf(source: string, reason: string): ReasonCount {
     const key = `${source} ${reason}`;
-    let tally = this.tallies.get(key);
-    if (!tally)
-      this.tallies.set(key, (tally = { source, reason, total: 0, recorded: 0, rejections: [] }));
-    return tally;
+    let count = this.counts.get(key);
+    if (!count)
+      this.counts.set(key, (count = { source, reason, total: 0, recorded: 0, rejections: [] }));
+    return count;
   }
 }

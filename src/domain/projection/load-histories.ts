@@ -5,23 +5,23 @@ import type { LoadedResource } from '../resolve/loaded-resource.js';
 import { resolve } from '../resolve/resolve.js';
 import { HISTORY_PAGE, readHistory } from './sql/read-history.js';
 
-/** Gives ledgers all the facts of their resources. A long history is never in memory at once. */
+/** Loads all events of some resources. A long history is cut down to its basis page by page. */
 export async function loadHistories(
   sql: Sql,
   keys: readonly ResourceKey[],
-  ledgerOf: (key: ResourceKey) => LoadedResource,
+  resourceOf: (key: ResourceKey) => LoadedResource,
 ): Promise<void> {
-  for (const key of keys) ledgerOf(key).events = [];
+  for (const key of keys) resourceOf(key).events = [];
   let wanted: readonly (ResourceKey & { after?: string })[] = keys;
   while (wanted.length > 0) {
     const unfinished = [];
     for (const row of await sql.call(readHistory, JSON.stringify(wanted))) {
-      const ledger = ledgerOf(row);
+      const resource = resourceOf(row);
       const page = JSON.parse(row.events ?? '[]') as EventFacts[];
-      ledger.events.push(...page);
+      resource.events.push(...page);
       if (page.length < HISTORY_PAGE) continue;
-      ledger.events = resolve(row.kind, ledger.events).basis;
-      unfinished.push({ ...ledger.key, after: page.at(-1)?.seq });
+      resource.events = resolve(row.kind, resource.events).basis;
+      unfinished.push({ ...resource.key, after: page.at(-1)?.seq });
     }
     wanted = unfinished;
   }

@@ -7,7 +7,7 @@ import { loadHistories } from './load-histories.js';
 import { lockResources } from './sql/lock-resources.js';
 import { saveResources } from './sql/save-resources.js';
 
-/** How a stored row differs from what its ledger now holds. */
+/** How a stored row differs from the resource as it has been resolved. */
 export interface Difference {
   key: ResourceKey;
   stored?: Resource;
@@ -15,24 +15,24 @@ export interface Difference {
   changes: Changes;
 }
 
-interface Opened {
-  ledger: LoadedResource;
+interface OpenResource {
+  loaded: LoadedResource;
   stored?: Resource;
   storedBasis: EventFacts[];
 }
 
 /** The resources that one transaction works on. They stay locked until it ends. */
 export class LockedResources {
-  private readonly opened = new Map<string, Opened>();
+  private readonly opened = new Map<string, OpenResource>();
 
   constructor(private readonly sql: Sql) {}
 
-  /** Call it once for the other kinds and then once for the orders: that is the order of locks. */
+  /** Locks and loads resources. To avoid deadlocks, call it once for all but the orders, then once for them. */
   async open(keys: readonly ResourceKey[], events: 'basis' | 'all'): Promise<void> {
     const distinct = new Map(keys.map((key) => [keyText(key), key]));
     if (distinct.size === 0) return;
     for (const [text, key] of distinct) {
-      this.opened.set(text, { ledger: new LoadedResource(key), storedBasis: [] });
+      this.opened.set(text, { loaded: new LoadedResource(key), storedBasis: [] });
     }
 
     const list = JSON.stringify([...distinct.values()]);
@@ -42,40 +42,40 @@ export class LockedResources {
         continue;
       }
       if (row.events === null) {
-        this.of({ kind: 'order', source: '', id: row.order_id ?? '' }).track(row, row);
+        this.of({ kind: 'order', source: '', id: row.order_id ?? '' }).setMember(row, row);
         continue;
       }
       const opened = this.find(row);
-      opened.stored = opened.ledger.resource = row;
+      opened.stored = opened.loaded.resource = row;
       opened.storedBasis = JSON.parse(row.events) as EventFacts[];
-      opened.ledger.events = [...opened.storedBasis];
+      opened.loaded.events = [...opened.storedBasis];
     }
     if (events === 'all') await loadHistories(this.sql, [...distinct.values()], (k) => this.of(k));
   }
 
   of(key: ResourceKey): LoadedResource {
-    return this.find(key).ledger;
+    return this.find(key).loaded;
   }
 
   differences(): Difference[] {
     return [...this.opened.values()].flatMap((opened) => differenceOf(opened) ?? []);
   }
 
-  /** Writes the rows that differ, or whose basis lacks an event that matters. */
+  /** Writes the rows that have changed, and those whose basis has gained an event. */
   async save(): Promise<void> {
     const saved: (Resource & { basis: string[] })[] = [];
     const gone: ResourceKey[] = [];
     for (const opened of this.opened.values()) {
-      const { ledger, stored, storedBasis } = opened;
-      if (!ledger.resource) {
-        if (stored) gone.push(ledger.key);
+      const { loaded, stored, storedBasis } = opened;
+      if (!loaded.resource) {
+        if (stored) gone.push(loaded.key);
         continue;
       }
-      const basis = ledger.events.map(({ seq }) => seq);
+      const basis = loaded.events.map(({ seq }) => seq);
       const known = new Set(storedBasis.map(({ seq }) => seq));
       const grown = basis.some((seq) => !known.has(seq));
-      const revised = ledger.resource.revision !== stored?.revision;
-      if (grown || revised || differenceOf(opened)) saved.push({ basis, ...ledger.resource });
+      const revised = loaded.resource.revision !== stored?.revision;
+      if (grown || revised || differenceOf(opened)) saved.push({ basis, ...loaded.resource });
     }
     if (saved.length + gone.length === 0) return;
     await this.sql.call(
@@ -85,14 +85,14 @@ export class LockedResources {
     );
   }
 
-  private find(key: ResourceKey): Opened {
+  private find(key: ResourceKey): OpenResource {
     const opened = this.opened.get(keyText(key));
     if (!opened) throw new Error(`${keyText(key)} has not been opened`);
     return opened;
   }
 }
 
-function differenceOf({ ledger: { key, resource }, stored }: Opened): Difference | undefined {
+function differenceOf({ loaded: { key, resource }, stored }: OpenResource): Difference | undefined {
   const changes = differences(stored, resource, [
     ...COMPARED_FIELDS[key.kind],
     ...UNCOMPARED_FIELDS,

@@ -4,23 +4,23 @@ import type { Instant } from '../../platform/values/instant.js';
 import { UNCOMPARED_FIELDS } from '../kinds/changes.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import { type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
-import type { Step } from '../resolve/loaded-resource.js';
+import type { Transition } from '../resolve/loaded-resource.js';
 import { type Difference, LockedResources } from './locked-resources.js';
 
 /** One rise of a resource's revision. */
 export interface Change {
   before?: Resource;
   after: Resource;
-  /** It writes messages. */
+  /** Whether it writes messages. */
   notify: boolean;
 }
 
-interface Turn {
+interface EventInBatch {
   key: ResourceKey;
   event: EventFacts;
   notify: boolean;
-  step?: Step;
-  orderStep?: Step;
+  transition?: Transition;
+  orderTransition?: Transition;
 }
 
 /** One transaction's work on resources. Call `apply` or `restate` once, then `save`. */
@@ -28,56 +28,57 @@ export class ResourceBatch {
   /** The events that `apply` was given. */
   readonly events: WorkItem[] = [];
   readonly changes: Change[] = [];
-  /** The last state of each resource that nothing tells of any longer, where that writes a message. */
+  /** The last state of each resource that was deleted, if its deletion writes a message. */
   readonly removals: Resource[] = [];
-  private readonly ledgers: LockedResources;
+  private readonly resources: LockedResources;
 
   constructor(
     sql: Sql,
     private readonly now: Instant,
   ) {
-    this.ledgers = new LockedResources(sql);
+    this.resources = new LockedResources(sql);
   }
 
   /** Takes events one by one, so that a batch makes the same changes as its events would alone. */
   async apply(batch: readonly WorkItem[]): Promise<Outcome[]> {
     this.events.push(...batch);
-    const turns = new Map<WorkItem, Turn>();
+    const inBatch = new Map<WorkItem, EventInBatch>();
     for (const work of batch) {
       const { seq, source, event_id, kind, resource_id, facts, notify } = work;
       if (work.status || !kind || resource_id === null || !facts) continue;
       const event = { seq, source, event_id, facts: JSON.parse(facts) as Fact[] };
-      turns.set(work, { key: resourceKey(kind, source, resource_id), event, notify });
+      inBatch.set(work, { key: resourceKey(kind, source, resource_id), event, notify });
     }
-    const all = [...turns.values()];
+    const all = [...inBatch.values()];
 
     const others = all.filter(({ key }) => key.kind !== 'order');
-    await this.ledgers.open(
+    await this.resources.open(
       others.map(({ key }) => key),
       'basis',
     );
-    for (const turn of others) turn.step = this.settle(turn.key, turn.notify, turn.event);
+    for (const item of others)
+      item.transition = this.resolveAgain(item.key, item.notify, item.event);
 
-    await this.ledgers.open(
-      all.flatMap(({ key, step }) => (step ? ordersOf(step) : key)),
+    await this.resources.open(
+      all.flatMap(({ key, transition }) => (transition ? ordersOf(transition) : key)),
       'basis',
     );
-    for (const turn of all) {
-      if (!turn.step) {
-        turn.step = this.settle(turn.key, turn.notify, turn.event);
+    for (const item of all) {
+      if (!item.transition) {
+        item.transition = this.resolveAgain(item.key, item.notify, item.event);
         continue;
       }
-      for (const order of ordersOf(turn.step)) {
-        this.ledgers.of(order).track(turn.key, turn.step.after);
-        turn.orderStep = this.settle(order, turn.notify);
+      for (const order of ordersOf(item.transition)) {
+        this.resources.of(order).setMember(item.key, item.transition.after);
+        item.orderTransition = this.resolveAgain(order, item.notify);
       }
     }
 
     return batch.map((work) => {
       const { seq, status, reason, details } = work;
-      const turn = turns.get(work);
-      return turn?.step
-        ? outcomeOf(turn, turn.step)
+      const item = inBatch.get(work);
+      return item?.transition
+        ? outcomeOf(item, item.transition)
         : { seq, status: status ?? 'ignored', reason, details };
     });
   }
@@ -85,51 +86,55 @@ export class ResourceBatch {
   /** Resolves resources, and the orders they name, from all their facts. Gives the rows that differ. */
   async restate(keys: readonly ResourceKey[], notify: boolean): Promise<Difference[]> {
     const others = keys.filter(({ kind }) => kind !== 'order');
-    await this.ledgers.open(others, 'all');
-    const steps = others.map((key) => ({ key, step: this.settle(key, notify) }));
+    await this.resources.open(others, 'all');
+    const transitions = others.map((key) => ({ key, transition: this.resolveAgain(key, notify) }));
 
     const orders = [
       ...keys.filter(({ kind }) => kind === 'order'),
-      ...steps.flatMap(({ step }) => ordersOf(step)),
+      ...transitions.flatMap(({ transition }) => ordersOf(transition)),
     ];
-    await this.ledgers.open(orders, 'all');
-    for (const { key, step } of steps) {
-      for (const order of ordersOf(step)) this.ledgers.of(order).track(key, step.after);
+    await this.resources.open(orders, 'all');
+    for (const { key, transition } of transitions) {
+      for (const order of ordersOf(transition))
+        this.resources.of(order).setMember(key, transition.after);
     }
-    for (const order of orders) this.settle(order, notify);
-    return this.ledgers.differences();
+    for (const order of orders) this.resolveAgain(order, notify);
+    return this.resources.differences();
   }
 
   save(): Promise<void> {
-    return this.ledgers.save();
+    return this.resources.save();
   }
 
-  private settle(key: ResourceKey, notify: boolean, event?: EventFacts): Step {
-    const step = this.ledgers.of(key).settle(this.now, event);
-    const { before, after, changes } = step;
+  private resolveAgain(key: ResourceKey, notify: boolean, event?: EventFacts): Transition {
+    const transition = this.resources.of(key).resolveAgain(this.now, event);
+    const { before, after, changes } = transition;
     if (changes && after) this.changes.push({ before, after, notify });
     if (before && !after && notify) this.removals.push(before);
-    return step;
+    return transition;
   }
 }
 
-/** The orders that a step on a payment or invoice bears on: the one it left, then the one it names. */
-function ordersOf({ before, after, changes }: Step): ResourceKey[] {
+/** The orders that a change to a payment or invoice affects: the one it left, then the one it names. */
+function ordersOf({ before, after, changes }: Transition): ResourceKey[] {
   const untouched = !changes && UNCOMPARED_FIELDS.every((name) => before?.[name] === after?.[name]);
   if (untouched || !(before?.order_id ?? after?.order_id)) return [];
   const ids = new Set([before?.order_id, after?.order_id]);
   return [...ids].flatMap((id) => (id ? resourceKey('order', '', id) : []));
 }
 
-function outcomeOf({ event, orderStep }: Turn, { changes, newest }: Step): Outcome {
+function outcomeOf(
+  { event, orderTransition }: EventInBatch,
+  { changes, newest }: Transition,
+): Outcome {
   const older = !newest.includes(event);
-  const onlyDoubt = changes?.ambiguous !== undefined && Object.keys(changes).length === 1;
-  const stale = older && !onlyDoubt;
+  const onlyAmbiguity = changes?.ambiguous !== undefined && Object.keys(changes).length === 1;
+  const stale = older && !onlyAmbiguity;
   return {
     seq: event.seq,
     status: stale ? 'stale' : changes ? 'applied' : 'unchanged',
     reason: stale && changes ? 'backfill' : undefined,
     changes: changes && JSON.stringify(changes),
-    order_changes: orderStep?.changes && JSON.stringify(orderStep.changes),
+    order_changes: orderTransition?.changes && JSON.stringify(orderTransition.changes),
   };
 }

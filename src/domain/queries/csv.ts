@@ -8,9 +8,12 @@ import { type Kind, KINDS } from '../kinds/kinds.js';
 import { type Resource, SHOWN_FIELDS } from '../kinds/resource.js';
 
 /** Excel spills the rest of a longer cell into the rows below. */
-const LONGEST_CELL = 32_767;
+const MAX_CELL_LENGTH = 32_767;
 
-/** An apostrophe is among them, so that dropping the first one always gives the text back. */
+/**
+ * Text that a spreadsheet would run as a formula. A leading apostrophe is escaped too, so that removing
+ * one apostrophe always gives the original text.
+ */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r'])/;
 const SAFE_INTEGER = /^(0|[1-9]\d{0,10})$/;
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
@@ -18,14 +21,14 @@ const NUMBER_OR_DATE = new RegExp(
   String.raw`^(?=.*\d)[\d\s.,:/$%()-]*(e[+-]?|t|[ap]m|${MONTH})?[\d\s.,:/%-]*$|^(true|false)$`,
   'i',
 );
-const LONGEST_NUMBER = 320;
+const MAX_NUMBER_LENGTH = 320;
 
 /** A sender's text, behind an apostrophe if a spreadsheet would run it or turn it into a value. */
 export function asText(text: string): string {
   const converted =
-    text.length <= LONGEST_NUMBER && !SAFE_INTEGER.test(text) && NUMBER_OR_DATE.test(text);
+    text.length <= MAX_NUMBER_LENGTH && !SAFE_INTEGER.test(text) && NUMBER_OR_DATE.test(text);
   const cell = converted || FORMULA.test(text) ? `'${text}` : text;
-  return cell.length > LONGEST_CELL ? `${cell.slice(0, LONGEST_CELL - 1)}…` : cell;
+  return cell.length > MAX_CELL_LENGTH ? `${cell.slice(0, MAX_CELL_LENGTH - 1)}…` : cell;
 }
 
 /** These are written by Tangguh in a fixed form. All other types can hold a sender's text. */

@@ -1,10 +1,13 @@
 import type { Fact, Fields } from '../kinds/fact.js';
 
-/** Evidence is weighed among at most this many facts of one time, since the cost is cubic. */
+// Stripe dates events in whole seconds, but an update lists the values that it replaced (`previous`).
+// That is evidence of the order of events within one second.
+
+/** A moment with more such facts is sorted without their evidence, whose cost is cubic. */
 export const MAX_WITH_EVIDENCE = 30;
 
-export interface Standing {
-  /** How many facts came after this one, and not before it as well. */
+export interface EvidenceRank {
+  /** How many facts the evidence puts after this one, leaving out those that it also puts before it. */
   followers: number;
   /** The evidence puts it both before and after another. */
   circular: boolean;
@@ -20,13 +23,12 @@ function follows(later: Fact, earlier: Fact): boolean {
 }
 
 /**
- * Weighs what facts of one time say they replaced, transitively.
+ * Ranks the facts of one moment by the transitive closure of "replaced the values of".
  *
- * A fact is lower for each that follows it. Counting the other way, higher for each that it follows,
- * would put an update to `open` above the `paid` event of the same second, which names nothing it
- * replaced.
+ * The fewer facts follow one, the higher it ranks. Ranking by how many facts it follows would be wrong:
+ * a `paid` event has no `previous`, so an update to `open` in the same second would outrank it.
  */
-export function weighEvidence(facts: readonly Fact[]): Standing[] {
+export function weighEvidence(facts: readonly Fact[]): EvidenceRank[] {
   // Bit `b` of `after[a]` says that fact `b` came after fact `a`.
   const after = facts.map((earlier) =>
     facts.reduce((bits, later, b) => (follows(later, earlier) ? bits | (1 << b) : bits), 0),

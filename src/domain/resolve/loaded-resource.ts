@@ -4,12 +4,12 @@ import type { EventFacts } from '../kinds/fact.js';
 import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
 import { resolve } from './resolve.js';
 
-/** What one step did to a resource. */
-export interface Step {
+/** What resolving a resource again did to it. */
+export interface Transition {
   before?: Resource;
-  /** Absent when nothing tells of the resource any longer. */
+  /** Absent if the resource no longer exists, as no event is about it and no member names it. */
   after?: Resource;
-  /** Absent when the step is no change. */
+  /** Absent if nothing that users see has changed. */
   changes?: Changes;
   /** The events that are not older than the state. */
   newest: EventFacts[];
@@ -27,14 +27,14 @@ export class LoadedResource {
     public events: EventFacts[] = [],
   ) {}
 
-  /** For an order: notes that a payment or invoice now is `member`, which may name another order. */
-  track(key: ResourceKey, member: Resource | undefined): void {
+  /** For an order: adds or updates a payment or invoice, or removes it if it names another order now. */
+  setMember(key: ResourceKey, member: Resource | undefined): void {
     if (member?.order_id === this.key.id) this.members.set(keyText(key), member);
     else this.members.delete(keyText(key));
   }
 
   /** Resolves again, with one more event if there is one. */
-  settle(now: Instant, event?: EventFacts): Step {
+  resolveAgain(now: Instant, event?: EventFacts): Transition {
     if (event) this.events.push(event);
     const { kind, source, id } = this.key;
     const { state, basis, newest } = resolve(kind, this.events, [...this.members.values()]);

@@ -19,7 +19,7 @@ function received({ kind, status, amount, amount_paid }: Resource): Decimal | un
   return amount_paid !== null && isPositive(amount_paid) ? amount_paid : undefined;
 }
 
-/** A source's payments and invoices tell of the same money, and so may the shop's own invoices. */
+/** A source's invoices report the same money as its payments, so the larger sum counts. So may the shop's. */
 function totalReceived(payers: readonly Resource[]): Decimal {
   const total = (which: (payer: Resource) => boolean): Decimal =>
     sum(payers.filter(which).map(received));

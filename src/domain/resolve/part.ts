@@ -2,34 +2,34 @@ import type { EventFacts, Fact, Fields } from '../kinds/fact.js';
 import { descriptorOf, type Kind } from '../kinds/kinds.js';
 import type { Role } from '../kinds/payment.js';
 import { MAX_WITH_EVIDENCE } from './evidence.js';
-import { compareProgress, type Entry, groupIntoMoments, sortMoment } from './sort-key.js';
-import { Stated } from './stated.js';
+import { compareProgress, type RankedFact, groupIntoMoments, sortMoment } from './sort-key.js';
+import { StatedValues } from './stated.js';
 
 /** One part of a resource, resolved. Most resources have only the one with no role. */
 export interface Part {
   role?: Role;
   fields: Fields;
   metadata: Map<string, string>;
-  top: Entry;
+  top: RankedFact;
   ambiguous: boolean;
   /** The events that are not older than the part's state. */
   newest: EventFacts[];
-  /** The events that can still matter, whatever others come. */
+  /** The events that can still affect the state, whichever events arrive later. */
   basis: EventFacts[];
 }
 
 /** Each field takes its value from the highest fact that states it. */
-export function resolvePart(kind: Kind, entries: Entry[]): Part {
+export function resolvePart(kind: Kind, entries: RankedFact[]): Part {
   const moments = groupIntoMoments(entries);
-  const highest = sortMoment(moments[0] as Entry[]);
-  const top = highest[0] as Entry;
+  const highest = sortMoment(moments[0] as RankedFact[]);
+  const top = highest[0] as RankedFact;
   const tied = highest.filter((entry) => compareProgress(entry, top) === 0);
-  const dissenters = highest.length === 1 ? [] : dissent(kind, highest, tied);
+  const conflicts = highest.length === 1 ? [] : findConflicts(kind, highest, tied);
 
-  const stated = new Stated();
-  const basis = [top.event, ...dissenters.map(({ event }) => event)];
+  const stated = new StatedValues();
+  const basis = [top.event, ...conflicts.map(({ event }) => event)];
   for (const all of moments) {
-    // A fact with nothing left to say gives no evidence either, so that it can be forgotten.
+    // A fact whose fields are all overridden is left out of the evidence too, so it can leave the basis.
     const moment = all === highest ? all : sortMoment(all.filter(({ fact }) => stated.lacks(fact)));
     for (const { fact, event } of moment) {
       if (!stated.lacks(fact)) continue;
@@ -44,39 +44,41 @@ export function resolvePart(kind: Kind, entries: Entry[]): Part {
     fields: stated.fields,
     metadata: stated.metadata,
     top,
-    ambiguous: top.circular || dissenters.length > 0,
+    ambiguous: top.circular || conflicts.length > 0,
     newest: tied.map(({ event }) => event),
     basis,
   };
 }
 
 /**
- * Evidence that is still to come can reorder a moment, unless it has too many facts to be weighed.
- * Facts that state the same names drop out together, so enough of each sort are kept to show that.
+ * The facts of a moment that must stay in the basis, because a later event's evidence could reorder
+ * them. A moment with too many facts is sorted without evidence, and must stay too large for that. Facts
+ * that state the same fields are overridden together, so one more than the limit is kept of each such set.
  */
-function reorderable(moment: Entry[]): Entry[] {
+function reorderable(moment: RankedFact[]): RankedFact[] {
   if (!moment.some(({ fact }) => fact.previous)) return [];
   if (moment.length <= MAX_WITH_EVIDENCE) return moment;
   const seen = new Map<string, number>();
   return moment.filter(({ fact }) => {
     if (!fact.previous) return true;
-    const sort = String(statements(fact).map(([name]) => name));
-    seen.set(sort, (seen.get(sort) ?? 0) + 1);
-    return (seen.get(sort) ?? 0) <= MAX_WITH_EVIDENCE + 1;
+    const fieldSet = String(statements(fact).map(([name]) => name));
+    seen.set(fieldSet, (seen.get(fieldSet) ?? 0) + 1);
+    return (seen.get(fieldSet) ?? 0) <= MAX_WITH_EVIDENCE + 1;
   });
 }
 
-/** Highest entries that disagree, with nothing from the sender to say which is right. */
-function dissent(kind: Kind, highest: Entry[], tied: Entry[]): Entry[] {
-  const top = highest[0] as Entry;
+/** Finds a fact that contradicts the highest one, while nothing from the sender says which is newer. */
+function findConflicts(kind: Kind, highest: RankedFact[], tied: RankedFact[]): RankedFact[] {
+  const top = highest[0] as RankedFact;
   if (descriptorOf(kind).statusesCycle) {
-    const rival = highest.find(
-      ({ followers, place }) => followers === top.followers && place !== -1 && place !== top.place,
+    const other = highest.find(
+      ({ followers, statusRank }) =>
+        followers === top.followers && statusRank !== -1 && statusRank !== top.statusRank,
     );
-    if (rival) return [rival];
+    if (other) return [other];
   }
   const stated = new Map<string, unknown>();
-  const rival = tied.find(
+  const other = tied.find(
     ({ fact }) =>
       fact.fetched === top.fact.fetched &&
       statements(fact).some(([name, value]) => {
@@ -84,7 +86,7 @@ function dissent(kind: Kind, highest: Entry[], tied: Entry[]): Entry[] {
         return stated.get(name) !== value;
       }),
   );
-  return rival ? [rival] : [];
+  return other ? [other] : [];
 }
 
 function statements({ fields, metadata, mergeMetadata }: Fact): [string, unknown][] {

@@ -11,8 +11,8 @@ export function wasCaptured(status: string | null | undefined): boolean {
   return CAPTURED.has(status ?? '');
 }
 
-/** The status and amounts that a payment's parts add up to. `described` is what they say otherwise. */
-export function addUpPayment(parts: readonly Part[], described: Fields): Fields {
+/** Works out a payment's status and amounts from its parts. `merged` has the fallback for each field. */
+export function addUpPayment(parts: readonly Part[], merged: Fields): Fields {
   const withStatus = (role: string, status: string): Part[] =>
     parts.filter((part) => part.role === role && part.fields.status === status);
   const payers = parts.filter(({ role }) => role !== 'refund' && role !== 'dispute');
@@ -23,7 +23,7 @@ export function addUpPayment(parts: readonly Part[], described: Fields): Fields 
   const amounts = captured
     .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
     .map(({ fields }) => fields.amount);
-  const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? described.amount);
+  const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? merged.amount);
 
   let refunded = refundedOf(parts, captured.length > 0 ? captured : payers);
   if (lead.status === 'refunded' && !isPositive(refunded)) refunded = amount ?? undefined;
@@ -43,12 +43,12 @@ export function addUpPayment(parts: readonly Part[], described: Fields): Fields 
     provider_status: lead.provider_status ?? null,
     amount,
     amount_refunded: refunded,
-    method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? described.method,
+    method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? merged.method,
     paid_at: captured.find(({ fields }) => fields.paid_at)?.fields.paid_at ?? lead.paid_at,
   };
 }
 
-/** The part that tells the status while nothing is captured: the latest of those that count most. */
+/** Picks the part whose status the payment shows while nothing is captured: by weight, then by time. */
 function latestTry(payers: readonly Part[]): Part | undefined {
   const anyAlive = payers.some(
     ({ role, fields }) => role === 'charge' && fields.status !== 'failed',
@@ -57,15 +57,15 @@ function latestTry(payers: readonly Part[]): Part | undefined {
     if (status == null) return 0;
     // A canceled payment is over, whatever is said of its parts afterwards.
     if (!role) return status === 'canceled' ? 3 : 2;
-    // A session that waits cannot tell an authorization or a decline from no try at all.
+    // A session stays `pending` through authorizations and declines, so the other parts know more.
     if (role === 'session') return status === 'pending' ? 1 : 2;
-    // A failed charge may be long past when it is fetched, or when another is alive.
+    // A failed charge may be an old attempt, if a lookup found it or another charge has not failed.
     return status === 'failed' && (anyAlive || top.fact.fetched) ? 1 : 2;
   };
   return payers.toSorted(
     (a, b) =>
       weight(b) - weight(a) ||
       compareInstants(b.top.fact.time, a.top.fact.time) ||
-      b.top.place - a.top.place,
+      b.top.statusRank - a.top.statusRank,
   )[0];
 }

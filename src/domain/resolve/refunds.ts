@@ -22,7 +22,7 @@ export function refundedOf(parts: readonly Part[], payers: readonly Part[]): Dec
     .map(({ fields }) => fields.amount);
   if (totals.length + amounts.length === 0) return undefined;
 
-  // The release of what was never captured can come as one more refund.
+  // After a partial capture, Stripe may list the uncaptured rest as a refund. No money went back.
   const released = largest(parts.map(({ fields }) => fields.amount_released));
   const isListed = amounts.some((amount) => compareDecimals(amount, released) === 0);
   return largest([...totals, less(sum(amounts), isListed ? released : '0')]);

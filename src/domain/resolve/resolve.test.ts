@@ -81,9 +81,9 @@ describe.each(KINDS)('the state of a %s', (kind) => {
     async (most) => {
       await fc.assert(
         fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
-          const ledger = new LoadedResource({ kind, source: 's', id: '1' });
-          for (const event of arrivals) ledger.settle(NOW, event);
-          expect(ledger.resource).toMatchObject(resolve(kind, events).state!);
+          const loaded = new LoadedResource({ kind, source: 's', id: '1' });
+          for (const event of arrivals) loaded.resolveAgain(NOW, event);
+          expect(loaded.resource).toMatchObject(resolve(kind, events).state!);
         }),
         { ...RUNS, numRuns: most > 9 ? 40 : RUNS.numRuns },
       );
@@ -111,20 +111,20 @@ test('an order is the same in any order of its payments and invoices, and with s
 
       // An order is told of a member again each time that the member changes.
       const order = new LoadedResource({ kind: 'order', source: '', id: '1' }, undefined, events);
-      for (const one of arrivals) order.track(one, one);
-      expect(order.settle(NOW).after).toMatchObject(expected.state!);
+      for (const one of arrivals) order.setMember(one, one);
+      expect(order.resolveAgain(NOW).after).toMatchObject(expected.state!);
     }),
     RUNS,
   );
 });
 
 test('a long history keeps a short basis', () => {
-  const ledger = new LoadedResource({ kind: 'subscription', source: 's', id: '1' });
+  const loaded = new LoadedResource({ kind: 'subscription', source: 's', id: '1' });
   for (let n = 0; n < 1000; n++) {
     const fields = { status: n % 2 ? 'active' : 'past_due', customer_id: n ? undefined : 'c1' };
     const facts = [{ version: `${n}`, fields }];
-    ledger.settle(NOW, { seq: `${n}`, source: 's', event_id: `e${n}`, facts });
+    loaded.resolveAgain(NOW, { seq: `${n}`, source: 's', event_id: `e${n}`, facts });
   }
-  expect(ledger.events.map(({ seq }) => seq)).toEqual(['999', '0']);
-  expect(ledger.resource).toMatchObject({ status: 'active', customer_id: 'c1', revision: 1000 });
+  expect(loaded.events.map(({ seq }) => seq)).toEqual(['999', '0']);
+  expect(loaded.resource).toMatchObject({ status: 'active', customer_id: 'c1', revision: 1000 });
 });

@@ -10,7 +10,7 @@ import { rollUp } from './order.js';
 import { type Part, resolvePart } from './part.js';
 import { addUpPayment } from './payment.js';
 import { refundedOf } from './refunds.js';
-import { compareIdentities, entriesByPart, type Entry } from './sort-key.js';
+import { compareIdentities, factsByPart, type RankedFact } from './sort-key.js';
 
 const FIELD_NAMES = Object.keys(ALL_FIELDS) as (keyof AllFields)[];
 const AMOUNT_FIELDS = FIELD_NAMES.filter(
@@ -30,11 +30,11 @@ const EMPTY_STATE = {
 } as State;
 
 export interface Resolution {
-  /** Absent when nothing tells of the resource. */
+  /** Absent if the resource has no events and no members. */
   state?: State;
   /** The events that are not older than the state. */
   newest: EventFacts[];
-  /** The events that can still matter. Resolving them with any later ones equals resolving all. */
+  /** The events that can still affect the state. Later projections load only these. */
   basis: EventFacts[];
 }
 
@@ -48,12 +48,12 @@ export function resolve(
   members: readonly Resource[] = [],
 ): Resolution {
   const parts: Part[] = [];
-  for (const entries of entriesByPart(kind, withoutRepeats(events)).values())
+  for (const entries of factsByPart(kind, withoutRepeats(events)).values())
     parts.push(resolvePart(kind, entries));
   if (parts.length === 0 && members.length === 0) return { newest: [], basis: [] };
   parts.sort(byAuthority);
 
-  let fields = describe(parts);
+  let fields = mergeParts(parts);
   if (kind === 'payment') fields = { ...fields, ...addUpPayment(parts, fields) };
   if (kind === 'invoice' && parts.some(({ role }) => role === 'refund')) {
     fields = { ...fields, amount_refunded: refundedOf(parts, []) };
@@ -85,26 +85,27 @@ function byAuthority(a: Part, b: Part): number {
   return rank(a) - rank(b) || compareText(a.top.fact.part?.id, b.top.fact.part?.id);
 }
 
-/** Each field from the first part that has a value. A refund's status and amount are its own. */
-function describe(parts: readonly Part[]): Fields {
+/** Takes each field from the first part that has it. Refunds and disputes give only a currency. */
+function mergeParts(parts: readonly Part[]): Fields {
   if (parts.length === 1 && parts[0] && !parts[0].role) return parts[0].fields;
   const described: Record<string, unknown> = {};
   for (const { role, fields } of parts) {
     const { currency, default_currency } = fields;
-    const lent = role === 'refund' || role === 'dispute' ? { currency, default_currency } : fields;
-    for (const [name, value] of Object.entries(lent)) described[name] ??= value;
+    const shared =
+      role === 'refund' || role === 'dispute' ? { currency, default_currency } : fields;
+    for (const [name, value] of Object.entries(shared)) described[name] ??= value;
   }
   return described;
 }
 
 function stateOf(fields: Fields, parts: readonly Part[]): State {
-  let top: Entry | undefined;
-  for (const { top: rival } of parts) {
+  let top: RankedFact | undefined;
+  for (const { top: other } of parts) {
     if (
       !top ||
-      (compareInstants(rival.fact.time, top.fact.time) || compareIdentities(rival, top)) > 0
+      (compareInstants(other.fact.time, top.fact.time) || compareIdentities(other, top)) > 0
     ) {
-      top = rival;
+      top = other;
     }
   }
 

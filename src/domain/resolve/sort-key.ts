@@ -4,23 +4,23 @@ import { compareText } from '../../platform/values/text.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import { type Kind, statusesOf } from '../kinds/kinds.js';
 import { PAYMENT_STATUSES } from '../kinds/order.js';
-import { MAX_WITH_EVIDENCE, type Standing, weighEvidence } from './evidence.js';
+import { MAX_WITH_EVIDENCE, type EvidenceRank, weighEvidence } from './evidence.js';
 
-/** A fact with what it is sorted by. */
-export interface Entry extends Standing {
+/** A fact, with its event and the values that it is sorted by. */
+export interface RankedFact extends EvidenceRank {
   fact: Fact;
   event: EventFacts;
-  /** Its status's place in the list of its kind. */
-  place: number;
+  /** The index of its status in its kind's list, or -1 if it states none. */
+  statusRank: number;
 }
 
 /** The entries of each part of a resource. The resource's own are under the empty key. */
-export function entriesByPart(kind: Kind, events: readonly EventFacts[]): Map<string, Entry[]> {
-  const parts = new Map<string, Entry[]>();
+export function factsByPart(kind: Kind, events: readonly EventFacts[]): Map<string, RankedFact[]> {
+  const parts = new Map<string, RankedFact[]>();
   for (const event of events) {
     for (const fact of event.facts) {
-      const place = statusesOf(kind, fact.part?.role).indexOf(fact.fields.status ?? '');
-      const entry = { fact, event, place, followers: 0, circular: false };
+      const statusRank = statusesOf(kind, fact.part?.role).indexOf(fact.fields.status ?? '');
+      const entry = { fact, event, statusRank, followers: 0, circular: false };
       const key = fact.part ? `${fact.part.role}/${fact.part.id}` : '';
       const entries = parts.get(key);
       if (entries) entries.push(entry);
@@ -30,22 +30,22 @@ export function entriesByPart(kind: Kind, events: readonly EventFacts[]): Map<st
   return parts;
 }
 
-/** The first part of the key: what the sender says of when. No other fact can change it. */
-function compareMoments(a: Entry, b: Entry): number {
+/** Compares by the sender's version and time. Facts that tie here belong to the same moment. */
+function compareMoments(a: RankedFact, b: RankedFact): number {
   return (
     compareDecimals(a.fact.version, b.fact.version) ||
-    (a.fact.statusFirst ? a.place : -1) - (b.fact.statusFirst ? b.place : -1) ||
+    (a.fact.statusFirst ? a.statusRank : -1) - (b.fact.statusFirst ? b.statusRank : -1) ||
     compareInstants(a.fact.time, b.fact.time)
   );
 }
 
-/** Within one moment: the evidence, the status, then the running totals. */
-export function compareProgress(a: Entry, b: Entry): number {
+/** Compares facts of one moment: by the evidence of `previous`, the status, then the running totals. */
+export function compareProgress(a: RankedFact, b: RankedFact): number {
   const left = a.fact.fields;
   const right = b.fact.fields;
   return (
     b.followers - a.followers ||
-    a.place - b.place ||
+    a.statusRank - b.statusRank ||
     PAYMENT_STATUSES.indexOf(left.payment_status ?? '') -
       PAYMENT_STATUSES.indexOf(right.payment_status ?? '') ||
     compareDecimals(left.amount_paid, right.amount_paid) ||
@@ -54,8 +54,8 @@ export function compareProgress(a: Entry, b: Entry): number {
   );
 }
 
-/** The last resort: a lookup's answer, then the event id. */
-export function compareIdentities(a: Entry, b: Entry): number {
+/** Breaks the remaining ties: a lookup's answer wins, and then the higher event id. */
+export function compareIdentities(a: RankedFact, b: RankedFact): number {
   return (
     Number(a.fact.fetched ?? false) - Number(b.fact.fetched ?? false) ||
     compareText(a.event.event_id, b.event.event_id) ||
@@ -64,9 +64,9 @@ export function compareIdentities(a: Entry, b: Entry): number {
 }
 
 /** Groups the entries of one part by moment, highest first. */
-export function groupIntoMoments(entries: Entry[]): Entry[][] {
-  const moments: Entry[][] = [];
-  let current: Entry[] = [];
+export function groupIntoMoments(entries: RankedFact[]): RankedFact[][] {
+  const moments: RankedFact[][] = [];
+  let current: RankedFact[] = [];
   for (const entry of entries.sort((a, b) => compareMoments(b, a))) {
     if (!current[0] || compareMoments(current[0], entry) !== 0) moments.push((current = []));
     current.push(entry);
@@ -75,16 +75,16 @@ export function groupIntoMoments(entries: Entry[]): Entry[][] {
 }
 
 /** Sorts the entries of one moment, highest first. */
-export function sortMoment(moment: Entry[]): Entry[] {
+export function sortMoment(moment: RankedFact[]): RankedFact[] {
   if (moment.length < 2) return moment;
-  const witnesses = moment.filter(({ fact }) => fact.previous);
-  if (witnesses.length <= MAX_WITH_EVIDENCE) {
-    const standings = weighEvidence(witnesses.map(({ fact }) => fact));
-    witnesses.forEach((entry, index) => Object.assign(entry, standings[index]));
+  const withPrevious = moment.filter(({ fact }) => fact.previous);
+  if (withPrevious.length <= MAX_WITH_EVIDENCE) {
+    const ranks = weighEvidence(withPrevious.map(({ fact }) => fact));
+    withPrevious.forEach((entry, index) => Object.assign(entry, ranks[index]));
   }
   return moment.sort((a, b) => compareProgress(b, a) || compareIdentities(b, a));
 }
 
-export function sortIntoMoments(entries: Entry[]): Entry[][] {
+export function sortIntoMoments(entries: RankedFact[]): RankedFact[][] {
   return groupIntoMoments(entries).map(sortMoment);
 }

@@ -1,7 +1,7 @@
 import type { Fact, Fields } from '../kinds/fact.js';
 
-/** What facts have stated so far, when they are taken from the highest down. */
-export class Stated {
+/** Collects field values from facts, highest first. The first fact to state a field sets it. */
+export class StatedValues {
   readonly fields: Fields = {};
   readonly metadata = new Map<string, string>();
   private metadataIsWhole = false;

@@ -13,7 +13,7 @@ import { WorkQueue } from '../work-queue.js';
 import type { BadLine, ImportReport } from './import.dto.js';
 import { linesOf, payloadOf } from './lines.js';
 
-/** Adds events for which the token vouches, in place of a signature. */
+/** Adds events through the API, where the admin token takes the place of a signature. */
 @Injectable()
 export class ImportService {
   constructor(
@@ -71,7 +71,7 @@ export class ImportService {
     try {
       return arrivalOf(source, payload, { receivedAt: this.clock.now(), requestId, notify });
     } catch (error) {
-      // A custom provider may throw anything, and a missing header is no matter of the token.
+      // A custom provider may throw anything. `missing_header` would be a 401, as if the token were wrong.
       if (error instanceof Refusal && error.reason !== 'missing_header') throw error;
       throw new Refusal('schema_error', excerpt(messageOf(error)));
     }

@@ -9,7 +9,7 @@ const NEWLINE = 0x0a;
 const BLANK = new Set(Buffer.from(' \t\r'));
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
-/** Each line without what editors add to it, so that its bytes, and their hash, are always the same. */
+/** Splits text into trimmed lines, so that an event's hash does not depend on line ends or blanks. */
 export function linesOf(text: Buffer): Buffer[] {
   const lines: Buffer[] = [];
   for (let start = 0; start < text.length;) {
@@ -25,7 +25,7 @@ export function linesOf(text: Buffer): Buffer[] {
 }
 
 function trimmed(text: Buffer, start: number, end: number): Buffer {
-  // Files that were joined have a mark each.
+  // Any line can start with a byte order mark, if several files were concatenated.
   if (BYTE_ORDER_MARK.equals(text.subarray(start, start + 3))) start += 3;
   while (start < end && BLANK.has(text[start] as number)) start++;
   while (start < end && BLANK.has(text[end - 1] as number)) end--;

@@ -16,11 +16,11 @@ export const token: Format<string> = {
   read: (value) => (/^[!-~]{24,}$/.test(value) ? value : undefined),
 };
 
-export function integer(least: number, most: number): Format<number> {
+export function integer(min: number, max: number): Format<number> {
   return {
-    expected: `a whole number from ${least} to ${most}`,
+    expected: `a whole number from ${min} to ${max}`,
     read: (value) =>
-      /^\d+$/.test(value) && Number(value) >= least && Number(value) <= most
+      /^\d+$/.test(value) && Number(value) >= min && Number(value) <= max
         ? Number(value)
         : undefined,
   };
@@ -42,15 +42,15 @@ export const flag: Format<boolean> = {
 function measure(
   expected: string,
   units: Record<string, number>,
-  least: number,
-  most: number,
+  min: number,
+  max: number,
 ): Format<number> {
   return {
     expected,
     read(value) {
       const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([a-z]*)$/.exec(value.toLowerCase()) ?? [];
       const total = Math.round(Number(count) * (units[unit] ?? NaN));
-      return total >= least && total <= most ? total : undefined;
+      return total >= min && total <= max ? total : undefined;
     },
   };
 }

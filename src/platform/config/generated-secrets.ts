@@ -14,7 +14,7 @@ export function generateSecrets(dataDir: string): void {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const names = ['ADMIN_TOKEN', 'ENCRYPTION_KEY', 'SOURCES__DEMO__SECRET'];
   const lines = names.map((name) => `${name}=${randomBytes(24).toString('hex')}\n`);
-  // Linked into place, so that a crash leaves no half-written file.
+  // A hard link appears whole or not at all, and never replaces a file that another process wrote.
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, lines.join(''), { mode: 0o600, flush: true });
   try {

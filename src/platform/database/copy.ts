@@ -3,7 +3,7 @@ import type { Database } from './database.js';
 import { SYNCHRONOUS_COMMIT } from './sql-function.js';
 import { Sql } from './sql.js';
 
-const BATCH_BYTES = 4 * 2 ** 20;
+const MAX_BATCH_BYTES = 4 * 2 ** 20;
 
 const TABLES = `
   SELECT c.oid::regclass::text AS name, string_agg(quote_ident(attname), ', ' ORDER BY attnum) AS columns
@@ -28,7 +28,7 @@ interface Table {
  * Gives the rows per table.
  */
 export function copyDatabase(from: Database, to: Database): Promise<Record<string, number>> {
-  // Not `to.transaction`, whose limits on time are meant for a replica at work.
+  // `to.transaction` has timeouts of a few seconds, which a large copy would exceed.
   return from.snapshot((source) =>
     to.source.transaction('READ COMMITTED', async ({ queryRunner }) => {
       const target = new Sql(queryRunner as QueryRunner, to.functions);
@@ -42,7 +42,7 @@ export function copyDatabase(from: Database, to: Database): Promise<Record<strin
 
       const copied: Record<string, number> = {};
       for (const table of tables) {
-        // What the triggers would write is among the rows that are copied.
+        // The triggers keep `counts`, which is copied too. Left on, they would count each row twice.
         await target.query(
           `ALTER TABLE ${table.name} DISABLE TRIGGER USER; TRUNCATE ${table.name}`,
         );
@@ -57,13 +57,13 @@ export function copyDatabase(from: Database, to: Database): Promise<Record<strin
   );
 }
 
-/** Rows travel as their text, which loses nothing of any type. */
+/** Rows are copied in PostgreSQL's text form, which is exact for every column type. */
 async function copyTable(source: Sql, target: Sql, { name, columns }: Table): Promise<number> {
   let copied = 0;
-  for await (const places of batchesOf(source, name)) {
+  for await (const rowAddresses of batchesOf(source, name)) {
     const rows = await source.query<{ text: string }>(
       `SELECT whole::text AS text FROM ${name} whole WHERE ctid = ANY ($1::tid[])`,
-      [places],
+      [rowAddresses],
     );
     await target.query(
       `INSERT INTO ${name} (${columns}) SELECT ${columns} FROM unnest($1::${name}[])`,
@@ -83,7 +83,7 @@ async function* batchesOf(source: Sql, table: string): AsyncGenerator<string[]> 
     source.query('FETCH 2000 FROM sizes');
   for (let rows = await next(); rows.length > 0;) {
     let bytes = 0;
-    const over = rows.findIndex(({ size }) => (bytes += size) > BATCH_BYTES);
+    const over = rows.findIndex(({ size }) => (bytes += size) > MAX_BATCH_BYTES);
     yield rows.splice(0, over === -1 ? rows.length : over + 1).map(({ ctid }) => ctid);
     if (rows.length === 0) rows = await next();
   }

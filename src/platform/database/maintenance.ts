@@ -2,6 +2,8 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Scheduler } from '../scheduling/scheduler.js';
 import { Database } from './database.js';
 
+// Each connection counts in rows of its own, so that none waits for another. This merges the rows of
+// connections that have ended.
 const MERGE_COUNTS = `
   WITH left_behind AS (
     DELETE FROM tangguh.counts WHERE ctid = ANY (ARRAY(
@@ -12,7 +14,7 @@ const MERGE_COUNTS = `
   SELECT subject, status, pg_backend_pid(), sum(n) FROM left_behind GROUP BY subject, status
   ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n`;
 
-const CHURNED_TABLES = `
+const TABLES_TO_VACUUM = `
   SELECT relid::regclass::text AS name FROM pg_stat_user_tables
   WHERE n_dead_tup + n_mod_since_analyze > 1000 + n_live_tup / 5`;
 
@@ -25,16 +27,16 @@ const END_ABANDONED = `
     AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
     AND query_start < now() - interval '6s'`;
 
-/** Keeps the database in shape, and closes it last of all. */
+/** Runs the database's periodic maintenance, and closes the pool after everything else has stopped. */
 @Injectable()
 export class DatabaseMaintenance implements OnApplicationShutdown {
   constructor(
     private readonly database: Database,
     scheduler: Scheduler,
   ) {
-    scheduler.every(60_000, 'upkeep', async () => {
+    scheduler.every(60_000, 'maintenance', async () => {
       await database.query(MERGE_COUNTS);
-      if (database.embedded) await this.standInForServerProcesses();
+      if (database.embedded) await this.vacuumAndCheckpoint();
     });
     if (database.embedded) return;
     scheduler.every(
@@ -49,9 +51,9 @@ export class DatabaseMaintenance implements OnApplicationShutdown {
   }
 
   /** The embedded database is a single process: it has no autovacuum and no checkpointer. */
-  private async standInForServerProcesses(): Promise<void> {
+  private async vacuumAndCheckpoint(): Promise<void> {
     await this.database.query('SELECT pg_stat_force_next_flush()');
-    for (const { name } of await this.database.query<{ name: string }>(CHURNED_TABLES)) {
+    for (const { name } of await this.database.query<{ name: string }>(TABLES_TO_VACUUM)) {
       await this.database.query(`VACUUM ANALYZE ${name}`);
     }
     await this.database.query('CHECKPOINT');

@@ -15,14 +15,14 @@ import { logRequest } from './log-request.js';
 @Injectable()
 export class ApiInterceptor implements NestInterceptor {
   constructor(
-    private readonly bodies: BodyReader,
+    private readonly bodyReader: BodyReader,
     private readonly log: Log,
   ) {}
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     const [request, response] = context.getArgs<[Request, Response]>();
     if (request.method === 'POST' || request.method === 'PATCH') {
-      request.body = await this.bodies.read(request, response);
+      request.body = await this.bodyReader.read(request, response);
     }
     response.setHeader('cache-control', 'private, no-store');
     response.setHeader('x-content-type-options', 'nosniff');

@@ -9,13 +9,13 @@ import { excerpt } from '../values/text.js';
 import { ChunkBuffer } from './chunk-buffer.js';
 import { ANSWERED } from './request-context.js';
 
-const MAX_REQUESTS = 1024;
-const MAX_BYTES = 32 * 2 ** 20;
-/** Past the bound in bytes, this much is kept for small bodies, so that large ones cannot crowd them out. */
-const RESERVE = 8 * 2 ** 20;
-const SMALL = 64 * 2 ** 10;
-/** A body that has been coming for this long gives way when there is no room. */
-const STALLED = 2000;
+const MAX_OPEN_REQUESTS = 1024;
+const MAX_BUFFERED_BYTES = 32 * 2 ** 20;
+/** Small bodies may use this much beyond that limit, so that large ones cannot crowd them out. */
+const SMALL_BODY_RESERVE_BYTES = 8 * 2 ** 20;
+const MAX_SMALL_BODY_BYTES = 64 * 2 ** 10;
+/** When there is no room, a body that has been arriving for this long is refused to make some. */
+const STALLED_UPLOAD_MS = 2000;
 
 const DECODERS = new Map<string, () => Transform>([
   ['gzip', createUnzip],
@@ -24,13 +24,13 @@ const DECODERS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-/** A body that is still coming. */
+/** A body that is still arriving. */
 interface Upload {
   since: number;
   refuse(refusal: Refusal): void;
 }
 
-/** Reads request bodies, within one bound on the requests and bytes that the process holds. */
+/** Reads request bodies, and limits how many requests and bytes the process holds at once. */
 @Injectable()
 export class BodyReader {
   private requests = 0;
@@ -47,22 +47,22 @@ export class BodyReader {
   }
 
   /**
-   * Gives the body, after any `Content-Encoding`. Bytes count from when they come, not from
-   * when they are announced, and until they are answered, even if their sender has hung up.
+   * Gives the body, decompressed. Bytes count against the limit when they arrive, whatever
+   * `Content-Length` says. They count until the handler is done, even if the sender has hung up.
    */
   read(request: IncomingMessage, response: ServerResponse): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       const { 'content-length': length, 'content-encoding': coding } = request.headers;
       if (Number(length) > this.limit) throw this.tooLarge();
       if (request.destroyed) throw cutOff();
-      if (!this.makeRoom(() => this.requests < MAX_REQUESTS)) throw overloaded();
+      if (!this.makeRoom(() => this.requests < MAX_OPEN_REQUESTS)) throw overloaded();
       const decoder = decoderFor(coding);
       const body: Readable = decoder ? request.pipe(decoder) : request;
 
       const chunks = new ChunkBuffer();
       let size = 0;
       let held = true;
-      const letGo = (): void => {
+      const release = (): void => {
         if (!held) return;
         held = false;
         this.requests--;
@@ -70,18 +70,20 @@ export class BodyReader {
       };
       const refuse = (refusal: Refusal): void => {
         if (!this.uploads.delete(upload)) return;
-        body.off('data', take);
+        body.off('data', onChunk);
         request.unpipe().resume();
         decoder?.destroy();
         chunks.clear();
-        letGo();
+        release();
         reject(refusal);
       };
-      const take = (chunk: Buffer): void => {
+      const onChunk = (chunk: Buffer): void => {
         chunks.add(chunk);
         size += chunk.length;
         this.bytes += chunk.length;
-        const room = Math.max(MAX_BYTES, 2 * this.limit) + (size <= SMALL ? RESERVE : 0);
+        const room =
+          Math.max(MAX_BUFFERED_BYTES, 2 * this.limit) +
+          (size <= MAX_SMALL_BODY_BYTES ? SMALL_BODY_RESERVE_BYTES : 0);
         if (size > this.limit) refuse(this.tooLarge());
         else if (!this.makeRoom(() => this.bytes <= room)) refuse(overloaded());
       };
@@ -89,18 +91,20 @@ export class BodyReader {
       const upload = { since: this.clock.now(), refuse };
       this.uploads.add(upload);
       this.requests++;
-      response.on(ANSWERED, letGo).on('close', () => response.headersSent && letGo());
+      response.on(ANSWERED, release).on('close', () => response.headersSent && release());
       request.on('close', () => request.readableEnded || refuse(cutOff()));
       decoder?.on('error', () => refuse(new Refusal('invalid_body', `the body is not ${coding}`)));
-      body.on('data', take).on('end', () => this.uploads.delete(upload) && resolve(chunks.join()));
+      body
+        .on('data', onChunk)
+        .on('end', () => this.uploads.delete(upload) && resolve(chunks.join()));
     });
   }
 
-  /** Nothing is known of a sender before its body has come, so slow ones must not keep others out. */
+  /** Refuses stalled uploads until `fits`. They are unverified, so they must not keep others out. */
   private makeRoom(fits: () => boolean): boolean {
     while (!fits()) {
       const [oldest] = this.uploads;
-      if (!oldest || this.clock.now() - oldest.since < STALLED) return false;
+      if (!oldest || this.clock.now() - oldest.since < STALLED_UPLOAD_MS) return false;
       oldest.refuse(overloaded());
     }
     return true;

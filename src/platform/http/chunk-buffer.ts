@@ -1,16 +1,16 @@
-/** Each buffer costs a few hundred bytes, which a body that comes a byte at a time would multiply. */
-const MAX_LOOSE = 64;
+/** Each Buffer has a few hundred bytes of overhead, so a body that arrives byte by byte is merged often. */
+const MAX_UNMERGED_CHUNKS = 64;
 
 /** The parts of a body as they come, in little more memory than their bytes. */
 export class ChunkBuffer {
   private parts: Buffer[] = [];
-  private loose = 0;
+  private unmerged = 0;
 
   add(chunk: Buffer): void {
     this.parts.push(chunk);
-    if (++this.loose < MAX_LOOSE) return;
-    this.parts.push(Buffer.concat(this.parts.splice(-this.loose)));
-    this.loose = (this.parts.at(-1) as Buffer).length < Buffer.poolSize ? 1 : 0;
+    if (++this.unmerged < MAX_UNMERGED_CHUNKS) return;
+    this.parts.push(Buffer.concat(this.parts.splice(-this.unmerged)));
+    this.unmerged = (this.parts.at(-1) as Buffer).length < Buffer.poolSize ? 1 : 0;
   }
 
   /** Gives all the bytes, and keeps none. */
@@ -22,6 +22,6 @@ export class ChunkBuffer {
 
   clear(): void {
     this.parts = [];
-    this.loose = 0;
+    this.unmerged = 0;
   }
 }

@@ -3,13 +3,13 @@ import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';
 import { ANSWERED, requestContext } from './request-context.js';
 
-/** Longer than the 60 s of common balancers, so that it is never this side that closes a reused socket. */
-const KEEP_ALIVE = 75_000;
-const HEADERS_TIMEOUT = 10_000;
-const REQUEST_TIMEOUT = 30_000;
+/** Longer than the 60 s of common balancers, so that Tangguh never closes a socket that one is about to reuse. */
+const KEEP_ALIVE_TIMEOUT_MS = 75_000;
+const HEADERS_TIMEOUT_MS = 10_000;
+const REQUEST_TIMEOUT_MS = 30_000;
 const MAX_CONNECTIONS = 8192;
 
-/** Express, on a server that is fit to stand behind a load balancer. */
+/** Express, with the timeouts and connection limits that running behind a load balancer needs. */
 export class HttpAdapter extends ExpressAdapter {
   /** Set while the process drains: each answer then ends its connection. */
   closing = false;
@@ -26,8 +26,8 @@ export class HttpAdapter extends ExpressAdapter {
 
   override initHttpServer(): void {
     const app = this.getInstance<Express>();
-    // Express gives each request and response its own prototype, which halves the speed of both,
-    // unless they have that prototype already.
+    // Express changes the prototype of every request and response, which makes V8 much slower.
+    // These classes already have Express's prototypes, so that change does nothing.
     class Request extends IncomingMessage {}
     class Response extends ServerResponse {
       override end(...args: unknown[]): this {
@@ -41,9 +41,9 @@ export class HttpAdapter extends ExpressAdapter {
     const options = {
       IncomingMessage: Request,
       ServerResponse: Response as typeof ServerResponse,
-      keepAliveTimeout: KEEP_ALIVE,
-      headersTimeout: HEADERS_TIMEOUT,
-      requestTimeout: REQUEST_TIMEOUT,
+      keepAliveTimeout: KEEP_ALIVE_TIMEOUT_MS,
+      headersTimeout: HEADERS_TIMEOUT_MS,
+      requestTimeout: REQUEST_TIMEOUT_MS,
       connectionsCheckingInterval: 2000,
     };
     const server: Server = createServer(options, (request, response) => {

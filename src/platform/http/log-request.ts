@@ -5,17 +5,17 @@ import { millisecondsSince, requestContext } from './request-context.js';
 
 /** Logs an API request by its route, since its path and query can hold customers' ids. */
 export function logRequest(log: Log, request: Request, status: number, failure?: Failure): void {
-  const exchange = requestContext(request);
+  const context = requestContext(request);
   const fields = {
-    request_id: exchange.requestId,
-    trace_id: exchange.traceId,
+    request_id: context.requestId,
+    trace_id: context.traceId,
     method: request.method,
     route: (request.route as { path?: string } | undefined)?.path,
     status,
     reason: failure?.reason,
     cause: failure?.cause,
     stack: failure?.stack,
-    duration_ms: millisecondsSince(exchange),
+    duration_ms: millisecondsSince(context),
   };
   log[status >= 500 ? 'error' : 'info'](fields, 'request');
 }

@@ -8,15 +8,15 @@ export interface RequestContext {
   readonly startedAt: number;
 }
 
-/** A response emits this when its handler is done. Node's own events tell only of the socket. */
+/** A response emits this when its handler is done. Node's `finish` and `close` follow the socket instead. */
 export const ANSWERED = Symbol('answered');
 
-export type Tracked = IncomingMessage & { exchange?: RequestContext };
+export type RequestWithContext = IncomingMessage & { context?: RequestContext };
 
-export function requestContext(request: Tracked): RequestContext {
-  if (request.exchange) return request.exchange;
+export function requestContext(request: RequestWithContext): RequestContext {
+  if (request.context) return request.context;
   const { 'x-request-id': given, traceparent } = request.headers;
-  return (request.exchange = {
+  return (request.context = {
     requestId: typeof given === 'string' && /^[ -~]{1,200}$/.test(given) ? given : randomUUID(),
     traceId: traceparent && /^[\da-f]{2}-([\da-f]{32})-/.exec(String(traceparent))?.[1],
     startedAt: performance.now(),

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300];
+const BUCKETS_IN_SECONDS = [
+  0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300,
+];
 
 /** Label values come from the settings or a fixed list, never from a sender. */
 @Injectable()
@@ -29,7 +31,7 @@ export class Metrics {
   }
 
   seconds(name: string, help: string): Histogram {
-    return new Histogram({ name, help, buckets: SECONDS, registers: [this.registry] });
+    return new Histogram({ name, help, buckets: BUCKETS_IN_SECONDS, registers: [this.registry] });
   }
 
   /** If `collect` fails, its gauges keep their last values and the scrape goes on. */

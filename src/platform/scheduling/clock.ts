@@ -1,4 +1,4 @@
-/** The one source of time. SQL is given the time as an argument, so a test can replace all of it. */
+/** The one source of time. SQL gets the time as an argument too, so that tests can move it. */
 export class Clock {
   /** Unix milliseconds. */
   now(): number {

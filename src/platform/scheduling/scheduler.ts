@@ -5,11 +5,11 @@ import { messageOf } from '../values/refusal.js';
 import { Clock } from './clock.js';
 
 /** One round of work. It may give the milliseconds until the next round, in place of the interval. */
-export type Step = () => Promise<number | void>;
+export type Task = () => Promise<number | void>;
 
-const LONGEST_WAIT_AFTER_ERROR = 60_000;
+const MAX_WAIT_AFTER_ERROR_MS = 60_000;
 
-/** Runs a step again and again, never twice at once. An error is logged and never ends it. */
+/** Runs a task again and again, never twice at once. An error is logged and never ends it. */
 export class Loop {
   private running?: Promise<void>;
   private woken = false;
@@ -19,8 +19,8 @@ export class Loop {
 
   constructor(
     private readonly name: string,
-    private readonly interval: number,
-    private readonly step: Step,
+    private readonly intervalMs: number,
+    private readonly task: Task,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -36,7 +36,7 @@ export class Loop {
     this.wake();
   }
 
-  /** A round that was asked for still runs. */
+  /** If the loop has been woken, it runs that last round before it stops. */
   async stop(): Promise<void> {
     this.active = false;
     this.cancelWait?.();
@@ -48,7 +48,7 @@ export class Loop {
     this.cancelWait?.();
     let wait: number;
     do {
-      // A step that waits for nothing would otherwise starve the whole process.
+      // Without a turn of the event loop, a task that does no I/O would block the process.
       const turn = nextTurn();
       wait = await this.round();
       if (wait <= 0) await turn;
@@ -60,16 +60,16 @@ export class Loop {
   private async round(): Promise<number> {
     this.woken = false;
     try {
-      const wait = await this.step();
+      const wait = await this.task();
       if (this.failing) this.log.info({ loop: this.name }, 'background work resumed');
       this.failing = false;
-      return wait ?? this.interval;
+      return wait ?? this.intervalMs;
     } catch (error) {
       const fields = { loop: this.name, details: messageOf(error), stack: stackOf(error) };
       if (!this.failing) this.log.error(fields, 'background work failed and will be retried');
       this.failing = true;
       this.woken = false;
-      return Math.min(this.interval, LONGEST_WAIT_AFTER_ERROR);
+      return Math.min(this.intervalMs, MAX_WAIT_AFTER_ERROR_MS);
     }
   }
 }
@@ -84,8 +84,8 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  every(interval: number, name: string, step: Step): Loop {
-    const loop = new Loop(name, interval, step, this.clock, this.log);
+  every(intervalMs: number, name: string, task: Task): Loop {
+    const loop = new Loop(name, intervalMs, task, this.clock, this.log);
     this.loops.push(loop);
     return loop;
   }

@@ -9,7 +9,7 @@ const ISO =
   /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[0-5]\d)?)(?:[.,](\d{1,18}))? ?(?:Z|UTC|([+-]\d\d(?::?\d\d)?))$/i;
 const END_OF_9999 = Date.UTC(10000, 0);
 
-/** Reads Unix seconds or ISO 8601 with an offset. The fraction is kept apart, as it may pass nanoseconds. */
+/** Reads Unix seconds or ISO 8601 with an offset. The fraction may be finer than Temporal's nanoseconds. */
 export function readInstant(text: string): Instant | undefined {
   const unix = UNIX.exec(text);
   if (unix) return withFraction(instantAt(Number(unix[1]) * 1000), unix[2]);

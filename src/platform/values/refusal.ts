@@ -16,7 +16,7 @@ export type RefusalReason =
   | 'unavailable'
   | 'overloaded';
 
-/** A request that is turned away. The message is shown to the caller, so it holds no secret. */
+/** An expected error that refuses a request. The message is shown to the caller, so it holds no secret. */
 export class Refusal extends Error {
   constructor(
     readonly reason: RefusalReason,

@@ -21,8 +21,8 @@ const BY_REASON: Record<string, string> = {
 
 export function summaryOf(event: Omit<TimelineEvent, 'summary'>): string {
   const { status, reason, details, changes, order_changes } = event;
-  const verdict = BY_REASON[reason ?? ''] ?? BY_STATUS[status];
+  const outcome = BY_REASON[reason ?? ''] ?? BY_STATUS[status];
   const explanation = details ?? (changes && describeChanges(changes));
-  const own = explanation ? `${verdict}: ${explanation}` : verdict;
+  const own = explanation ? `${outcome}: ${explanation}` : outcome;
   return order_changes ? `${own}. On the order: ${describeChanges(order_changes)}` : own;
 }

@@ -28,7 +28,7 @@ interface Row extends EventSummary {
 const CURRENT_ORDER = `(SELECT order_id FROM tangguh.resources r
   WHERE (r.id, r.kind, r.source) = (s.resource_id, s.kind, s.source))`;
 
-/** Tells what each event did to a resource, whether or not that resource came to exist. */
+/** Lists what each event did to a resource, even if its events were all refused and it does not exist. */
 @Injectable()
 export class TimelineService {
   constructor(private readonly database: Database) {}
@@ -69,7 +69,7 @@ function present(row: Row, key: ResourceKey, ranks: Map<string, number>): Timeli
   const { seq, facts, current_order, ...event } = row;
   const [fact] = JSON.parse(facts ?? '[]') as Fact[];
   const changes = JSON.parse(row.changes ?? 'null') as Changes | null;
-  // A payment that moves between orders is in the timelines of both, but tells only of the later.
+  // An event that moves a payment is in both orders' timelines, but `order_changes` is of the new order.
   const [left, joined] = changes?.order_id ?? [];
   const changedOrder = joined ?? left ?? row.order_id ?? current_order ?? key.id;
   const ofAnotherOrder = key.kind === 'order' && changedOrder !== key.id;

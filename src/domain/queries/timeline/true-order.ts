@@ -1,5 +1,5 @@
 import { compareInstants, type Instant } from '../../../platform/values/instant.js';
-import { entriesByPart, sortIntoMoments } from '../../resolve/sort-key.js';
+import { factsByPart, sortIntoMoments } from '../../resolve/sort-key.js';
 import { byResource, type LoggedFacts } from '../logged-facts.js';
 
 /**
@@ -10,7 +10,7 @@ import { byResource, type LoggedFacts } from '../logged-facts.js';
 export function trueOrder(events: readonly LoggedFacts[]): Map<string, number> {
   const placed: { seq: string; time?: Instant }[] = [];
   for (const { key, history } of byResource(events)) {
-    for (const entries of entriesByPart(key.kind, history).values()) {
+    for (const entries of factsByPart(key.kind, history).values()) {
       let time: Instant | undefined;
       for (const { fact, event } of sortIntoMoments(entries).flat().reverse()) {
         if (fact !== event.facts[0]) continue;

@@ -19,7 +19,7 @@ function syncPath(path: string): void {
   fs.closeSync(descriptor);
 }
 
-/** Made aside and then moved, so that a first start that is cut short leaves no broken database. */
+/** Creates it in another folder and then renames that, so that a first start that is cut short leaves no broken database. */
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   fs.rmSync(draft, { recursive: true, force: true });

@@ -4,9 +4,9 @@ import { connect, createServer } from 'node:net';
 import { basename, join } from 'node:path';
 
 /**
- * Keeps a second process out of a folder, and gives the function that lets go. Each process listens
- * on a socket, files a claim that names it, and only then tries the sockets of the other claims. The
- * kernel closes a socket however its process ends, so no claim outlives its owner.
+ * Locks a folder against other processes, and gives the function that unlocks it. Each process listens
+ * on a socket and writes the socket's path to a claim file. Then it connects to the sockets of the other
+ * claims. The kernel closes a socket even after a crash, so one that answers belongs to a live process.
  */
 export async function lockFolder(folder: string, socketFolder: string): Promise<() => void> {
   const socket = join(socketFolder, 'lock');
@@ -24,7 +24,7 @@ export async function lockFolder(folder: string, socketFolder: string): Promise<
 
   for (const claim of readdirSync(claims).map((name) => join(claims, name))) {
     if (claim === own) continue;
-    if (await answers(readFileSync(claim, 'utf8'))) {
+    if (await isListening(readFileSync(claim, 'utf8'))) {
       release();
       throw new Error(`DATA_DIR ${folder} is in use by another Tangguh process`);
     }
@@ -33,7 +33,7 @@ export async function lockFolder(folder: string, socketFolder: string): Promise<
   return release;
 }
 
-async function answers(path: string): Promise<boolean> {
+async function isListening(path: string): Promise<boolean> {
   if (!path) return false;
   const probe = connect({ path });
   try {
