@@ -112,6 +112,7 @@ test('the real answer of every route, and every message, is as the document says
   hold('post', '/webhooks/{source}', await service.send('shop', {}), 'default');
   hold('get', '/v1/orders/{id}', await service.api('GET', '/v1/orders/none'), 'default');
   await call('post /v1/events/{source}', { source: 'shop' }, envelope('note.added', {}));
+  await call('post /v1/sources/{source}/events', { source: 'shop' }, envelope('note.added', {}));
   await call('post /v1/events/{source}/import', { source: 'shop' }, `${JSON.stringify(event)}\n?`);
   await call('post /v1/messages', {}, { event_type: 'parcel.sent', resource: {}, event_id: 'm' });
   await call('post /v1/messages', {}, { event_type: 'parcel.sent', resource: {}, event_id: 'm' });

@@ -85,7 +85,7 @@ export class TrafficCounter implements OnModuleDestroy {
   private async write(): Promise<void> {
     const unrecorded = [...this.counts.values()]
       .filter(({ total, recorded }) => total > recorded)
-      .map((count) => ({ count, total: count.total, rejections: [...countOf.rejections] }));
+      .map((count) => ({ count, total: count.total, rejections: [...count.rejections] }));
     if (unrecorded.length === 0) return;
 
     const increments = unrecorded.map(

@@ -190,7 +190,10 @@ describeInBrowser('finding and repairing an order', async () => {
       payment('4002', 'succeeded', 0, { event_version: '4' }),
     );
     // From here on, a replay that reached either event would apply it.
-    await service.restart({ PORT: new URL(service.url).port, SOURCES__SHOP__VERSIONS: '2025-08-01,4' });
+    await service.restart({
+      PORT: new URL(service.url).port,
+      SOURCES__SHOP__VERSIONS: '2025-08-01,4',
+    });
     const page = await open('/events?resource_id=pay-4001');
 
     await press(page, 'Replay');

@@ -62,3 +62,13 @@ describeOnServer("an application's own role", () => {
     await expect(app.query('TABLE tangguh.endpoints')).rejects.toThrow('permission denied');
   });
 });
+
+test("a message's resource keeps members with the names of JavaScript's own", async () => {
+  const receiver = await subscribe(service);
+  const resource = '{"constructor":{"prototype":1},"items":[{"__proto__":{"a":1}}]}';
+
+  await service.api('POST', '/v1/messages', `{"event_type":"a.odd","resource":${resource}}`);
+  await drained(service, receiver);
+
+  expect(receiver.requests[0].text).toContain(`"resource":${resource}`);
+});
