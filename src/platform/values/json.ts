@@ -16,6 +16,9 @@ export const MAX_VALUES = 500_000;
 
 /** Every decimal of up to 15 digits survives a double. */
 const MAX_EXACT_LENGTH = 15;
+/** Any number this large has 16 digits or an exponent, so none is left that could be mistaken for it. */
+const FIRST_PLACEHOLDER = 1e15;
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 const SPACE = 0x20;
 const QUOTE = 0x22;
@@ -55,34 +58,35 @@ export function textOf(value: Json | undefined): string | undefined {
   return value instanceof RawJson ? value.text : undefined;
 }
 
-/** Parses untrusted JSON, and never rounds a number. */
+/**
+ * Parses untrusted JSON, and never rounds a number. `JSON.parse` can show a number's source text to a
+ * reviver, but that makes parsing 5 to 13 times slower. So each long number is swapped for a placeholder
+ * before the native parser runs, and swapped back after it.
+ */
 export function parseJson(input: Buffer | string): Json {
   const bytes = typeof input === 'string' ? Buffer.from(input) : input;
-  const { hasLongNumber } = checkLimits(bytes);
+  const { text, longNumbers } = scan(bytes);
   try {
-    // A reviver makes parsing several times slower, so it runs only for the bodies that need it.
-    return JSON.parse(utf8.decode(bytes), hasLongNumber ? keepLongNumber : undefined) as Json;
+    const value = JSON.parse(utf8.decode(text)) as Json;
+    return longNumbers.length === 0 ? value : restoreLongNumbers(value, longNumbers);
   } catch (error) {
-    const position = /at position \d+/.exec(messageOf(error));
+    // Placeholders shift the positions.
+    const position = longNumbers.length === 0 ? /at position \d+/.exec(messageOf(error)) : null;
     throw new Refusal('invalid_json', `the body is not valid JSON ${position?.[0] ?? ''}`.trim());
   }
 }
 
-function keepLongNumber(_key: string, value: unknown, context?: { source?: string }): unknown {
-  if (typeof value !== 'number') return value;
-  const source = context?.source ?? '';
-  return source.length > MAX_EXACT_LENGTH || /e/i.test(source) ? new RawJson(source) : value;
-}
-
 /**
- * Refuses JSON that is too deep or has too many values, before any of it is allocated. On the way it
- * notes whether a number outside a string is long or has an exponent, so that a double might round it.
+ * Refuses JSON that is too deep or has too many values, before any of it is allocated. On the way, it
+ * takes out the numbers that a double might round, and puts `1e15`, `2e15` and so on in their place.
  */
-function checkLimits(bytes: Buffer): { hasLongNumber: boolean } {
+function scan(bytes: Buffer): { text: Buffer; longNumbers: string[] } {
   const end = bytes.length;
+  const longNumbers: string[] = [];
+  let rewritten = '';
+  let copiedUntil = 0;
   let depth = 0;
   let values = 1;
-  let hasLongNumber = false;
   for (let at = 0; at < end; at++) {
     const code = bytes[at] as number;
     if (code <= SPACE) continue;
@@ -99,17 +103,38 @@ function checkLimits(bytes: Buffer): { hasLongNumber: boolean } {
       depth--;
     } else if (isInNumber(code)) {
       const start = at;
-      while (isInNumber(bytes[at + 1] ?? 0)) at++;
-      const next = bytes[at + 1];
-      hasLongNumber ||= at - start >= MAX_EXACT_LENGTH || next === LOWER_E || next === UPPER_E;
+      let hasExponent = false;
+      for (; at + 1 < end; at++) {
+        const next = bytes[at + 1] as number;
+        if (next === LOWER_E || next === UPPER_E) hasExponent = true;
+        else if (!isInNumber(next)) break;
+      }
+      if (!hasExponent && at - start < MAX_EXACT_LENGTH) continue;
+      const number = bytes.toString('latin1', start, at + 1);
+      if (!NUMBER.test(number)) continue;
+      rewritten += `${bytes.toString('latin1', copiedUntil, start)}${longNumbers.push(number)}e15`;
+      copiedUntil = at + 1;
     }
   }
-  return { hasLongNumber };
+  if (longNumbers.length === 0) return { text: bytes, longNumbers };
+  const text = Buffer.from(rewritten + bytes.toString('latin1', copiedUntil), 'latin1');
+  return { text, longNumbers };
 }
 
-/** Whether a byte is a digit, a minus sign or a decimal point. */
+/** Whether a byte is a digit, a sign or a decimal point. */
 function isInNumber(code: number): boolean {
-  return (code >= 0x30 && code <= 0x39) || code === 0x2d || code === 0x2e;
+  return (code >= 0x30 && code <= 0x39) || code === 0x2b || code === 0x2d || code === 0x2e;
+}
+
+function restoreLongNumbers(value: Json, longNumbers: string[]): Json {
+  if (typeof value === 'number' && value >= FIRST_PLACEHOLDER) {
+    return new RawJson(longNumbers[Math.round(value / FIRST_PLACEHOLDER) - 1] as string);
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => restoreLongNumbers(item, longNumbers));
+  const object = value as JsonObject;
+  for (const key in object) object[key] = restoreLongNumbers(object[key] as Json, longNumbers);
+  return object;
 }
 
 /** Like `JSON.stringify`, but writes `RawJson` as it is. Sorted keys make equal values equal text. */
