@@ -1,11 +1,12 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import { LookupEntity, RateLimitEntity, SweepEntity } from './entities.js';
 import { claimLookups } from './sql/claim-lookups.js';
-import { endLookupTry } from './sql/finish-lookup.js';
-import { upsertLookups } from './sql/queue-lookups.js';
-import { takeTurn } from './sql/take-turn.js';
+import { finishLookup } from './sql/finish-lookup.js';
+import { queueLookups } from './sql/queue-lookups.js';
+import { reserveRequestSlot } from './sql/reserve-request-slot.js';
 import { unfinishedResources } from './sql/unfinished-resources.js';
 
 export const RECONCILIATION_OBJECTS: DatabaseObjects = {
-  entities: [],
-  functions: [upsertLookups, claimLookups, endLookupTry, takeTurn, unfinishedResources],
+  entities: [LookupEntity, SweepEntity, RateLimitEntity],
+  functions: [queueLookups, claimLookups, finishLookup, reserveRequestSlot, unfinishedResources],
 };

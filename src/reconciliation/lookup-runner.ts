@@ -1,86 +1,93 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Sources } from '../ingestion/sources/sources.js';
-import { Database } from '../platform/database/database.js';
-import { Log, stackOf } from '../platform/logging/log.js';
+import { Log } from '../platform/logging/log.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../platform/scheduling/scheduler.js';
-import { messageOf } from '../platform/values/refusal.js';
+import { describeError } from './describe-error.js';
 import { LookupWorker } from './lookup-worker.js';
-import { type AskableSource, isAskable, type Lookup } from './lookup.js';
-import { LEASE, ProviderCalls } from './provider-calls.js';
-import { claimLookups } from './sql/claim-lookups.js';
-import { Sweeps } from './sweeps.js';
+import { type LookupSource, supportsLookups, type Lookup } from './lookup.js';
+import { LookupRepository } from './lookup.repository.js';
+import { LEASE_MS, ProviderClient } from './provider-client.js';
+import { SweepService } from './sweeps/sweep.service.js';
 
-const POLL_INTERVAL = 1000;
-const DAY = 86_400_000;
+const POLL_INTERVAL_MS = 1000;
+/** With no source to look up, the loop has nothing to poll for. */
+const IDLE_INTERVAL_MS = 86_400_000;
+const MIN_CONCURRENCY = 2;
+const MAX_CONCURRENCY = 16;
 
-/** Each source has room of its own, so that a provider that hangs holds up no other. */
-interface Lane {
-  source: AskableSource;
-  room: number;
+/**
+ * Each source has its own limit on concurrent lookups, so a provider that hangs blocks no other.
+ */
+interface SourcePool {
+  source: LookupSource;
+  concurrency: number;
   running: Set<Promise<void>>;
 }
 
-/** Claims the lookups that are due, and has them worked on. Replicas share the queue. */
+/** Claims the lookups that are due, and passes each to the worker. */
 @Injectable()
 export class LookupRunner implements OnModuleDestroy {
-  private readonly lanes = new Map<string, Lane>();
+  private readonly pools = new Map<string, SourcePool>();
   private readonly loop: Loop;
   private started = false;
   private stopped = false;
 
   constructor(
-    private readonly database: Database,
+    private readonly lookups: LookupRepository,
     private readonly worker: LookupWorker,
-    private readonly calls: ProviderCalls,
-    private readonly sweeps: Sweeps,
+    private readonly client: ProviderClient,
+    private readonly sweeps: SweepService,
     private readonly clock: Clock,
     private readonly log: Log,
     sources: Sources,
     scheduler: Scheduler,
   ) {
-    for (const source of [...sources.values()].filter(isAskable)) {
-      // A second's worth of calls keeps the rate up, and an urgent lookup waits no longer than that.
+    for (const source of [...sources.values()].filter(supportsLookups)) {
+      // Running one second's worth of requests at once is enough to reach the rate limit. More
+      // would reserve slots further ahead, and an urgent lookup would have to wait behind them.
       const perSecond = Math.ceil(source.provider.api.requestsPerSecond(source.mode));
-      const room = Math.min(Math.max(perSecond, 2), 16);
-      this.lanes.set(source.name, { source, room, running: new Set() });
+      const concurrency = Math.min(Math.max(perSecond, MIN_CONCURRENCY), MAX_CONCURRENCY);
+      this.pools.set(source.name, { source, concurrency, running: new Set() });
     }
-    this.loop = scheduler.every(POLL_INTERVAL, 'lookups', () => this.step());
+    this.loop = scheduler.every(POLL_INTERVAL_MS, 'lookups', () => this.step());
   }
 
-  /** Says that lookups have been queued. */
+  /** Polls at once. Call it after queueing lookups. */
   wake(): void {
     this.loop.wake();
   }
 
-  /** What was under way is due again at once, for another replica. */
+  /** Interrupts the running lookups. They become due at once, so another replica can take them. */
   async onModuleDestroy(): Promise<void> {
     this.stopped = true;
-    this.calls.stop();
+    this.client.stop();
     await this.loop.stop();
-    await Promise.all([...this.lanes.values()].flatMap(({ running }) => [...running]));
+    await Promise.all([...this.pools.values()].flatMap(({ running }) => [...running]));
   }
 
   private async step(): Promise<number | void> {
     if (!this.started) await this.sweeps.startAll();
     this.started = true;
-    if (this.stopped || this.lanes.size === 0) return DAY;
+    if (this.stopped || this.pools.size === 0) return IDLE_INTERVAL_MS;
 
-    const free = [...this.lanes.values()]
-      .map(({ source, room, running }) => ({ source: source.name, free: room - running.size }))
-      .filter((lane) => lane.free > 0);
+    const free = [...this.pools.values()]
+      .map(({ source, concurrency, running }) => ({
+        source: source.name,
+        free: concurrency - running.size,
+      }))
+      .filter((pool) => pool.free > 0);
     const now = this.clock.now();
-    const times = [new Date(now), new Date(now + LEASE)] as const;
-    for (const lookup of await this.database.call(claimLookups, JSON.stringify(free), ...times)) {
-      this.start(this.lanes.get(lookup.source) as Lane, lookup);
+    for (const lookup of await this.lookups.claim(free, now, now + LEASE_MS)) {
+      this.start(this.pools.get(lookup.source) as SourcePool, lookup);
     }
   }
 
-  private start({ source, running }: Lane, lookup: Lookup): void {
+  private start({ source, running }: SourcePool, lookup: Lookup): void {
     const work = this.worker
       .work(source, lookup)
       .catch((error: unknown) => {
-        const fields = { source: source.name, details: messageOf(error), stack: stackOf(error) };
+        const fields = { source: source.name, ...describeError(error, source) };
         this.log.error(fields, 'a lookup was not recorded, and will be tried again');
       })
       .finally(() => {

@@ -6,27 +6,30 @@ import { DatabaseUnavailable } from '../platform/database/errors.js';
 import { Log } from '../platform/logging/log.js';
 import { Metrics } from '../platform/metrics/metrics.js';
 import { Clock } from '../platform/scheduling/clock.js';
-import { messageOf } from '../platform/values/refusal.js';
-import { excerpt } from '../platform/values/text.js';
+import { Refusal } from '../platform/values/refusal.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
-import { Answers } from './answers.js';
-import { type AskableSource, type Lookup, SWEEP } from './lookup.js';
-import { Postponed, ProviderCalls } from './provider-calls.js';
-import { finishLookup } from './sql/finish-lookup.js';
-import { Sweeps, type SweptPage } from './sweeps.js';
-import { type Result, verdictOn } from './verdict.js';
+import { describeError } from './describe-error.js';
+import { FetchedEventWriter } from './fetched-event-writer.js';
+import { type LookupSource, type Lookup, SWEEP } from './lookup.js';
+import { LookupRepository } from './lookup.repository.js';
+import { LookupPostponed, ProviderClient } from './provider-client.js';
+import { type TryResult, updateAfterTry } from './retry-policy.js';
+import { SweepRepository } from './sweeps/sweep.repository.js';
+import { SweepService, type ProcessedPage } from './sweeps/sweep.service.js';
 
-/** Tries one claimed lookup, and records how it went. */
+/** Makes one try at a claimed lookup, and records the result. */
 @Injectable()
 export class LookupWorker {
   private readonly tried: Counter;
 
   constructor(
     private readonly database: Database,
-    private readonly calls: ProviderCalls,
-    private readonly answers: Answers,
+    private readonly lookups: LookupRepository,
+    private readonly client: ProviderClient,
+    private readonly fetchedEvents: FetchedEventWriter,
     private readonly outcomes: OutcomeRepository,
-    private readonly sweeps: Sweeps,
+    private readonly sweepService: SweepService,
+    private readonly sweeps: SweepRepository,
     private readonly clock: Clock,
     private readonly log: Log,
     metrics: Metrics,
@@ -35,13 +38,13 @@ export class LookupWorker {
     this.tried = metrics.counter('webhook_lookups_total', help, ['source', 'outcome']);
   }
 
-  async work(source: AskableSource, lookup: Lookup): Promise<void> {
+  async work(source: LookupSource, lookup: Lookup): Promise<void> {
     const began = this.clock.now();
-    const get = this.calls.getFor(source, lookup);
-    let page: SweptPage | undefined;
-    let result: Result;
+    const get = this.client.getFor(source, lookup);
+    let page: ProcessedPage | undefined;
+    let result: TryResult;
     try {
-      if (lookup.type === SWEEP) page = await this.sweeps.sweepPage(source, lookup.id, get);
+      if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup.id, get);
       result = page
         ? { outcome: 'found', againAt: page.againAt }
         : await this.fetch(source, lookup, get);
@@ -49,37 +52,51 @@ export class LookupWorker {
       result = await this.resultOf(error, source, lookup);
     }
 
-    const verdict = verdictOn(lookup, result, began, this.clock.now());
+    const update = updateAfterTry(lookup, result, began, this.clock.now());
     await this.database.transaction(async (sql) => {
-      if (!(await finishLookup(sql, lookup, verdict))) return;
-      if (lookup.awaited && verdict.events)
-        await this.outcomes.settleWaiting(sql, lookup, verdict.events);
-      await page?.save(sql);
+      if (!(await this.lookups.finish(sql, lookup, update))) return;
+      if (lookup.awaited && update.events) {
+        await this.outcomes.settleWaiting(sql, lookup, update.events);
+      }
+      if (page?.progress) await this.sweeps.saveProgress(sql, page.progress);
     });
     this.report(lookup, result);
   }
 
-  private async fetch(source: AskableSource, lookup: Lookup, get: Get): Promise<Result> {
+  private async fetch(source: LookupSource, lookup: Lookup, get: Get): Promise<TryResult> {
     const { type, id, notify } = lookup;
     const bodies = await source.provider.api.fetch({ type, id }, get);
     if (bodies.length === 0) {
       return { outcome: 'not_found', details: `the provider knows no ${type} ${id}` };
     }
-    await this.answers.append(source, bodies, notify);
+    await this.fetchedEvents.append(source, bodies, notify);
     return { outcome: 'found' };
   }
 
-  private async resultOf(error: unknown, source: AskableSource, lookup: Lookup): Promise<Result> {
-    if (error instanceof Postponed) return { outcome: 'postponed', until: error.until };
+  private async resultOf(error: unknown, source: LookupSource, lookup: Lookup): Promise<TryResult> {
+    if (error instanceof LookupPostponed) return { outcome: 'postponed', until: error.until };
     if (error instanceof DatabaseUnavailable) throw error;
-    const details = excerpt(messageOf(error).replaceAll(source.lookups.key, '[key]'), 400);
-    if (!(error instanceof ApiFailure)) return { outcome: 'failed', details };
-    // The made-up ids in a dashboard's test notification are refused as malformed.
+    const { details, stack } = describeError(error, source);
+    if (error instanceof Refusal) return { outcome: 'failed', details };
+    if (!(error instanceof ApiFailure)) {
+      const { type, id } = lookup;
+      this.log.error(
+        { source: source.name, type, id, details, stack },
+        'a lookup failed unexpectedly',
+      );
+      return { outcome: 'failed', details };
+    }
+    // A test webhook from a provider's dashboard has made-up ids, which its API rejects with a 400.
     if (error.status === 400 && lookup.type !== SWEEP) return { outcome: 'not_found', details };
-    return { outcome: 'failed', details, retryAfter: await this.calls.heed(source, error) };
+    return {
+      outcome: 'failed',
+      details,
+      retryAfter: await this.client.pauseIfThrottled(source, error),
+    };
   }
 
-  private report({ source, type, id, tries, awaited }: Lookup, result: Result): void {
+  private report({ source, type, id, tries, awaited }: Lookup, result: TryResult): void {
+    // Neither a postponed try nor a page of the `unfinished` sweep says anything about the provider.
     if (result.outcome === 'postponed' || (type === SWEEP && id === 'unfinished')) return;
     const { outcome } = result;
     this.tried.inc({ source, outcome });

@@ -3,30 +3,33 @@ import type { ProviderApi } from '../providers/provider-api.js';
 import type { LookupTarget } from '../providers/reading.js';
 import type { Source } from '../providers/source.js';
 
-/** Lowest first, so that a notification never waits behind a backfill or a bulk request. */
+/** Lower numbers run first, so that a webhook never waits behind a backfill or a bulk request. */
 export const PRIORITY = { urgent: 0, sweep: 1, bulk: 2 } as const;
 
-/** The `type` of a lookup that stands for the next page of the sweep named by its `id`. */
+/** The `type` of a queued job that processes the next page of a sweep. Its `id` names the sweep. */
 export const SWEEP = '@sweep';
 
 export interface LookupKey extends LookupTarget {
   source: string;
 }
 
-/** One reason to look something up. */
-export interface Ask extends LookupKey {
+/** A request to look something up. The queue merges the requests for one key. */
+export interface LookupRequest extends LookupKey {
   priority: number;
-  /** The answer's changes write messages. */
+  /** Whether the changes that the response causes write messages. */
   notify: boolean;
-  /** An event waits for the answer. */
+  /** An event stays pending until the lookup ends. */
   awaited?: boolean;
-  /** Milliseconds. */
+  /** How many milliseconds to wait before the lookup is due. */
   delay?: number;
 }
 
 /** A claimed row of the queue. */
 export interface Lookup extends LookupKey {
-  /** Asking again takes it away, so that an answer never settles an event that came after it began. */
+  /**
+   * A new request for the same key clears the claim, so the lookup runs again. A response thus
+   * never settles an event that arrived after the try began.
+   */
   claim: string;
   notify: boolean;
   awaited: boolean;
@@ -36,10 +39,10 @@ export interface Lookup extends LookupKey {
   last_error: string | null;
 }
 
-/** A source that can look things up. */
-export type AskableSource = Source & Required<Pick<Source, 'lookups'>> & { provider: HasApi };
+/** A source whose provider has an API, and which has a key for it. */
+export type LookupSource = Source & Required<Pick<Source, 'lookups'>> & { provider: HasApi };
 type HasApi = { api: ProviderApi };
 
-export function isAskable(source: Source | undefined): source is AskableSource {
+export function supportsLookups(source: Source | undefined): source is LookupSource {
   return source?.lookups !== undefined && source.provider.api !== undefined;
 }

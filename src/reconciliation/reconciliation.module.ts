@@ -2,32 +2,38 @@ import { Module } from '@nestjs/common';
 import { DomainModule } from '../domain/domain.module.js';
 import { KINDS } from '../domain/kinds/kinds.js';
 import { IngestionModule } from '../ingestion/ingestion.module.js';
-import { Answers } from './answers.js';
 import { BackfillController } from './api/backfill.controller.js';
 import { reconcileController } from './api/reconcile.controller.js';
-import { Backfills } from './backfills.js';
-import { LookupReports } from './lookup-reports.js';
+import { FetchedEventWriter } from './fetched-event-writer.js';
+import { LookupReportService } from './lookup-report.service.js';
 import { LookupRunner } from './lookup-runner.js';
 import { LookupWorker } from './lookup-worker.js';
-import { Prompts } from './prompts.js';
-import { ProviderCalls } from './provider-calls.js';
-import { Reconciler } from './reconciler.js';
-import { Sweeps } from './sweeps.js';
+import { LookupRepository } from './lookup.repository.js';
+import { ProjectionListener } from './projection-listener.js';
+import { ProviderClient } from './provider-client.js';
+import { RateLimitRepository } from './rate-limit.repository.js';
+import { ReconcileService } from './reconcile.service.js';
+import { BackfillService } from './sweeps/backfill.service.js';
+import { SweepRepository } from './sweeps/sweep.repository.js';
+import { SweepService } from './sweeps/sweep.service.js';
 
 @Module({
   imports: [DomainModule, IngestionModule],
   controllers: [...KINDS.map(reconcileController), BackfillController],
   providers: [
-    Answers,
-    Backfills,
-    LookupReports,
+    FetchedEventWriter,
+    BackfillService,
+    LookupReportService,
+    LookupRepository,
     LookupRunner,
     LookupWorker,
-    Prompts,
-    ProviderCalls,
-    Reconciler,
-    Sweeps,
+    ProjectionListener,
+    ProviderClient,
+    RateLimitRepository,
+    ReconcileService,
+    SweepRepository,
+    SweepService,
   ],
-  exports: [LookupReports],
+  exports: [LookupReportService],
 })
 export class ReconciliationModule {}

@@ -23,7 +23,7 @@ const waiting = (cause: string) => ({
   details: expect.stringContaining(cause),
 });
 
-/** Has Midtrans hold a transaction and notify of it. Gives the path of the event. */
+/** Puts a transaction in the mock API and sends its webhook. Returns the path of the event. */
 async function notify(order: string, status = 'settlement', held = status) {
   if (held) api.transactions.put(transaction(order, held));
   const answer = await shop.send('midtrans', transaction(order, status));

@@ -26,7 +26,7 @@ describeOnServer('lookups on two replicas', () => {
 
     expect(new Set(api.calls.map(({ path }) => path)).size).toBe(60);
     expect(api.calls).toHaveLength(60);
-    // Twenty a second. A busy machine can only make a call later, and a timer a little early.
+    // The limit is 20 calls a second. Load can only delay a call, but a timer may fire 25 ms early.
     api.calls.forEach(({ at }, n) => expect(at - began).toBeGreaterThan(n * 50 - 25));
     expect((await first.get('/v1/stats')).events).toMatchObject({
       pending: 0,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { until } from '../support/client.ts';
 import { SECRET } from '../support/environment.ts';
 import { transaction } from '../support/providers/midtrans.ts';
 import { mockMidtrans } from '../support/providers/mock-apis.ts';
@@ -35,10 +36,13 @@ test('a lost settlement is found, with or without a notification before it', asy
 test('one that stays unfinished is looked up ever more rarely, and then no more', async () => {
   api.transactions.put(transaction('stuck', 'pending'));
   await shop.play('midtrans', transaction('stuck', 'pending'));
-  const calls = [];
-  for (const wait of [11, 11, 11, 120, 240, 1200, 3 * 1440, 5 * 1440, 30 * 1440, 400 * 1440]) {
+  const waits = [11, 11, 11, 120, 240, 1200, 3 * 1440, 5 * 1440, 30 * 1440, 400 * 1440];
+  const callsSoFar = [1, 1, 2, 3, 4, 5, 6, 7, 8, 8];
+  for (const [step, wait] of waits.entries()) {
     await pass(shop, wait * MINUTE);
-    calls.push(api.callsTo('tx-stuck').length);
+    // `pass` can return just as the sweep queues a lookup, so wait for the call itself.
+    await until(() =>
+      expect(api.callsTo('tx-stuck'), `step ${step}`).toHaveLength(callsSoFar[step]),
+    );
   }
-  expect(calls).toEqual([1, 1, 2, 3, 4, 5, 6, 7, 8, 8]);
 });

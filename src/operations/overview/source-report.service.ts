@@ -7,7 +7,7 @@ import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js'
 import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { LookupReport } from '../../reconciliation/api/lookup.dto.js';
-import { LookupReports } from '../../reconciliation/lookup-reports.js';
+import { LookupReportService } from '../../reconciliation/lookup-report.service.js';
 import { TrafficRepository } from '../../transport/traffic.repository.js';
 
 export class SourceQuery {
@@ -36,7 +36,7 @@ export class SourceReportService {
   constructor(
     private readonly sources: Sources,
     private readonly traffic: TrafficRepository,
-    private readonly lookups: LookupReports,
+    private readonly lookups: LookupReportService,
     metrics: Metrics,
   ) {
     const lastEvent = metrics.gauge(

@@ -1,12 +1,12 @@
 import { Body, Param, Post, Query } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { Backfills } from '../backfills.js';
+import { BackfillService } from '../sweeps/backfill.service.js';
 import { BackfillRequest, SweepReport } from './lookup.dto.js';
 
 @ApiController('v1/sources', 'Overview')
 export class BackfillController {
-  constructor(private readonly backfills: Backfills) {}
+  constructor(private readonly backfills: BackfillService) {}
 
   @Post(':source/backfill')
   @ApiBody({ type: BackfillRequest, required: false })

@@ -6,7 +6,7 @@ import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
 import { FILTER_DTOS } from '../../domain/queries/resource.dto.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { named } from '../../platform/http/response-fields.js';
-import { Reconciler } from '../reconciler.js';
+import { ReconcileService } from '../reconcile.service.js';
 import { Reconciled } from './lookup.dto.js';
 
 export function reconcileController(kind: Kind): Type {
@@ -15,9 +15,9 @@ export function reconcileController(kind: Kind): Type {
 
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
   class ReconcileController {
-    constructor(private readonly reconciler: Reconciler) {}
+    constructor(private readonly reconciler: ReconcileService) {}
 
-    // A filter in the query counts too: to overlook it would look up everything.
+    // The filter may also be in the query string. Ignoring it there would look up everything.
     @Post('reconcile')
     @ApiBody({ type: Filter, required: false })
     @Operation(`Look up all ${kind}s that match a filter`, Reconciled, 202)

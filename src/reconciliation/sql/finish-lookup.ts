@@ -1,32 +1,26 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { Sql } from '../../platform/database/sql.js';
-import type { Lookup } from '../lookup.js';
-import type { Verdict } from '../verdict.js';
 
-export const endLookupTry = sqlFunction<[verdict: string], { held: boolean }>('finish_lookup', {
-  args: 'verdict jsonb, OUT held boolean',
+/**
+ * Ends a try: deletes the lookup, or releases it until its new `due_at`. `held` says whether the
+ * caller still had the claim.
+ *
+ * The conditions leave `source` out, as the claim already identifies the row. With it, the planner
+ * could use the index on (source, priority, due_at) and read the source's whole queue.
+ */
+export const finishLookup = sqlFunction<[lookup: string], { held: boolean }>('finish_lookup', {
+  args: 'lookup jsonb, OUT held boolean',
   returns: 'boolean',
   body: `DECLARE
-    v record;
+    given tangguh.lookups := jsonb_populate_record(NULL::tangguh.lookups, lookup);
   BEGIN
-    SELECT * INTO v FROM jsonb_to_record(verdict) AS given(source text, type text, id text, claim uuid,
-      due_at timestamptz, tries int, missing_since timestamptz, last_error text, events jsonb);
-
-    IF v.due_at IS NULL THEN
-      DELETE FROM tangguh.lookups WHERE (id, type, claim) = (v.id, v.type, v.claim);
+    IF given.due_at IS NULL THEN
+      DELETE FROM tangguh.lookups WHERE (id, type, claim) = (given.id, given.type, given.claim);
     ELSE
       UPDATE tangguh.lookups
-      SET claim = NULL, due_at = v.due_at, tries = v.tries, missing_since = v.missing_since,
-          last_error = v.last_error, awaited = awaited AND coalesce(v.events->>'status' = 'pending', true)
-      WHERE (id, type, claim) = (v.id, v.type, v.claim);
+      SET claim = NULL, due_at = given.due_at, tries = given.tries, awaited = given.awaited,
+          missing_since = given.missing_since, last_error = given.last_error
+      WHERE (id, type, claim) = (given.id, given.type, given.claim);
     END IF;
     held := FOUND;
   END`,
 });
-
-/** Records a verdict. Gives false, and changes nothing, if the claim has been lost. */
-export async function finishLookup(sql: Sql, lookup: Lookup, verdict: Verdict): Promise<boolean> {
-  const events = lookup.awaited ? verdict.events : undefined;
-  const [row] = await sql.call(endLookupTry, JSON.stringify({ ...lookup, ...verdict, events }));
-  return row?.held === true;
-}

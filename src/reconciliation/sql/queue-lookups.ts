@@ -1,17 +1,19 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { Sql } from '../../platform/database/sql.js';
-import type { Ask } from '../lookup.js';
 
-/** Rows go in by key, so that two transactions wait for each other instead of deadlocking. */
-export const upsertLookups = sqlFunction<[asks: string, now: Date]>('queue_lookups', {
-  args: 'asks jsonb, at timestamptz',
+/**
+ * Queues lookups, and merges each into the row that its key already has. That clears any claim on
+ * the row, so a try that is running will be repeated. Rows are inserted in key order, so that two
+ * transactions wait for each other instead of deadlocking.
+ */
+export const queueLookups = sqlFunction<[requests: string, now: Date]>('queue_lookups', {
+  args: 'requests jsonb, at timestamptz',
   returns: 'void',
   body: `BEGIN
     INSERT INTO tangguh.lookups AS l
       (source, type, id, priority, notify, awaited, asked_at, due_at, last_due_at)
     SELECT source, type, id, min(priority), bool_or(notify), bool_or(awaited IS TRUE), at,
            at + min(coalesce(delay, 0)) * interval '1 ms', at + max(coalesce(delay, 0)) * interval '1 ms'
-    FROM jsonb_to_recordset(asks)
+    FROM jsonb_to_recordset(requests)
       AS a(source text, type text, id text, priority smallint, notify boolean, awaited boolean, delay int)
     GROUP BY source, type, id ORDER BY source, type, id
     ON CONFLICT (id, type, source) DO UPDATE SET
@@ -24,7 +26,3 @@ export const upsertLookups = sqlFunction<[asks: string, now: Date]>('queue_looku
       claim = NULL;
   END`,
 });
-
-export async function queueLookups(sql: Sql, asks: readonly Ask[], now: number): Promise<void> {
-  if (asks.length > 0) await sql.call(upsertLookups, JSON.stringify(asks), new Date(now));
-}

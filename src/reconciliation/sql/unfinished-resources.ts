@@ -5,8 +5,10 @@ import type { Instant } from '../../platform/values/instant.js';
 export const MAX_UNFINISHED = 500;
 
 /**
- * A source's resources that wait for money, and last changed after a place and up to a time. The
- * condition is that of the index `resources_unfinished`.
+ * Lists a source's resources that still wait for money, in order of their last change: those after
+ * the position (`after_time`, `after_seq`), up to the time `until`. The `CASE` must stay the same
+ * as the condition of the partial index `resources_unfinished`, or the planner cannot use that
+ * index.
  */
 export const unfinishedResources = sqlFunction<
   [source: string, afterTime: string, afterSeq: string, until: string],

@@ -2,24 +2,30 @@ import { parseJson } from '../platform/values/json.js';
 import { messageOf } from '../platform/values/refusal.js';
 import { type Answer, ApiFailure } from '../providers/provider-api.js';
 import { settingOf } from '../providers/source.js';
-import type { AskableSource } from './lookup.js';
+import type { LookupSource } from './lookup.js';
 
-/** What all the answers of one lookup may hold together. */
-export const MAX_BYTES = 32 * 2 ** 20;
+/** The limit on the total size of the responses to one lookup. */
+export const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 
-export interface Request {
+export interface ProviderRequest {
   path: string;
   headers?: Record<string, string>;
   signal: AbortSignal;
-  /** Unix seconds, for an answer that has no `Date`. */
+  /** The time in Unix seconds, for a response that has no `Date` header. */
   now: number;
-  /** Is lowered by the size of the answer. */
-  room: { bytes: number };
+  /** The bytes that the lookup may still read. The response's size is subtracted from it. */
+  budget: { bytes: number };
 }
 
-/** One GET with the source's key. A redirect is a failure, so that the key goes nowhere else. */
-export async function request(source: AskableSource, given: Request): Promise<Answer | undefined> {
-  const { path, headers, signal } = given;
+/**
+ * Sends one GET with the source's API key. Redirects are not followed, so that the key is never
+ * sent to another host.
+ */
+export async function sendRequest(
+  source: LookupSource,
+  request: ProviderRequest,
+): Promise<Answer | undefined> {
+  const { path, headers, signal } = request;
   const authorization = source.provider.api.authorization(source.lookups.key);
   try {
     const response = await fetch(source.lookups.url + path, {
@@ -28,8 +34,8 @@ export async function request(source: AskableSource, given: Request): Promise<An
       signal,
     });
     if (response.ok) {
-      const date = Date.parse(response.headers.get('date') ?? '') / 1000 || given.now;
-      return { body: parseJson(await bytesOf(response, given.room)), date };
+      const date = Date.parse(response.headers.get('date') ?? '') / 1000 || request.now;
+      return { body: parseJson(await readBody(response, request.budget)), date };
     }
     await response.body?.cancel();
     if (response.status === 404) return undefined;
@@ -43,17 +49,18 @@ export async function request(source: AskableSource, given: Request): Promise<An
   }
 }
 
-function adviceOn(status: number, { name, provider }: AskableSource): string {
+function adviceOn(status: number, { name, provider }: LookupSource): string {
   const key = settingOf(name, provider.api.usesSecret ? 'SECRET' : 'API_KEY');
   if (status === 401 || status === 403) return `; check ${key}, its permissions and its mode`;
   return status < 400 ? `; redirects are not followed, so check ${settingOf(name, 'API_URL')}` : '';
 }
 
-async function bytesOf(response: Response, room: Request['room']): Promise<Buffer> {
+async function readBody(response: Response, budget: ProviderRequest['budget']): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of response.body ?? []) {
-    room.bytes -= (chunk as Uint8Array).length;
-    if (room.bytes < 0) throw new Error(`the answer is larger than ${MAX_BYTES / 2 ** 20} MiB`);
+    budget.bytes -= (chunk as Uint8Array).length;
+    if (budget.bytes < 0)
+      throw new Error(`the answer is larger than ${MAX_RESPONSE_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk as Uint8Array);
   }
   return Buffer.concat(chunks);

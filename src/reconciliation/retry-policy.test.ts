@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { instantAt } from '../platform/values/instant.js';
 import { type Lookup, SWEEP } from './lookup.js';
-import { verdictOn } from './verdict.js';
+import { updateAfterTry } from './retry-policy.js';
 
 const NOW = Date.parse('2026-03-01T00:00:00Z');
 const lookup = (more: Partial<Lookup>): Lookup => ({
@@ -19,7 +19,7 @@ const lookup = (more: Partial<Lookup>): Lookup => ({
 });
 
 function waitAfterFailure(more: Partial<Lookup>, retryAfter?: number) {
-  const { due_at } = verdictOn(
+  const { due_at } = updateAfterTry(
     lookup(more),
     { outcome: 'failed', details: '', retryAfter },
     NOW,
@@ -40,9 +40,9 @@ test('a failing lookup is given up at last, unless an event waits for it or it i
   expect(waitAfterFailure({ tries: 9999, type: SWEEP })).toBe(600);
 });
 
-test('a lookup that began before a later ask was due is done again then', () => {
+test('a lookup that began before a later request was due is done again then', () => {
   const last_due_at = instantAt(NOW + 1500);
   const dueAfter = (began: number) =>
-    verdictOn(lookup({ last_due_at }), { outcome: 'found' }, began, NOW + 2000).due_at;
+    updateAfterTry(lookup({ last_due_at }), { outcome: 'found' }, began, NOW + 2000).due_at;
   expect([dueAfter(NOW), dueAfter(NOW + 1500)]).toEqual([last_due_at, null]);
 });

@@ -10,25 +10,26 @@ import { Refusal } from '../platform/values/refusal.js';
 import { excerpt, isTooLongForId, MAX_ID_LENGTH } from '../platform/values/text.js';
 import { settingOf, type Source } from '../providers/source.js';
 import type { Reconciled } from './api/lookup.dto.js';
+import { canLookUp, lookupKeysOf } from './lookup-keys.js';
 import { LookupRunner } from './lookup-runner.js';
 import { PRIORITY } from './lookup.js';
-import { queueLookups } from './sql/queue-lookups.js';
-import { canLookUp, targetsOf } from './targets.js';
+import { LookupRepository } from './lookup.repository.js';
 
-const PAGE = 200;
+const PAGE_SIZE = 200;
 
-/** Queues lookups on request. */
+/** Queues the lookups that the reconcile routes ask for. */
 @Injectable()
-export class Reconciler {
+export class ReconcileService {
   constructor(
     private readonly sources: Sources,
     private readonly database: Database,
     private readonly resources: ResourceRepository,
+    private readonly lookups: LookupRepository,
     private readonly runner: LookupRunner,
     private readonly clock: Clock,
   ) {}
 
-  /** The resource need not be known yet: all its notifications may have been lost. */
+  /** The resource need not be stored yet, because all of its webhooks may have been lost. */
   async one({ kind, source, id }: ResourceKey): Promise<Reconciled> {
     const own = kind === 'order' ? undefined : this.sources.named(source);
     if (isTooLongForId(id)) {
@@ -42,17 +43,17 @@ export class Reconciler {
   async matching(kind: Kind, filter: ResourceFilter): Promise<Reconciled> {
     const { sources } = this;
     const only = filter.source === undefined ? undefined : sources.named(filter.source);
-    const asked = only ? [only] : [...sources.values()];
-    // An order is also looked up by way of its payments and invoices.
+    const candidates = only ? [only] : [...sources.values()];
+    // An order is also looked up through its payments and invoices.
     const kinds: Kind[] = kind === 'order' ? [kind, 'payment', 'invoice'] : [kind];
-    if (!asked.some((source) => kinds.some((each) => canLookUp(source, each)))) {
+    if (!candidates.some((source) => kinds.some((each) => canLookUp(source, each)))) {
       throw cannotLookUp(kind, only, `${kind}s`);
     }
 
     const totals = { matched: 0, queued: 0 };
     let cursor: string | undefined;
     do {
-      const page = await this.resources.list(kind, filter, { limit: PAGE, cursor });
+      const page = await this.resources.list(kind, filter, { limit: PAGE_SIZE, cursor });
       totals.matched += page.data.length;
       totals.queued += await this.queue(page.data, PRIORITY.bulk);
       cursor = page.next_cursor ?? undefined;
@@ -60,16 +61,19 @@ export class Reconciler {
     return totals;
   }
 
-  /** A gateway may know an order only by ids such as `1001-2`, so its members are asked for too. */
+  /**
+   * Also queues the payments and invoices of each order, because a gateway may know the order only
+   * by the ids of its payment attempts, such as `1001-2`.
+   */
   private async queue(keys: readonly ResourceKey[], priority: number): Promise<number> {
     const orders = keys.filter(({ kind }) => kind === 'order').map(({ id }) => id);
     const queued = await this.database.transaction(async (sql) => {
       const members = await this.resources.membersOf(sql, orders);
-      const asks = [...keys, ...members]
-        .flatMap((key) => targetsOf(this.sources, key))
-        .map((target) => ({ ...target, priority, notify: true }));
-      await queueLookups(sql, asks, this.clock.now());
-      return asks.length;
+      const requests = [...keys, ...members]
+        .flatMap((key) => lookupKeysOf(this.sources, key))
+        .map((key) => ({ ...key, priority, notify: true }));
+      await this.lookups.queue(sql, requests, this.clock.now());
+      return requests.length;
     });
     this.runner.wake();
     return queued;

@@ -1,13 +1,16 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
 import type { Instant } from '../../platform/values/instant.js';
 
-/** Books the next free moment to call a source's provider, so that all replicas share one rate. */
-export const takeTurn = sqlFunction<
+/**
+ * Reserves the next free time for a request to a source's provider. The row is locked meanwhile, so
+ * all replicas together keep to one rate.
+ */
+export const reserveRequestSlot = sqlFunction<
   [source: string, now: Date, gapMs: number],
-  { turn: Instant; paused_until: Instant | null }
->('take_turn', {
+  { send_at: Instant; paused_until: Instant | null }
+>('reserve_request_slot', {
   args: 'name text, at timestamptz, gap_ms int',
-  returns: 'TABLE (turn timestamptz, paused_until timestamptz)',
+  returns: 'TABLE (send_at timestamptz, paused_until timestamptz)',
   body: `DECLARE
     gap interval := gap_ms * interval '1 ms';
   BEGIN

@@ -7,21 +7,23 @@ import { type Json, writeJson } from '../platform/values/json.js';
 import { Payload } from '../providers/payload.js';
 import type { Source } from '../providers/source.js';
 
-/** Puts what providers answer into the log, so that a rebuild needs no network. */
+/** Appends what was fetched from providers to the event log, so that a rebuild needs no network. */
 @Injectable()
-export class Answers {
+export class FetchedEventWriter {
   constructor(
     private readonly erasedResources: ErasedResources,
     private readonly log: EventLog,
     private readonly clock: Clock,
   ) {}
 
-  /** Gives how many of the bodies were new to the log. */
+  /** Returns how many of the bodies were new to the log. */
   append(source: Source, bodies: readonly Json[], notify: boolean): Promise<number> {
     return this.store(this.read(source, bodies, notify));
   }
 
-  /** Like an import, a backfill writes no messages, and brings back nothing that was erased. */
+  /**
+   * Appends a page of a backfill. Like an import, it writes no messages and skips erased resources.
+   */
   async appendHistory(source: Source, bodies: readonly Json[]): Promise<void> {
     const arrivals = this.read(source, bodies, false);
     await this.store(await this.erasedResources.leaveOut(arrivals, resourceOf));

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { countsOf } from '../platform/database/counts.js';
+import { Database } from '../platform/database/database.js';
+import type { Sql } from '../platform/database/sql.js';
+import type { Backlog } from '../platform/metrics/backlogs.js';
+import { compareInstants, type Instant, instantAt } from '../platform/values/instant.js';
+import { LookupEntity } from './entities.js';
+import type { Lookup, LookupRequest } from './lookup.js';
+import type { LookupUpdate } from './retry-policy.js';
+import { claimLookups } from './sql/claim-lookups.js';
+import { finishLookup } from './sql/finish-lookup.js';
+import { queueLookups } from './sql/queue-lookups.js';
+
+/** The queue of lookups, which all replicas share. Times are in Unix milliseconds. */
+@Injectable()
+export class LookupRepository {
+  constructor(private readonly database: Database) {}
+
+  async queue(sql: Sql, requests: readonly LookupRequest[], now: number): Promise<void> {
+    if (requests.length > 0) await sql.call(queueLookups, JSON.stringify(requests), new Date(now));
+  }
+
+  /** Claims at most `free` due lookups of each source. */
+  claim(
+    capacities: readonly { source: string; free: number }[],
+    now: number,
+    leaseEnd: number,
+  ): Promise<Lookup[]> {
+    const json = JSON.stringify(capacities);
+    return this.database.call(claimLookups, json, new Date(now), new Date(leaseEnd));
+  }
+
+  async extendLease({ id, type, claim }: Lookup, leaseEnd: number): Promise<void> {
+    await this.database.withRepository(LookupEntity, (lookups) =>
+      lookups.update({ id, type, claim }, { due_at: instantAt(leaseEnd) }),
+    );
+  }
+
+  /** Records the end of a try. Returns false, and changes nothing, if the claim has been lost. */
+  async finish(sql: Sql, lookup: Lookup, { events, ...columns }: LookupUpdate): Promise<boolean> {
+    const { id, type, claim } = lookup;
+    const awaited = lookup.awaited && (!events || events.status === 'pending');
+    const json = JSON.stringify({ id, type, claim, awaited, ...columns });
+    const [row] = await sql.call(finishLookup, json);
+    return row?.held === true;
+  }
+
+  /** Counts the queued lookups of each source, without the pages of sweeps. */
+  countBySource(sources: readonly string[]): Promise<Record<string, number>> {
+    return this.database.connection((sql) => countsOf(sql, 'lookups', sources));
+  }
+
+  backlog(sources: readonly string[]): Promise<Backlog> {
+    return this.database.connection(async (sql) => {
+      let size = 0;
+      const times: Instant[] = [];
+      // One query per source lets each read a single entry of the index on (status, asked_at).
+      for (const [source, count] of Object.entries(await countsOf(sql, 'lookups', sources))) {
+        if (count === 0) continue;
+        size += count;
+        const oldest = await sql
+          .repository(LookupEntity)
+          .createQueryBuilder('l')
+          .select('min(l.asked_at)', 'since')
+          .where({ status: source })
+          .getRawOne<Pick<Backlog, 'since'>>();
+        if (oldest?.since) times.push(oldest.since);
+      }
+      return { size, since: times.sort(compareInstants)[0] ?? null };
+    });
+  }
+}

@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../platform/scheduling/clock.js';
+import { readRetryAfter } from '../platform/values/retry-after.js';
+import { ApiFailure, type Get } from '../providers/provider-api.js';
+import type { Lookup, LookupSource } from './lookup.js';
+import { LookupRepository } from './lookup.repository.js';
+import { MAX_RESPONSE_BYTES, sendRequest } from './provider-request.js';
+import { RateLimitRepository } from './rate-limit.repository.js';
+
+const REQUEST_TIMEOUT_MS = 10_000;
+/** How long a claim lasts. After that, another replica may take the lookup over. */
+export const LEASE_MS = 2 * REQUEST_TIMEOUT_MS;
+/** Stops a lookup that follows a list with no end. */
+const MAX_REQUESTS = 2000;
+/** The pause after a 429 that has no `Retry-After`. */
+const DEFAULT_PAUSE_MS = 2000;
+const MAX_PAUSE_MS = 3_600_000;
+
+/** A lookup was interrupted by a shutdown or by its source's pause. That is not a failed try. */
+export class LookupPostponed extends Error {
+  constructor(readonly until: number) {
+    super('postponed');
+  }
+}
+
+/** Calls providers within their rate limits, and limits the time and size of each response. */
+@Injectable()
+export class ProviderClient {
+  private readonly inFlight = new Set<AbortController>();
+  private stopped = false;
+
+  constructor(
+    private readonly lookups: LookupRepository,
+    private readonly rateLimits: RateLimitRepository,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Makes the `Get` for one try at a newly claimed lookup. It extends the lease when needed. */
+  getFor(source: LookupSource, lookup: Lookup): Get {
+    const budget = { bytes: MAX_RESPONSE_BYTES };
+    let leaseEnd = this.clock.now() + LEASE_MS;
+    let requests = 0;
+    return async (path, headers) => {
+      if (++requests > MAX_REQUESTS) throw new ApiFailure(`it takes over ${MAX_REQUESTS} calls`);
+      const sendAt = await this.reserveSlot(source);
+      // The lease must outlast the request, with time left to store the response.
+      if (sendAt + 1.5 * REQUEST_TIMEOUT_MS > leaseEnd) {
+        leaseEnd = sendAt + LEASE_MS;
+        await this.lookups.extendLease(lookup, leaseEnd);
+      }
+      return this.callAt(sendAt, (signal) =>
+        sendRequest(source, { path, headers, signal, budget, now: this.clock.seconds() }),
+      );
+    };
+  }
+
+  /** Pauses all of a source's lookups after a 429 or a `Retry-After`. Returns the milliseconds. */
+  async pauseIfThrottled(source: LookupSource, failure: ApiFailure): Promise<number> {
+    const now = this.clock.now();
+    const defaultMs = failure.status === 429 ? DEFAULT_PAUSE_MS : 0;
+    const pauseMs = Math.min(readRetryAfter(failure.retryAfter, now) ?? defaultMs, MAX_PAUSE_MS);
+    if (pauseMs !== 0) await this.rateLimits.pause(source.name, now + pauseMs);
+    return pauseMs;
+  }
+
+  /** Aborts the requests in flight and refuses later ones. Their lookups are postponed. */
+  stop(): void {
+    this.stopped = true;
+    for (const controller of this.inFlight) controller.abort();
+  }
+
+  /** Returns the time at which the rate limit allows the source's next request. */
+  private async reserveSlot({ name, provider, mode }: LookupSource): Promise<number> {
+    const now = this.clock.now();
+    const gapMs = Math.ceil(1000 / provider.api.requestsPerSecond(mode));
+    const { sendAt, pausedUntil } = await this.rateLimits.reserveSlot(name, now, gapMs);
+    if (pausedUntil > now) throw new LookupPostponed(pausedUntil);
+    return sendAt;
+  }
+
+  /** Waits until `time`, and then runs `call` with a timeout. */
+  private async callAt<Value>(
+    time: number,
+    call: (signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    using cleanUp = new DisposableStack();
+    this.inFlight.add(controller);
+    cleanUp.defer(() => void this.inFlight.delete(controller));
+    try {
+      if (this.stopped) controller.abort();
+      signal.throwIfAborted();
+      await new Promise<unknown>((resolve) => {
+        signal.addEventListener('abort', resolve);
+        cleanUp.defer(this.clock.after(Math.max(time - this.clock.now(), 0), () => resolve(null)));
+      });
+      signal.throwIfAborted();
+      const timeout = new Error(`no answer within ${REQUEST_TIMEOUT_MS / 1000} s`);
+      cleanUp.defer(this.clock.after(REQUEST_TIMEOUT_MS, () => controller.abort(timeout)));
+      return await call(signal);
+    } catch (error) {
+      throw this.stopped ? new LookupPostponed(this.clock.now()) : error;
+    }
+  }
+}
