@@ -13,9 +13,9 @@ export type {
   TestResult,
 } from '../../src/delivery/api/endpoint.dto.js';
 export type { EventDetail, EventSummary } from '../../src/ingestion/api/event.dto.js';
-export type { HistoryReport } from '../../src/operations/overview/history.service.js';
-export type { SourceReport } from '../../src/operations/overview/source-report.service.js';
-export type { Totals } from '../../src/operations/overview/stats.service.js';
+export type { HistoryReport } from '../../src/operations/overview/history.dto.js';
+export type { SourceReport } from '../../src/operations/overview/source-report.dto.js';
+export type { Totals } from '../../src/operations/overview/stats.dto.js';
 export type { Reconciled, SweepReport } from '../../src/reconciliation/api/lookup.dto.js';
 export type { ReplayReport } from '../../src/operations/repair/replay.dto.js';
 export type { TimelineEvent } from '../../src/domain/queries/timeline/timeline.dto.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SourceReport } from '../operations/overview/source-report.service.js';
+import type { SourceReport } from '../operations/overview/source-report.dto.js';
 import type { SweepReport } from '../reconciliation/api/lookup.dto.js';
 import { Client } from './client.js';
 import { counted, type Output } from './output.js';

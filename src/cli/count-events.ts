@@ -1,4 +1,4 @@
-import type { Totals } from '../operations/overview/stats.service.js';
+import type { Totals } from '../operations/overview/stats.dto.js';
 import type { Client } from './client.js';
 
 /** How many events the log has, or has in one status: the end of a progress bar. */

@@ -1,10 +1,11 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import { BacklogSampleEntity } from './entities.js';
 import { findMentions } from './erasure/sql/find-mentions.js';
+import { eventsWithoutState } from './repair/sql/events-without-state.js';
 import { membersOfOrders } from './repair/sql/members-of-orders.js';
 import { nextResources } from './repair/sql/next-resources.js';
-import { unreadEvents } from './repair/sql/unread-events.js';
 
 export const OPERATIONS_OBJECTS: DatabaseObjects = {
-  entities: [],
-  functions: [findMentions, membersOfOrders, nextResources, unreadEvents],
+  entities: [BacklogSampleEntity],
+  functions: [findMentions, membersOfOrders, nextResources, eventsWithoutState],
 };

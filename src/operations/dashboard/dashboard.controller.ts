@@ -10,7 +10,7 @@ const ROOT = fileURLToPath(
   new URL(`../../../${import.meta.url.endsWith('.ts') ? 'dist/' : ''}dashboard`, import.meta.url),
 );
 
-/** Named one by one, so that any other path keeps its JSON 404. */
+/** The dashboard's routes are listed one by one, so that any other path still gets a JSON 404. */
 const SECTIONS = [
   ...KINDS.map((kind) => `${kind}s`),
   'search',
@@ -40,14 +40,15 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** Serves the built files. They hold no data, so they need no token. */
+/** Serves the dashboard's built files. They contain no data, so they need no token. */
 @Controller()
 @Public()
 @ApiExcludeController()
 export class DashboardController {
   @Get(['', ...SECTIONS.map((section) => `${section}{/*rest}`)])
   page(@Res() response: Response): void {
-    // A package's files all bear one date, so a cached page would outlive an upgrade.
+    // npm gives every packaged file the same modification time, so a browser that cached this page
+    // would not notice an upgrade.
     const headers = { ...HEADERS, 'cache-control': 'no-store' };
     response.sendFile('index.html', { root: ROOT, headers });
   }

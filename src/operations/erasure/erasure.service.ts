@@ -7,13 +7,16 @@ import { ErasedResources } from '../../ingestion/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
+import type { ErasureTarget } from './erasure-target.js';
 import type { ErasureReport } from './erasure.dto.js';
-import { ScopeFinder } from './scope.js';
-import type { Subject } from './subject.js';
+import { ScopeFinder } from './scope-finder.js';
 
-const STEP = 200;
+const BATCH_SIZE = 200;
 
-/** Removes a subject's bodies and metadata for good. One that is cut short can be run again. */
+/**
+ * Permanently removes a customer's or an order's bodies and metadata. If it is interrupted, it can
+ * be run again.
+ */
 @Injectable()
 export class ErasureService {
   constructor(
@@ -25,27 +28,28 @@ export class ErasureService {
     private readonly sources: Sources,
   ) {}
 
-  async erase(subject: Subject, dryRun: boolean): Promise<ErasureReport> {
-    const finder = new ScopeFinder(this.database, this.sources, subject);
-    const { resources, touched, events } = await finder.find();
+  async erase(target: ErasureTarget, dryRun: boolean): Promise<ErasureReport> {
+    const finder = new ScopeFinder(this.database, this.sources, target);
+    const { resources, affected, events } = await finder.find();
     const messages: MessageSubjects = {
-      resources: touched,
+      resources: affected,
       events,
-      customer_id: subject.field === 'customer_id' ? subject.id : undefined,
+      customer_id: target.field === 'customer_id' ? target.id : undefined,
       order_ids: resources.flatMap(({ kind, id }) => (kind === 'order' ? id : [])),
     };
     const report = { dry_run: dryRun, resources: resources.length, events: events.length };
-    // Messages go first, as an erased body no longer leads to the one that forwards it.
+    // Erase messages first. A message that forwards an event is found through that event's body,
+    // which is about to be erased.
     const erased = await this.messages.erase(messages, dryRun);
     if (dryRun) return { ...report, messages: erased };
 
-    for (const keys of chunksOf(resources, STEP)) await this.erasedResources.add(keys);
+    for (const keys of chunksOf(resources, BATCH_SIZE)) await this.erasedResources.add(keys);
     const tagKey = randomBytes(32);
-    for (const seqs of chunksOf(events, STEP)) await this.bodies.erase(seqs, tagKey);
-    for (const keys of chunksOf(touched, STEP)) {
+    for (const seqs of chunksOf(events, BATCH_SIZE)) await this.bodies.erase(seqs, tagKey);
+    for (const keys of chunksOf(affected, BATCH_SIZE)) {
       await this.writer.transaction((_, batch) => batch.restate(keys, false));
     }
-    // Live events may have written more from the metadata that was still there.
+    // Events that arrived meanwhile may have written new messages with the old metadata.
     return { ...report, messages: erased + (await this.messages.erase(messages, false)) };
   }
 }

@@ -21,7 +21,7 @@ import { sendJson } from '../../platform/http/request-context.js';
 import { Public } from '../../platform/http/token.guard.js';
 import { Lifecycle } from './lifecycle.js';
 
-/** Keeps Terminus's own report as the body of a 503. */
+/** Sends Terminus's own report as the body of a 503, in place of the API's usual error body. */
 @Catch(ServiceUnavailableException)
 class ReportFilter implements ExceptionFilter {
   catch(exception: ServiceUnavailableException, host: ArgumentsHost): void {
@@ -43,7 +43,9 @@ export class HealthController {
     private readonly lifecycle: Lifecycle,
   ) {}
 
-  /** A restart does not bring a database back, so this does not ask it. */
+  /**
+   * Liveness does not check the database, because restarting the process would not bring it back.
+   */
   @Get('live')
   @HealthCheck()
   live(): Promise<HealthCheckResult> {
@@ -64,7 +66,9 @@ export class HealthController {
     return problem ? indicator.down(problem) : indicator.up();
   }
 
-  /** Callers need no token, so they share one query and cannot use up the pool. */
+  /**
+   * Anyone can call this route, so concurrent calls share one query and cannot exhaust the pool.
+   */
   private databaseProblem(): Promise<string | undefined> {
     return (this.probe ??= this.database
       .query<{ read_only: boolean }>(

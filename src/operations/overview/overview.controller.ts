@@ -5,9 +5,12 @@ import { ApiController, Operation } from '../../platform/http/api-controller.js'
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
 import { AllowReadToken } from '../../platform/http/token.guard.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
-import { HistoryQuery, HistoryReport, HistoryService } from './history.service.js';
-import { SourceQuery, SourceReport, SourceReportService } from './source-report.service.js';
-import { StatsService, Totals } from './stats.service.js';
+import { HistoryQuery, HistoryReport } from './history.dto.js';
+import { HistoryService } from './history.service.js';
+import { SourceQuery, SourceReport } from './source-report.dto.js';
+import { SourceReportService } from './source-report.service.js';
+import { Totals } from './stats.dto.js';
+import { StatsService } from './stats.service.js';
 
 @ApiController('', 'Overview')
 export class OverviewController {

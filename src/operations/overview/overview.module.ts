@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { IngestionModule } from '../../ingestion/ingestion.module.js';
 import { ReconciliationModule } from '../../reconciliation/reconciliation.module.js';
 import { TransportModule } from '../../transport/transport.module.js';
+import { BacklogSampleRepository } from './backlog-sample.repository.js';
 import { HistoryService } from './history.service.js';
 import { OverviewController } from './overview.controller.js';
 import { SourceReportService } from './source-report.service.js';
@@ -10,6 +11,6 @@ import { StatsService } from './stats.service.js';
 @Module({
   imports: [TransportModule, IngestionModule, ReconciliationModule],
   controllers: [OverviewController],
-  providers: [HistoryService, SourceReportService, StatsService],
+  providers: [BacklogSampleRepository, HistoryService, SourceReportService, StatsService],
 })
 export class OverviewModule {}

@@ -2,35 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { badCursor } from '../../platform/http/cursor.js';
 import type { Page } from '../../platform/http/page.js';
-import { CursorField, IntegerField } from '../../platform/http/request-fields.js';
-import { NULLABLE, ResponseField } from '../../platform/http/response-fields.js';
-import { FLAG, listOf, NUMBER, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
-import { LookupReport } from '../../reconciliation/api/lookup.dto.js';
 import { LookupReportService } from '../../reconciliation/lookup-report.service.js';
 import { TrafficRepository } from '../../transport/traffic.repository.js';
+import type { SourceQuery, SourceReport } from './source-report.dto.js';
 
-export class SourceQuery {
-  @IntegerField('The most sources on a page; all by default', { min: 1, max: 200 }) limit?: number;
-  @CursorField('The `next_cursor` of the page before') cursor?: string;
-}
-
-export class SourceReport extends LookupReport {
-  @ResponseField(TEXT, 'Its name') name!: string;
-  @ResponseField(TEXT, 'Its TYPE') type!: string;
-  @ResponseField(TEXT, 'Where its sender posts') path!: string;
-  @ResponseField(oneOf(['live', 'test']), 'Its MODE') mode!: string;
-  @ResponseField(listOf(TEXT), 'The ids of its live secrets') key_ids!: string[];
-  @ResponseField(NUMBER, 'Its TOLERANCE') tolerance_seconds!: number;
-  @ResponseField(TEXT, 'Its ORDER_PREFIX') order_prefix!: string;
-  @ResponseField(TEXT, 'Its CURRENCY', NULLABLE) currency!: string | null;
-  @ResponseField(FLAG, 'It can ask its provider') lookups!: boolean;
-  @ResponseField(FLAG, 'Its notifications are confirmed by a lookup') confirm!: boolean;
-  @ResponseField(TIME, 'When its last authentic webhook came', NULLABLE) last_event_at!:
-    string | null;
-}
-
-/** What is known of each source, less its secrets. */
+/** Reports each source's settings and activity, without its secrets. */
 @Injectable()
 export class SourceReportService {
   constructor(

@@ -1,35 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { DELIVERY_STATUSES } from '../../delivery/delivery-status.js';
-import { EVENT_STATUSES, type EventStatus } from '../../ingestion/event-status.js';
+import { EVENT_STATUSES } from '../../ingestion/event-status.js';
 import { WorkQueue } from '../../ingestion/work-queue.js';
 import { countsOf } from '../../platform/database/counts.js';
 import { Database } from '../../platform/database/database.js';
-import { ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, countsPer, mapOf, NUMBER } from '../../platform/http/schemas.js';
-import { type BacklogReport, Backlogs } from '../../platform/metrics/backlogs.js';
+import { Backlogs } from '../../platform/metrics/backlogs.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
+import type { Totals } from './stats.dto.js';
 
-const BACKLOGS = mapOf({
-  type: 'object',
-  required: ['size', 'age_seconds'],
-  properties: { size: COUNT, age_seconds: NUMBER },
-});
-
-export class Totals {
-  @ResponseField(countsPer(EVENT_STATUSES), 'Events per status') events!: Record<
-    EventStatus,
-    number
-  >;
-  @ResponseField(countsPer(DELIVERY_STATUSES), 'Deliveries per status') deliveries!: Record<
-    string,
-    number
-  >;
-  @ResponseField(BACKLOGS, 'The size of each queue, and how long its oldest item has been due')
-  backlogs!: Record<string, BacklogReport>;
-}
-
-/** Counts that are kept as rows change, so that reading them costs the same at any size. */
+/**
+ * Counts events and deliveries by status. Triggers keep the counts up to date, so reading them
+ * takes the same time however large the tables are.
+ */
 @Injectable()
 export class StatsService {
   constructor(

@@ -10,18 +10,19 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import { chunksOf } from '../../platform/values/chunks.js';
 import type { RebuildRequest, RebuildStep, RowDifference } from './rebuild.dto.js';
 import { restoredOutcome } from './restored-outcome.js';
+import { eventsWithoutState } from './sql/events-without-state.js';
 import { membersOfOrders } from './sql/members-of-orders.js';
 import { nextResources } from './sql/next-resources.js';
-import { unreadEvents } from './sql/unread-events.js';
 
-const MAX_SUSPECTS = 250;
-/** Each resource takes a slot in the server's table of locks. */
+const MAX_MISMATCHES = 250;
+/** The most resources in one transaction. Each takes a slot in PostgreSQL's shared lock table. */
 const MAX_LOCKED = 1500;
-const NOTHING = { resources: 0, events: 0, unread_events: 0, differences: [] };
+const EMPTY_STEP = { resources: 0, events: 0, unread_events: 0, differences: [] };
 
 /**
- * Resolves every resource again from the facts in the log. The caller holds the cursor, and each
- * step leaves the state whole, so a rebuild can stop anywhere. It walks the log, then the ids.
+ * Resolves every resource again from the facts in the log. It first scans the log for deleted
+ * outcomes, and then compares the resources in order of id. The caller keeps the cursor and each
+ * step leaves the data consistent, so a rebuild can stop at any point.
  */
 @Injectable()
 export class RebuildService {
@@ -40,7 +41,7 @@ export class RebuildService {
   }
 
   private async logAfter(seq: string, { check }: RebuildRequest): Promise<RebuildStep> {
-    const [{ seqs = [], last_seq = null } = {}] = await this.database.call(unreadEvents, seq);
+    const [{ seqs = [], last_seq = null } = {}] = await this.database.call(eventsWithoutState, seq);
     if (seqs.length > 0 && !check) {
       await this.database.transaction(async (sql) => {
         const events = await this.outcomes.lock(sql, seqs, { withBodies: true });
@@ -49,39 +50,42 @@ export class RebuildService {
       });
     }
     const next_cursor = last_seq ? writeCursor('log', last_seq) : writeCursor('id', '');
-    return { ...NOTHING, unread_events: seqs.length, next_cursor };
+    return { ...EMPTY_STEP, unread_events: seqs.length, next_cursor };
   }
 
   private async resourcesFrom(id: string, request: RebuildRequest): Promise<RebuildStep> {
     const [found] = await this.database.call(nextResources, id);
-    if (!found) return { ...NOTHING, next_cursor: null };
+    if (!found) return { ...EMPTY_STEP, next_cursor: null };
 
     const differences: Difference[] = [];
-    for (const suspects of chunksOf(await this.writer.compare(found.keys), MAX_SUSPECTS)) {
-      for (const keys of chunksOf(await this.withRelatives(suspects), MAX_LOCKED)) {
+    for (const mismatches of chunksOf(await this.writer.compare(found.keys), MAX_MISMATCHES)) {
+      for (const keys of chunksOf(await this.withOrderMembers(mismatches), MAX_LOCKED)) {
         differences.push(
           ...(await (request.check ? this.writer.compare(keys) : this.repair(keys, request))),
         );
       }
     }
     return {
-      ...NOTHING,
+      ...EMPTY_STEP,
       resources: found.keys.length,
       events: found.events,
-      differences: differences.map(present),
-      // The lowest text above this id.
+      differences: differences.map(toRowDifference),
+      // Text cannot contain NUL, so appending U+0001 gives the next possible id.
       next_cursor: found.last_id === null ? null : writeCursor('id', `${found.last_id}\x01`),
     };
   }
 
-  /** An order is restated with all its members, or one that is still wrong would make it wrong too. */
-  private async withRelatives(suspects: Difference[]): Promise<ResourceKey[]> {
-    const orders = suspects.flatMap(({ key, stored, resolved }) =>
+  /**
+   * Adds all the payments and invoices of the orders involved. An order is computed from them, so
+   * one that was still wrong would make the repaired order wrong again.
+   */
+  private async withOrderMembers(mismatches: Difference[]): Promise<ResourceKey[]> {
+    const orders = mismatches.flatMap(({ key, stored, resolved }) =>
       key.kind === 'order' ? key.id : [stored?.order_id ?? [], resolved?.order_id ?? []].flat(),
     );
     const members =
       orders[0] === undefined ? [] : await this.database.call(membersOfOrders, orders);
-    return [...members, ...suspects.map(({ key }) => key)];
+    return [...members, ...mismatches.map(({ key }) => key)];
   }
 
   private repair(keys: ResourceKey[], { notify = false }: RebuildRequest): Promise<Difference[]> {
@@ -89,7 +93,7 @@ export class RebuildService {
   }
 }
 
-function present({ key, stored, resolved, changes }: Difference): RowDifference {
+function toRowDifference({ key, stored, resolved, changes }: Difference): RowDifference {
   const problem = !stored ? 'missing' : resolved ? 'altered' : 'extra';
   return { kind: key.kind, source: key.source || null, id: key.id, problem, changes };
 }

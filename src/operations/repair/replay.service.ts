@@ -10,9 +10,10 @@ import { WorkQueue } from '../../ingestion/work-queue.js';
 import { Database } from '../../platform/database/database.js';
 import { readCursor, writeCursor } from '../../platform/http/cursor.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { creditChanges } from './credit-changes.js';
+import { attributeChanges } from './attribute-changes.js';
+import { planReplay } from './replay-plan.js';
 import { emptyReplayReport, type ReplayReport, type ReplayRequest } from './replay.dto.js';
-import { countsFor, planReplay, reread } from './reread.js';
+import { projectedResourceOf, readStoredEvent } from './stored-event.js';
 
 const MAX_EVENTS = 250;
 const MAX_BYTES = 4 * 2 ** 20;
@@ -25,7 +26,7 @@ interface Match {
   notify: boolean;
 }
 
-/** Reads events again with today's settings, oldest first, in transactions of a few each. */
+/** Reads stored events again with the current settings, oldest first, in small transactions. */
 @Injectable()
 export class ReplayService {
   constructor(
@@ -41,7 +42,8 @@ export class ReplayService {
   async run(request: ReplayRequest): Promise<ReplayReport> {
     const { limit = Infinity, cursor, notify } = request;
     const report = emptyReplayReport();
-    // Events that come later are read with today's settings anyway, and would never let it end.
+    // Stop at the current end of the log. Newer events are read with the current settings anyway,
+    // and following them might never end.
     let [after, last = ''] = cursor
       ? readCursor(cursor, /^(\d{1,18}) (\d{1,18})$/)
       : [undefined, await this.events.lastSeq()];
@@ -71,11 +73,12 @@ export class ReplayService {
         .select('e.seq', 'seq')
         .addSelect('e.notify', 'notify')
         .addSelect('coalesce(octet_length(e.body), 0)', 'size')
+        // `+ 0` keeps the planner off the primary key, so it uses an index that gives the sort order.
         .where('e.seq + 0 <= :last', { last });
       const { time, seq } = filterEvents(query, filter);
       if (after) {
-        const itsTime = '(SELECT received_at FROM tangguh.events WHERE seq = :after)';
-        query.andWhere(`(${time}, ${seq}) > (${itsTime}, :after)`, { after });
+        const afterTime = '(SELECT received_at FROM tangguh.events WHERE seq = :after)';
+        query.andWhere(`(${time}, ${seq}) > (${afterTime}, :after)`, { after });
       }
       return query.orderBy(time).addOrderBy(seq).limit(MAX_EVENTS).getRawMany<Match>();
     });
@@ -92,7 +95,7 @@ export class ReplayService {
       let kept = 0;
       for (const event of events) {
         const { seq } = event;
-        const reading = reread(event, this.sources);
+        const reading = readStoredEvent(event, this.sources);
         const plan = planReplay(event, reading);
         if (!reading) kept++;
         if ('requeue' in plan) requeued.push({ seq, ...plan.requeue });
@@ -105,9 +108,9 @@ export class ReplayService {
         this.outcomes.amend(sql, amendments, this.clock.iso());
       await this.workQueue.requeue(sql, requeued, notify);
       await amend([...amended.values()]);
-      const resources = events.flatMap((event) => countsFor(event) ?? []);
+      const resources = events.flatMap((event) => projectedResourceOf(event) ?? []);
       await batch.restate(resources, notify);
-      await amend(creditChanges([...amended.keys()], batch.changes));
+      await amend(attributeChanges([...amended.keys()], batch.changes));
       const queued = requeued.map(({ seq }) => seq);
       return { queued, changed: requeued.length + amended.size, kept };
     });
@@ -120,7 +123,7 @@ export class ReplayService {
   }
 }
 
-/** The leading matches that fit in one transaction, whose changes all write messages or all do not. */
+/** The first matches that fit in one transaction and have the same value of `notify`. */
 function firstBatch(matches: Match[]): Match[] {
   let bytes = 0;
   const end = matches.findIndex(({ size, notify }) => {

@@ -3,14 +3,17 @@ import { Sources } from '../../ingestion/sources/sources.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import type { Reading } from '../../providers/reading.js';
-import { reread } from './reread.js';
+import { readStoredEvent } from './stored-event.js';
 
-/** Reads the bytes of an event whose outcome was deleted. The rest of a rebuild mends its resource. */
+/**
+ * Recreates an event's deleted outcome from its body. A later step of the rebuild repairs its
+ * resource.
+ */
 export function restoredOutcome(
   event: StoredEvent,
   sources: Sources,
 ): Outcome & Omit<Reading, keyof Outcome> {
-  const reading = reread(event, sources);
+  const reading = readStoredEvent(event, sources);
   if (!reading) {
     throw new Refusal(
       'conflict',
@@ -19,7 +22,7 @@ export function restoredOutcome(
   }
   const { status } = reading;
   const outcome = { seq: event.seq, ...reading };
-  // The answer to its lookup is in the log too, so it need not be looked up again.
+  // The response to its lookup is in the log too, so the lookup need not be repeated.
   if (status === 'pending') return { ...outcome, status: 'ignored', reason: 'looked_up' };
   return status
     ? { ...outcome, status }

@@ -5,10 +5,9 @@ import { Settings } from '../../platform/config/settings.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { Scheduler } from '../../platform/scheduling/scheduler.js';
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
-/** Between steps, so that a first round over years of events leaves the database room. */
-const PAUSE = 20;
+const ROUND_INTERVAL_MS = 3_600_000;
+/** The pause between steps, so that pruning years of events does not crowd out other queries. */
+const STEP_PAUSE_MS = 20;
 
 /** Prunes what is older than `RETENTION_DAYS`, in a round of small steps every hour. */
 @Injectable()
@@ -22,13 +21,15 @@ export class RetentionService {
   ) {
     if (retentionDays === undefined) return;
     let unfinished: AsyncGenerator<void> | undefined;
-    scheduler.every(HOUR, 'retention', async () => {
+    scheduler.every(ROUND_INTERVAL_MS, 'retention', async () => {
+      const now = Temporal.Instant.fromEpochMilliseconds(clock.now());
       const round =
-        unfinished ?? this.round(new Date(clock.now() - retentionDays * DAY).toISOString());
+        unfinished ?? this.round(now.subtract({ hours: 24 * retentionDays }).toString());
+      // If this step throws, the next one starts a new round.
       unfinished = undefined;
-      if ((await round.next()).done) return HOUR;
+      if ((await round.next()).done) return ROUND_INTERVAL_MS;
       unfinished = round;
-      return PAUSE;
+      return STEP_PAUSE_MS;
     });
   }
 

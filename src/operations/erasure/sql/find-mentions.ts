@@ -4,7 +4,9 @@ import { sqlFunction } from '../../../platform/database/sql-function.js';
 const MAX_EVENTS = 2000;
 const MAX_BYTES = 8 * 2 ** 20;
 
-/** The body of the event `e`. Once that is pruned, a message that forwards it may still hold it. */
+/**
+ * The body of the event `e`. If it was pruned, a message that forwards it may still have a copy.
+ */
 const BODY = `coalesce(e.body, (
   SELECT convert_to(resource, 'UTF8') FROM tangguh.messages WHERE event_seq = e.seq LIMIT 1))`;
 
@@ -14,41 +16,46 @@ export interface Mention {
   type: string | null;
   kind: Kind | null;
   resource_id: string | null;
-  /** Its facts or its order say so. */
+  /** The event's facts or its `order_id` name the target, so its body need not be checked. */
   certain: boolean;
-  /** Set if it gave no facts, and has a needle in it. */
+  /** Set if the event has no facts and its body contains a search term. */
   body: Buffer | null;
 }
 
 /**
- * Reads on through the log for events that may name a customer or an order. The last row is always
- * the end of the stretch, whether it names one or not; there are no rows at the end of the log.
+ * Scans the next chunk of the log for events that may name a customer or an order. The last row only
+ * marks where the chunk ends. At the end of the log there are no rows.
+ *
+ * - The inner `OFFSET 0` keeps the search for terms out of that subquery. Otherwise the expression for
+ *   the body, with its search of `messages`, would be copied into the condition and run once more.
+ * - The outer `OFFSET 0` keeps the search for terms inside the lateral subquery, whatever join the
+ *   planner would choose. It thus runs only for the chunk's events that have no facts.
  */
 export const findMentions = sqlFunction<
-  [after: string, field: string, id: string, needles: string[]],
+  [after: string, field: string, id: string, terms: string[]],
   Mention
 >('find_mentions', {
-  args: 'after bigint, field text, subject text, needles text[]',
+  args: 'after bigint, field text, target text, terms text[]',
   returns:
     'TABLE (seq bigint, source text, type text, kind text, resource_id text, certain boolean, body bytea)',
   body: `DECLARE
-    stated text := format('"%s":%s', field, to_json(subject));
+    stated text := format('"%s":%s', field, to_json(target));
     last_seq bigint := (SELECT max(seq) FROM (
       SELECT seq, sum(size) OVER (ORDER BY seq) - size AS bytes_before FROM (
         SELECT seq, coalesce(octet_length(${BODY}), 0) AS size FROM tangguh.events e
         WHERE seq > after ORDER BY seq LIMIT ${MAX_EVENTS}) sized
-      ) stretch WHERE bytes_before < ${MAX_BYTES});
+      ) chunk WHERE bytes_before < ${MAX_BYTES});
   BEGIN
     RETURN QUERY
     SELECT * FROM (
       SELECT s.seq, s.source, e.type, s.kind, s.resource_id,
-             (strpos(s.facts, stated) > 0 OR (field = 'order_id' AND s.order_id = subject)) IS TRUE AS certain,
+             (strpos(s.facts, stated) > 0 OR (field = 'order_id' AND s.order_id = target)) IS TRUE AS certain,
              e.body
       FROM tangguh.event_states s LEFT JOIN LATERAL (
         SELECT * FROM (
           SELECT type, ${BODY} AS body FROM tangguh.events e WHERE s.facts IS NULL AND seq = s.seq OFFSET 0
         ) held WHERE EXISTS (
-          SELECT FROM unnest(needles) needle WHERE position(convert_to(needle, 'UTF8') IN body) > 0)
+          SELECT FROM unnest(terms) term WHERE position(convert_to(term, 'UTF8') IN body) > 0)
         OFFSET 0) e ON true
       WHERE s.seq > after AND s.seq <= last_seq
     ) found WHERE certain OR body IS NOT NULL

@@ -1,11 +1,11 @@
 import type { ResourceKey } from '../../../domain/kinds/resource.js';
 import { sqlFunction } from '../../../platform/database/sql-function.js';
 
-/** Where an id can appear, and how many rows of each a step takes. */
-const PLACES = [
-  { table: 'outcomes', column: 'resource_id', most: 2000 },
-  { table: 'resources', column: 'id', most: 500 },
-  { table: 'resources', column: 'order_id', most: 1000 },
+/** The columns that hold resource ids, and about how many rows of each one step may read. */
+const ID_COLUMNS = [
+  { table: 'outcomes', column: 'resource_id', maxRows: 2000 },
+  { table: 'resources', column: 'id', maxRows: 500 },
+  { table: 'resources', column: 'order_id', maxRows: 1000 },
 ];
 const MAX_KEYS = 500;
 
@@ -13,21 +13,27 @@ export interface NextResources {
   keys: ResourceKey[];
   /** How many events are about them. */
   events: number;
-  /** The last id among them. Null if they reach to the end. */
+  /** The last id among them. Null if no resources follow. */
   last_id: string | null;
 }
 
-/** The resources from an id on that have a row, or that the log or a member says should have one. */
+/**
+ * Lists the next resources from `first_id` on: those that have a row, and those that should have
+ * one because an event, a payment or an invoice names them. Each `OFFSET` walks one column's index
+ * to the id at which its `maxRows` are used up. The lowest of those ids is `bound`, which limits
+ * all three range scans. `WITH TIES` keeps resources with the same id in one step, because the
+ * cursor is only an id.
+ */
 export const nextResources = sqlFunction<[firstId: string], NextResources>('next_resources', {
   args: 'first_id text, OUT keys json, OUT events int, OUT last_id text',
   returns: 'record',
   body: `DECLARE
     bound text COLLATE "C";
-    highest text COLLATE "C" := greatest(${PLACES.map(({ table, column }) => `(SELECT max(${column}) FROM tangguh.${table})`).join(', ')});
+    highest text COLLATE "C" := greatest(${ID_COLUMNS.map(({ table, column }) => `(SELECT max(${column}) FROM tangguh.${table})`).join(', ')});
   BEGIN
-    bound := least(highest, ${PLACES.map(
-      ({ table, column, most }) => `(SELECT ${column} FROM tangguh.${table}
-          WHERE ${column} >= first_id ORDER BY 1 OFFSET ${most - 1} LIMIT 1)`,
+    bound := least(highest, ${ID_COLUMNS.map(
+      ({ table, column, maxRows }) => `(SELECT ${column} FROM tangguh.${table}
+          WHERE ${column} >= first_id ORDER BY 1 OFFSET ${maxRows - 1} LIMIT 1)`,
     ).join(', ')});
 
     SELECT coalesce(json_agg(json_build_object('kind', kind, 'source', source, 'id', id)), '[]'),

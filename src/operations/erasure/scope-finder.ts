@@ -2,16 +2,19 @@ import { keyText, type ResourceKey, resourceKey } from '../../domain/kinds/resou
 import type { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
 import type { Source } from '../../providers/source.js';
+import { bodyNamesTarget, type ErasureTarget, searchTermsFor } from './erasure-target.js';
 import { findMentions, type Mention } from './sql/find-mentions.js';
-import { names, needlesFor, type Subject } from './subject.js';
 
-/** All that an erasure covers. */
-export interface Scope {
-  /** Every event about these goes. */
+/** Everything that an erasure covers. */
+export interface ErasureScope {
+  /** The target's resources. Every event about them is erased. */
   resources: ResourceKey[];
-  /** These, and the resources of others that once named the subject. */
-  touched: ResourceKey[];
-  /** Those not erased yet. The ones that led to the others are last, for a second try to find. */
+  /** `resources`, plus other owners' resources that have an event that names the target. */
+  affected: ResourceKey[];
+  /**
+   * The events that are not erased yet. Those that name the target come last: the others are found
+   * through them, so an interrupted erasure needs them to find the rest again.
+   */
   events: string[];
 }
 
@@ -23,7 +26,10 @@ interface Row extends ResourceKey {
 const ROWS = 'SELECT kind, source, id, customer_id, order_id FROM tangguh.resources';
 const KEYS = 'jsonb_to_recordset($1) AS k(kind text, source text, id text)';
 const ROWS_OF = `${ROWS} JOIN ${KEYS} USING (id, kind, source)`;
-/** An event of an order is about it, or names it and gave no facts. */
+/**
+ * The events about the given resources that are not erased yet, projected or not. For an order,
+ * that includes the events with no facts that name it.
+ */
 const EVENTS_OF = `
   WITH wanted AS (SELECT * FROM ${KEYS})
   SELECT seq FROM (
@@ -41,67 +47,73 @@ const EVENTS_OF = `
 const UNERASED = 'SELECT seq FROM tangguh.events WHERE seq = ANY ($1) AND NOT erased';
 const MAX_KEYS = 200;
 
-/** Finds what is held of a subject. Whatever names someone else instead is theirs, and is left. */
+/** Finds the data held about a target. A resource that now names another owner is left alone. */
 export class ScopeFinder {
   constructor(
     private readonly database: Database,
     private readonly sources: ReadonlyMap<string, Source>,
-    private readonly subject: Subject,
+    private readonly target: ErasureTarget,
   ) {}
 
-  async find(): Promise<Scope> {
-    const { field, id } = this.subject;
+  async find(): Promise<ErasureScope> {
+    const { field, id } = this.target;
     const mentions = await this.mentions();
     const mentioned = mentions.flatMap(({ kind, source, resource_id }) =>
       kind && resource_id !== null ? resourceKey(kind, source, resource_id) : [],
     );
-    const found = await this.unlessAnothers(mentioned);
-    if (field === 'order_id') found.push(...(await this.unlessAnothers([orderKey(id)])));
-    const related = field === 'customer_id' ? await this.aroundOrders(found) : [];
+    const found = await this.withoutOtherOwners(mentioned);
+    if (field === 'order_id') found.push(...(await this.withoutOtherOwners([orderKey(id)])));
+    const related = field === 'customer_id' ? await this.relatedThroughOrders(found) : [];
     const resources = distinct([...found, ...related]);
 
-    const leads = new Set<string>();
+    const mentioning = new Set<string>();
     for (const seqs of chunksOf(mentions, MAX_KEYS)) {
       const rows = await this.database.query<Pick<Mention, 'seq'>>(UNERASED, [seqs.map(seqOf)]);
-      for (const { seq } of rows) leads.add(seq);
+      for (const { seq } of rows) mentioning.add(seq);
     }
     const others = new Set(
       (await this.query<Pick<Mention, 'seq'>>(EVENTS_OF, resources)).map(seqOf),
     );
-    const events = [...[...others].filter((seq) => !leads.has(seq)), ...leads];
-    return { resources, touched: distinct([...resources, ...mentioned]), events };
+    const events = [...[...others].filter((seq) => !mentioning.has(seq)), ...mentioning];
+    return { resources, affected: distinct([...resources, ...mentioned]), events };
   }
 
-  /** No index can say what an unread body holds, so this reads the whole log, in small steps. */
+  /**
+   * Scans the whole log in small steps, because no index covers the bodies of events with no facts.
+   */
   private async mentions(): Promise<Mention[]> {
-    const { subject, sources } = this;
-    const needles = needlesFor(subject, sources.values());
+    const { target, sources } = this;
+    const terms = searchTermsFor(target, sources.values());
     const mentions: Mention[] = [];
     for (let after: string | undefined = '0'; after;) {
       const rows: Mention[] = await this.database.call(
         findMentions,
         after,
-        subject.field,
-        subject.id,
-        needles,
+        target.field,
+        target.id,
+        terms,
       );
       after = rows.pop()?.seq;
       for (const { body, ...row } of rows) {
-        const named = body && names({ body, type: row.type }, subject, sources.get(row.source));
+        const named =
+          body && bodyNamesTarget({ body, type: row.type }, target, sources.get(row.source));
         if (row.certain || named) mentions.push({ ...row, body: null });
       }
     }
     return mentions;
   }
 
-  /** The orders that a customer has or has paid, and the other payments and invoices of those. */
-  private async aroundOrders(found: Row[]): Promise<Row[]> {
-    const orders = await this.unlessAnothers(
+  /**
+   * Finds the orders that a customer placed or paid for, and those orders' payments and invoices.
+   */
+  private async relatedThroughOrders(found: Row[]): Promise<Row[]> {
+    const orders = await this.withoutOtherOwners(
       found.flatMap((row) =>
         row.kind === 'order' ? row : row.order_id ? orderKey(row.order_id) : [],
       ),
     );
-    // On the customer's own order, another customer id is the gateway's name for the same person.
+    // A payment on the customer's own order may have another customer id. That is the gateway's id
+    // for the same person, so the payment is included.
     const own = new Set(orders.flatMap(({ id, customer_id }) => (customer_id ? id : [])));
     const members = await this.query<Row>(
       `${ROWS} WHERE order_id = ANY (ARRAY(SELECT id FROM ${KEYS}))`,
@@ -110,9 +122,9 @@ export class ScopeFinder {
     return [...orders, ...members.filter((row) => !row.customer_id || own.has(row.order_id ?? ''))];
   }
 
-  /** A resource that has no row names nobody. */
-  private async unlessAnothers(keys: ResourceKey[]): Promise<Row[]> {
-    const { field, id } = this.subject;
+  /** Drops the resources that name another owner. One with no row or no owner is kept. */
+  private async withoutOtherOwners(keys: ResourceKey[]): Promise<Row[]> {
+    const { field, id } = this.target;
     const wanted = distinct(keys);
     const rows = new Map((await this.query<Row>(ROWS_OF, wanted)).map((r) => [keyText(r), r]));
     const ownerOf = (row: Row): string | null =>

@@ -2,24 +2,28 @@ import { type Changes, COMPARED_FIELDS, differences } from '../../domain/kinds/c
 import { keyText, resourceKey } from '../../domain/kinds/resource.js';
 import type { Change } from '../../domain/projection/resource-batch.js';
 import type { Outcome, StoredEvent } from '../../ingestion/event-rows.js';
-import { countsFor } from './reread.js';
+import { projectedResourceOf } from './stored-event.js';
 
 /**
- * Puts what amended events changed into the timeline. They were resolved together, so a resource's
- * change goes to its highest event if that is among them, and else to the last that came.
+ * Attributes each resource's change to one of the amended events, for its timeline. The events were
+ * resolved together, so there is only one change per resource. It goes to the resource's
+ * `last_event_id` if that event was amended, and otherwise to the amended event that arrived last.
  */
-export function creditChanges(amended: readonly StoredEvent[], made: readonly Change[]): Outcome[] {
+export function attributeChanges(
+  amended: readonly StoredEvent[],
+  made: readonly Change[],
+): Outcome[] {
   const changeOf = new Map(made.map((change) => [keyText(change.after), change]));
-  const credited = new Map<Change, StoredEvent>();
+  const eventOf = new Map<Change, StoredEvent>();
   for (const event of amended) {
-    const key = countsFor(event);
+    const key = projectedResourceOf(event);
     const change = key && changeOf.get(keyText(key));
-    if (change && credited.get(change)?.event_id !== change.after.last_event_id) {
-      credited.set(change, event);
+    if (change && eventOf.get(change)?.event_id !== change.after.last_event_id) {
+      eventOf.set(change, event);
     }
   }
 
-  return [...credited].map(([change, { seq, status, changes: earlier }]) => {
+  return [...eventOf].map(([change, { seq, status, changes: earlier }]) => {
     const order = changeOf.get(keyText(resourceKey('order', '', change.after.order_id ?? '')));
     return {
       seq,
