@@ -6,16 +6,16 @@ import {
   LaneEntity,
   MessageEntity,
   QueueEntity,
-} from './delivery.entities.js';
+} from './entities.js';
 import { claimDeliveries } from './sql/claim-deliveries.js';
 import { eraseMessages } from './sql/erase-messages.js';
-import { hastenDeliveries } from './sql/hasten-deliveries.js';
+import { rescheduleDeliveries } from './sql/reschedule-deliveries.js';
 import { pruneMessages } from './sql/prune-messages.js';
 import { publishMessage } from './sql/publish-message.js';
 import { purgeDeliveries } from './sql/purge-deliveries.js';
 import { recordAttempts } from './sql/record-attempts.js';
 import { retryDeliveries } from './sql/retry-deliveries.js';
-import { surveyQueue } from './sql/survey-queue.js';
+import { readQueueHeads } from './sql/read-queue-heads.js';
 import { wantedTypes } from './sql/wanted-types.js';
 
 export const DELIVERY_OBJECTS: DatabaseObjects = {
@@ -23,11 +23,11 @@ export const DELIVERY_OBJECTS: DatabaseObjects = {
   functions: [
     wantedTypes,
     publishMessage,
-    surveyQueue,
+    readQueueHeads,
     claimDeliveries,
     recordAttempts,
     retryDeliveries,
-    hastenDeliveries,
+    rescheduleDeliveries,
     purgeDeliveries,
     pruneMessages,
     eraseMessages,

@@ -7,7 +7,7 @@ import {
   EndpointEntity,
   MessageEntity,
   QueueEntity,
-} from './delivery.entities.js';
+} from './entities.js';
 
 type Query = SelectQueryBuilder<ObjectLiteral>;
 

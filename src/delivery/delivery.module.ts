@@ -5,16 +5,16 @@ import { DeliveriesController } from './api/deliveries.controller.js';
 import { EndpointsController } from './api/endpoints.controller.js';
 import { MessagesController } from './api/messages.controller.js';
 import { describeOutbound } from './api/openapi.js';
-import { Deliveries } from './deliveries.js';
-import { Attempts } from './dispatch/attempts.js';
+import { DeliveriesService } from './deliveries.service.js';
+import { AttemptRunner } from './dispatch/attempt-runner.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Sender } from './dispatch/sender.js';
-import { Tidying } from './dispatch/tidying.js';
+import { QueueMaintenance } from './dispatch/queue-maintenance.js';
 import { AddressGuard } from './endpoints/address-guard.js';
-import { Endpoints } from './endpoints/endpoints.js';
+import { EndpointsService } from './endpoints/endpoints.service.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
-import { TestCall } from './endpoints/test-call.js';
-import { Vault } from './endpoints/vault.js';
+import { TestMessageService } from './endpoints/test-message.service.js';
+import { EndpointCipher } from './endpoints/endpoint-cipher.js';
 import { MessageRemover } from './message-remover.js';
 import { Outbox } from './outbox/outbox.js';
 
@@ -23,16 +23,16 @@ import { Outbox } from './outbox/outbox.js';
   controllers: [MessagesController, EndpointsController, DeliveriesController],
   providers: [
     AddressGuard,
-    Attempts,
-    Deliveries,
+    AttemptRunner,
+    DeliveriesService,
     Dispatcher,
-    Endpoints,
+    EndpointsService,
     KeyRotation,
     Outbox,
     Sender,
-    TestCall,
-    Tidying,
-    Vault,
+    TestMessageService,
+    QueueMaintenance,
+    EndpointCipher,
     MessageRemover,
   ],
   exports: [MessageRemover],

@@ -2,12 +2,12 @@ import { Body, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
-import { Deliveries } from '../deliveries.js';
+import { DeliveriesService } from '../deliveries.service.js';
 import { Delivery, DeliveryDetail, DeliveryQuery, Retried, RetryFilter } from './delivery.dto.js';
 
 @ApiController('v1/deliveries', 'Deliveries')
 export class DeliveriesController {
-  constructor(private readonly deliveries: Deliveries) {}
+  constructor(private readonly deliveries: DeliveriesService) {}
 
   @Get()
   @Operation('List deliveries')

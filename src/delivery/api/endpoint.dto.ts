@@ -17,7 +17,7 @@ import {
   TIME,
 } from '../../platform/http/schemas.js';
 import { readUrl } from '../endpoints/endpoint-url.js';
-import { PATTERN } from '../endpoints/patterns.js';
+import { EVENT_TYPE_PATTERN } from '../endpoints/patterns.js';
 
 export const DEFAULT_CONCURRENCY = 32;
 const CONCURRENCY = { min: 1, max: 200 };
@@ -63,7 +63,7 @@ function EventTypesField(): PropertyDecorator {
         : undefined,
     validators: (options) => [
       ArrayMaxSize(MAX_PATTERNS, options),
-      Matches(PATTERN, { ...options, each: true }),
+      Matches(EVENT_TYPE_PATTERN, { ...options, each: true }),
     ],
   });
 }

@@ -2,8 +2,8 @@ import { Body, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiNoContentResponse } from '@nestjs/swagger';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, PageQuery, ReturnsPage } from '../../platform/http/page.js';
-import { Endpoints } from '../endpoints/endpoints.js';
-import { TestCall } from '../endpoints/test-call.js';
+import { EndpointsService } from '../endpoints/endpoints.service.js';
+import { TestMessageService } from '../endpoints/test-message.service.js';
 import {
   Endpoint,
   EndpointChanges,
@@ -15,8 +15,8 @@ import {
 @ApiController('v1/endpoints', 'Endpoints')
 export class EndpointsController {
   constructor(
-    private readonly endpoints: Endpoints,
-    private readonly testCall: TestCall,
+    private readonly endpoints: EndpointsService,
+    private readonly testMessages: TestMessageService,
   ) {}
 
   @Post()
@@ -60,6 +60,6 @@ export class EndpointsController {
   @Post(':id/test')
   @Operation('Send an `endpoint.test` message now, and show the answer', TestResult)
   test(@Param('id') id: string): Promise<TestResult> {
-    return this.testCall.send(id);
+    return this.testMessages.send(id);
   }
 }

@@ -1,9 +1,9 @@
 import { readRetryAfter } from '../../platform/values/retry-after.js';
 import type { DeliveryStatus } from '../delivery-status.js';
-import { type Answer, isSuccess } from './answer.js';
+import { type SendResult, isSuccess } from './send-result.js';
 
 /** What an attempt means for its delivery. Times are Unix milliseconds. */
-export interface Verdict {
+export interface RetryDecision {
   status: DeliveryStatus;
   /** It counts against the endpoint, and moves the delivery on in the schedule. */
   failed: boolean;
@@ -13,7 +13,7 @@ export interface Verdict {
   gone?: boolean;
 }
 
-export interface Circumstances {
+export interface RetryContext {
   schedule: readonly number[];
   /** The attempts that failed before this one. */
   failures: number;
@@ -24,19 +24,19 @@ export interface Circumstances {
 }
 
 const JITTER = 0.2;
-const PASSING_CLIENT_ERRORS = [408, 425, 429];
+const RETRYABLE_CLIENT_ERRORS = [408, 425, 429];
 
-export function judge(
-  { status_code: code = 0, retry_after, interrupted }: Partial<Answer>,
-  { schedule, failures, retryClientErrors, now, random }: Circumstances,
-): Verdict {
+export function decideRetry(
+  { status_code: code = 0, retry_after, interrupted }: Partial<SendResult>,
+  { schedule, failures, retryClientErrors, now, random }: RetryContext,
+): RetryDecision {
   if (isSuccess(code)) return { status: 'delivered', failed: false };
-  if (interrupted) return tryAgain(now);
+  if (interrupted) return retryAt(now);
 
   const gone = code === 410;
-  const refused = code >= 400 && code < 500 && !PASSING_CLIENT_ERRORS.includes(code);
+  const permanent = code >= 400 && code < 500 && !RETRYABLE_CLIENT_ERRORS.includes(code);
   const wait = schedule[failures];
-  if (wait === undefined || (refused && !retryClientErrors)) {
+  if (wait === undefined || (permanent && !retryClientErrors)) {
     return { status: 'dead', failed: true, gone };
   }
   const not_before = now + (readRetryAfter(retry_after, now) ?? 0);
@@ -51,6 +51,6 @@ export function judge(
 }
 
 /** For an attempt that was cut short on our side. */
-export function tryAgain(now: number): Verdict {
-  return { status: 'pending', failed: false, due: now };
+export function retryAt(due: number): RetryDecision {
+  return { status: 'pending', failed: false, due };
 }

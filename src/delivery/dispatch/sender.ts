@@ -8,9 +8,9 @@ import { standardHeaders } from '../../platform/signatures/standard-webhooks.js'
 import { messageOf } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { AddressGuard } from '../endpoints/address-guard.js';
-import { type Answer, excerptOf, isSuccess } from './answer.js';
+import { type SendResult, responseExcerpt, isSuccess } from './send-result.js';
 import { envelopeOf, type Message } from './envelope.js';
-import { Exchange } from './exchange.js';
+import { ResponseHandler } from './response-handler.js';
 import type { Target } from './target.js';
 
 const INTERRUPTED = new Error('Tangguh stopped before an answer came');
@@ -19,9 +19,9 @@ const INTERRUPTED = new Error('Tangguh stopped before an answer came');
 @Injectable()
 export class Sender implements OnApplicationShutdown {
   private agent?: Agent;
-  private opening?: Promise<Agent>;
-  private readonly underWay = new Set<Exchange>();
-  private readonly checked = new WeakSet<Target>();
+  private loadingAgent?: Promise<Agent>;
+  private readonly inFlight = new Set<ResponseHandler>();
+  private readonly checkedTargets = new WeakSet<Target>();
 
   constructor(
     private readonly guard: AddressGuard,
@@ -30,16 +30,16 @@ export class Sender implements OnApplicationShutdown {
   ) {}
 
   /** Loads the HTTP client, which a replica with no endpoint does without. */
-  private open(): Promise<Agent> {
-    return (this.opening ??= import('undici').then(({ Agent }) => {
+  private loadAgent(): Promise<Agent> {
+    return (this.loadingAgent ??= import('undici').then(({ Agent }) => {
       const connect = { lookup: this.guard.lookup, timeout: this.settings.deliveryTimeout };
       return (this.agent = new Agent({ connect, headersTimeout: 0, bodyTimeout: 0 }));
     }));
   }
 
   /** Never rejects. */
-  async send(target: Target, message: Message, attempt: number): Promise<Answer> {
-    const agent = this.agent ?? (await this.open());
+  async send(target: Target, message: Message, attempt: number): Promise<SendResult> {
+    const agent = this.agent ?? (await this.loadAgent());
     const { deliveryTimeout } = this.settings;
     const request_id = randomUUID();
     const body = Buffer.from(envelopeOf(message, attempt));
@@ -47,43 +47,44 @@ export class Sender implements OnApplicationShutdown {
     const started = performance.now();
 
     return new Promise((resolve) => {
-      const exchange = new Exchange((error) => {
+      const handler = new ResponseHandler((error) => {
         cancelTimeout();
-        this.underWay.delete(exchange);
+        this.inFlight.delete(handler);
         const duration_ms = Math.round(performance.now() - started);
-        const { status, chunks } = exchange;
+        const { status, chunks } = handler;
         resolve({
           request_id,
           duration_ms,
           status_code: status,
-          error: status ? failureOf(status) : excerpt(messageOf(error)),
-          response: chunks[0] && excerptOf(Buffer.concat(chunks), confidential(target, headers)),
-          retry_after: exchange.retryAfter,
+          error: status ? errorOfStatus(status) : excerpt(messageOf(error)),
+          response:
+            chunks[0] && responseExcerpt(Buffer.concat(chunks), redactions(target, headers)),
+          retry_after: handler.retryAfter,
           interrupted: (error === INTERRUPTED && !status) || undefined,
         });
       });
       const cancelTimeout = this.clock.after(deliveryTimeout, () =>
-        exchange.cut(new Error(`timeout: no answer in ${deliveryTimeout} ms (DELIVERY_TIMEOUT)`)),
+        handler.abort(new Error(`timeout: no answer in ${deliveryTimeout} ms (DELIVERY_TIMEOUT)`)),
       );
-      this.underWay.add(exchange);
+      this.inFlight.add(handler);
       try {
-        if (!this.checked.has(target)) this.guard.checkLiteral(target.hostname);
-        this.checked.add(target);
+        if (!this.checkedTargets.has(target)) this.guard.checkLiteral(target.hostname);
+        this.checkedTargets.add(target);
         const { origin, path } = target;
-        agent.dispatch({ origin, path, method: 'POST', headers, body }, exchange);
+        agent.dispatch({ origin, path, method: 'POST', headers, body }, handler);
       } catch (error) {
-        exchange.cut(error as Error);
+        handler.abort(error as Error);
       }
     });
   }
 
   /** Ends every attempt that is under way. */
   interrupt(): void {
-    for (const exchange of this.underWay) exchange.cut(INTERRUPTED);
+    for (const handler of this.inFlight) handler.abort(INTERRUPTED);
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await (await this.opening)?.destroy();
+    await (await this.loadingAgent)?.destroy();
   }
 
   private headersOf(target: Target, message: Message, body: Buffer, requestId: string): Headers {
@@ -102,12 +103,12 @@ export class Sender implements OnApplicationShutdown {
 
 type Headers = Record<string, string>;
 
-function failureOf(status: number): string | undefined {
+function errorOfStatus(status: number): string | undefined {
   if (isSuccess(status)) return undefined;
   return status < 400 ? `HTTP ${status}: redirects are not followed` : `HTTP ${status}`;
 }
 
-function confidential(target: Target, headers: Headers): string[] {
+function redactions(target: Target, headers: Headers): string[] {
   const signatures = `${headers['x-webhook-signature']} ${headers['webhook-signature']}`;
-  return [...target.confidential, ...(signatures.match(/[\w+/]{43,}/g) ?? [])];
+  return [...target.redactions, ...(signatures.match(/[\w+/]{43,}/g) ?? [])];
 }

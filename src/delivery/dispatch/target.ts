@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { Access } from '../endpoints/vault.js';
+import type { EndpointSecrets } from '../endpoints/endpoint-cipher.js';
 
 /** An endpoint, ready to be sent to. */
 export class Target {
@@ -8,23 +8,23 @@ export class Target {
   readonly path: string;
   readonly authorization?: string;
   /** What must not be stored if an answer repeats it. */
-  readonly confidential: string[];
+  readonly redactions: string[];
 
-  constructor(private readonly access: Access) {
-    const { origin, hostname, pathname, search, username, password } = new URL(access.url);
+  constructor(private readonly secrets: EndpointSecrets) {
+    const { origin, hostname, pathname, search, username, password } = new URL(secrets.url);
     this.origin = origin;
     this.hostname = hostname;
     this.path = pathname + search;
-    this.confidential = [access, ...access.retiring].map(({ secret }) => secret.slice(6));
+    this.redactions = [secrets, ...secrets.retiring].map(({ secret }) => secret.slice(6));
     if (!username && !password) return;
     const token = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
     this.authorization = `Basic ${token}`;
-    this.confidential.push(token, unescape(password || username));
+    this.redactions.push(token, unescape(password || username));
   }
 
   secretsAt(now: number): string[] {
-    const secrets = [this.access.secret];
-    for (const { secret, until } of this.access.retiring) if (until > now) secrets.push(secret);
-    return secrets;
+    const active = [this.secrets.secret];
+    for (const { secret, until } of this.secrets.retiring) if (until > now) active.push(secret);
+    return active;
   }
 }

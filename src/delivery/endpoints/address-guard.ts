@@ -8,7 +8,7 @@ import { Refusal } from '../../platform/values/refusal.js';
 import { isPermitted } from './address-rules.js';
 
 /** How long a call that sets a URL waits for its name to resolve. */
-const PATIENCE = 2000;
+const DNS_TIMEOUT_MS = 2000;
 
 /** Keeps endpoints from pointing at the network that Tangguh runs in. */
 @Injectable()
@@ -25,7 +25,10 @@ export class AddressGuard {
   /** For a URL that is being set. A name that does not resolve yet is left for the connection to check. */
   async checkUrl(url: URL): Promise<void> {
     try {
-      await Promise.race([this.permitted(bare(url.hostname)), sleep(PATIENCE, 0, { ref: false })]);
+      await Promise.race([
+        this.permittedAddresses(withoutBrackets(url.hostname)),
+        sleep(DNS_TIMEOUT_MS, 0, { ref: false }),
+      ]);
     } catch (error) {
       if (error instanceof Refusal) throw new Refusal('schema_error', `url: ${error.message}`);
     }
@@ -33,19 +36,19 @@ export class AddressGuard {
 
   /** For a connection to an IP address, which is made without a call to `lookup`. */
   checkLiteral(hostname: string): void {
-    const address = bare(hostname);
+    const address = withoutBrackets(hostname);
     if (isIP(address)) this.keepPermitted(address, [{ address, family: isIP(address) }]);
   }
 
   /** For a connection to a name. The addresses that are checked are the ones that are connected to. */
   readonly lookup: LookupFunction = (host, { all }, done) => {
-    this.permitted(host).then(
+    this.permittedAddresses(host).then(
       (found) => (all ? done(null, found) : done(null, found[0].address, found[0].family)),
       (error: Error) => done(error, []),
     );
   };
 
-  private async permitted(host: string): Promise<[LookupAddress, ...LookupAddress[]]> {
+  private async permittedAddresses(host: string): Promise<[LookupAddress, ...LookupAddress[]]> {
     if (isIP(host)) return this.keepPermitted(host, [{ address: host, family: isIP(host) }]);
     const found = this.resolving.get(host) ?? this.resolve(host);
     this.resolving.set(host, found);
@@ -64,6 +67,6 @@ export class AddressGuard {
   }
 }
 
-function bare(hostname: string): string {
+function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
 }

@@ -3,7 +3,7 @@ import { selectColumns } from '../../platform/http/page.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import type { Endpoint } from '../api/endpoint.dto.js';
-import { EndpointEntity, LaneEntity } from '../delivery.entities.js';
+import { EndpointEntity, LaneEntity } from '../entities.js';
 
 type Query = SelectQueryBuilder<ObjectLiteral>;
 

@@ -1,17 +1,18 @@
-const LONGEST = 2048;
+const MAX_URL_LENGTH = 2048;
 const MASK = '***';
 
 /** Gives `undefined` unless the text is a whole HTTP URL, which a browser's leniency would let pass. */
 export function readUrl(text: string): string | undefined {
   const trimmed = text.trim();
-  const whole = /^https?:\/\/[^/\\\s][^\\\s]*$/i.test(trimmed) && trimmed.length <= LONGEST;
-  if (!whole || !URL.canParse(trimmed)) return undefined;
+  const wellFormed =
+    /^https?:\/\/[^/\\\s][^\\\s]*$/i.test(trimmed) && trimmed.length <= MAX_URL_LENGTH;
+  if (!wellFormed || !URL.canParse(trimmed)) return undefined;
   const url = Object.assign(new URL(trimmed), { hash: '' });
   return url.port === '0' ? undefined : url.href;
 }
 
 /** A user name is hidden too, as it is often a token. */
-export function shownUrl(href: string): string {
+export function maskCredentials(href: string): string {
   const url = new URL(href);
   if (!url.username && !url.password) return href;
   return Object.assign(url, { username: MASK, password: '' }).href;

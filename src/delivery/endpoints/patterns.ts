@@ -1,5 +1,5 @@
 /** Words with dots between. A `*` stands for one or more whole words. */
-export const PATTERN = /^(?=.{1,255}$)(\*|[\w:/-]+)(\.(\*|[\w:/-]+))*$/;
+export const EVENT_TYPE_PATTERN = /^(?=.{1,255}$)(\*|[\w:/-]+)(\.(\*|[\w:/-]+))*$/;
 
 export interface Subscription {
   event_types: string[] | null;

@@ -5,21 +5,21 @@ import type { Change } from '../../domain/projection/resource-batch.js';
 import type { ProjectedBatch } from '../../domain/projection/resource-writer.js';
 import { writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
-import type { Draft } from './draft.js';
+import type { OutboxMessage } from './outbox-message.js';
 
 /** A message that is not built yet, since it may have no subscriber. */
-export interface Report {
+export interface ChangeNotice {
   type: string;
   resource: Resource;
 }
 
-export function reportsOf({ changes, removals }: ProjectedBatch): Report[] {
-  const reports = removals.map((resource) => ({ type: `${resource.kind}.removed`, resource }));
+export function noticesOf({ changes, removals }: ProjectedBatch): ChangeNotice[] {
+  const notices = removals.map((resource) => ({ type: `${resource.kind}.removed`, resource }));
   for (const change of changes) {
     if (!change.notify) continue;
-    for (const type of typesOf(change)) reports.push({ type, resource: change.after });
+    for (const type of typesOf(change)) notices.push({ type, resource: change.after });
   }
-  return reports;
+  return notices;
 }
 
 function typesOf({ before, after }: Change): string[] {
@@ -43,9 +43,9 @@ function idempotencyKey(type: string, { kind, source, id, revision }: Resource):
   return prefix + createHash('sha256').update(id).digest('hex') + suffix;
 }
 
-export function changeMessage({ type, resource }: Report): Draft {
+export function changeMessage({ type, resource }: ChangeNotice): OutboxMessage {
   const { kind, source, id, customer_id, order_id, revision } = resource;
-  const shown = type.endsWith('.removed') ? remainsOf(resource) : present(resource);
+  const shown = type.endsWith('.removed') ? removedResource(resource) : present(resource);
   shown.version = revision;
   return {
     event_type: type,
@@ -60,6 +60,6 @@ export function changeMessage({ type, resource }: Report): Draft {
 }
 
 /** An order goes when its last payment does, so whoever keeps a copy must learn that it has no money. */
-function remainsOf({ kind, source, id }: Resource): Record<string, unknown> {
+function removedResource({ kind, source, id }: Resource): Record<string, unknown> {
   return kind === 'order' ? { id, payment_status: 'unpaid', amount_paid: '0' } : { id, source };
 }

@@ -11,11 +11,11 @@ import type { NewMessage, Published } from '../api/message.dto.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
-import { changeMessage, reportsOf } from './change-messages.js';
+import { changeMessage, noticesOf } from './change-messages.js';
 import { rawMessages } from './raw-messages.js';
 
 /** In one statement, which must not be silent for long. */
-const MAX_DELIVERIES = 10_000;
+const MAX_DELIVERIES_PER_STATEMENT = 10_000;
 
 /** Writes messages: those of a change in the transaction that makes it, and an application's own. */
 @Injectable()
@@ -25,9 +25,9 @@ export class Outbox {
     private readonly dispatcher: Dispatcher,
     private readonly sources: Sources,
     private readonly clock: Clock,
-    projections: ResourceWriter,
+    writer: ResourceWriter,
   ) {
-    projections.listen((sql, projected) => this.write(sql, projected));
+    writer.listen((sql, projected) => this.write(sql, projected));
   }
 
   async publish({ event_type, resource, event_id }: NewMessage): Promise<Published> {
@@ -51,19 +51,24 @@ export class Outbox {
 
   /** With no subscriber this is one statement, and no message is built. */
   private async write(sql: Sql, projected: ProjectedBatch): Promise<(() => void) | void> {
-    const reports = reportsOf(projected);
+    const notices = noticesOf(projected);
     const fresh = projected.events.filter((work) => work.fresh && work.notify);
-    if (reports.length + fresh.length === 0) return;
+    if (notices.length + fresh.length === 0) return;
 
-    const [audience] = await sql.call(wantedTypes, [...new Set(reports.map(({ type }) => type))]);
-    if (!audience?.endpoints) return;
-    const drafts = reports.filter(({ type }) => audience.wanted.includes(type)).map(changeMessage);
-    if (audience.raw) drafts.push(...(await rawMessages(sql, fresh, this.sources)));
-    if (drafts.length === 0) return;
+    const [subscribed] = await sql.call(wantedTypes, [...new Set(notices.map(({ type }) => type))]);
+    if (!subscribed?.endpoints) return;
+    const messages = notices
+      .filter(({ type }) => subscribed.wanted.includes(type))
+      .map(changeMessage);
+    if (subscribed.raw) messages.push(...(await rawMessages(sql, fresh, this.sources)));
+    if (messages.length === 0) return;
 
     const now = this.clock.now();
     const written: number[][] = [];
-    for (const chunk of chunksOf(drafts, Math.ceil(MAX_DELIVERIES / audience.endpoints))) {
+    for (const chunk of chunksOf(
+      messages,
+      Math.ceil(MAX_DELIVERIES_PER_STATEMENT / subscribed.endpoints),
+    )) {
       const [row] = await sql.query<{ endpoints: number[] }>(
         'SELECT tangguh.fan_out($1, $2) AS endpoints',
         [JSON.stringify(chunk), new Date(now)],

@@ -6,7 +6,7 @@ import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { forwardedBody } from '../../providers/forwarded-body.js';
 import { type Origin, Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
-import type { Draft } from './draft.js';
+import type { OutboxMessage } from './outbox-message.js';
 
 // The type goes into a header, so it keeps only plain characters. A fetched object is no inbound
 // event, and is told by an id of our making; an event that a lookup found missing has its sender's.
@@ -32,7 +32,7 @@ export async function rawMessages(
   sql: Sql,
   events: readonly WorkItem[],
   sources: ReadonlyMap<string, Source>,
-): Promise<Draft[]> {
+): Promise<OutboxMessage[]> {
   const bySeq = new Map(events.map((work) => [work.seq, work]));
   const rows = await sql.query<Forwarded>(READ_FORWARDED, [[...bySeq.keys()]]);
   return rows.map(({ seq, event_type, origin, headers, body }) => {

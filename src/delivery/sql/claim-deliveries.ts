@@ -4,30 +4,30 @@ import {
   sqlFunction,
   SYNCHRONOUS_COMMIT,
 } from '../../platform/database/sql-function.js';
-import type { Ask, Position } from '../dispatch/agenda.js';
+import type { ClaimRequest, QueuePosition } from '../dispatch/claim-schedule.js';
 import { recordAttempts } from './record-attempts.js';
 
 /** A larger resource is claimed only while there is room for its bytes. */
-export const SMALL_BYTES = 16 * 2 ** 10;
+export const LARGE_RESOURCE_BYTES = 16 * 2 ** 10;
 /** How late a paced attempt may start and still not lose its turn, in milliseconds. */
-const SLACK = 25;
+const RATE_SLACK_MS = 25;
 /** An endpoint that has failed this often in a row is paced, so that it takes little from the others. */
-const BROKEN = { failures: 1000, rate: 100 };
+const FAILING_ENDPOINT = { failures: 1000, rate: 100 };
 
 /** An endpoint after a claim. */
-export interface Lane {
+export interface LaneState {
   endpoint: number;
   /** Where its queue goes on, unless it is empty. */
-  next: Position | null;
+  next: QueuePosition | null;
   /** Set when a limit or another replica held the claim back. */
-  held: 'concurrency' | 'rate' | 'lock' | null;
+  limited_by: 'concurrency' | 'rate' | 'lock' | null;
   paced_until: number;
   id: string;
   sealed: string;
   retry_client_errors: boolean;
 }
 
-export interface Claimed {
+export interface ClaimedDelivery {
   delivery: number;
   attempt: number;
   failures: number;
@@ -41,18 +41,18 @@ export interface Claimed {
 }
 
 /** Each endpoint's deliveries come first, and then its lane. */
-export type ClaimRow = (Claimed & { lane: null }) | { lane: Lane };
+export type ClaimRow = (ClaimedDelivery & { lane: null }) | { lane: LaneState };
 
 type Args = [
-  outcomes: string | null,
-  asks: string,
+  records: string | null,
+  requests: string,
   bytes: number,
   keyIds: readonly string[],
   now: number,
   until: number,
 ];
 
-const ASK: Record<keyof Ask, string> = {
+const REQUEST_COLUMNS: Record<keyof ClaimRequest, string> = {
   endpoint: 'int',
   due: 'bigint',
   delivery: 'bigint',
@@ -66,86 +66,86 @@ const ASK: Record<keyof Ask, string> = {
  * The commit is synchronous, so that no message is sent which a failover could still undo.
  */
 export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
-  args: 'outcomes jsonb, asks jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
+  args: 'records jsonb, requests jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
   returns: `TABLE (delivery float8, attempt int, failures int, size int, created float8,
     event_id text, event_type text, idempotency_key text, resource text, lane json)`,
   body: `DECLARE
-    ask record; e record; l record;
-    most int; rate int; gap float8; paced float8; held text; taken bigint[];
-    its_due bigint; next json;
+    request record; e record; l record;
+    max_count int; rate int; gap_ms float8; paced float8; limited_by text; taken bigint[];
+    row_due bigint; next json;
   BEGIN
     -- The rows are sent before the commit, so a replica that stops reading must not keep its locks.
     PERFORM set_config('tcp_user_timeout', '4000', true);
     PERFORM ${SYNCHRONOUS_COMMIT};
-    IF outcomes IS NOT NULL THEN
-      PERFORM ${nameInBody(recordAttempts)}(outcomes, at);
+    IF records IS NOT NULL THEN
+      PERFORM ${nameInBody(recordAttempts)}(records, at);
     END IF;
 
-    FOR ask IN SELECT * FROM jsonb_to_recordset(asks) AS a(${columnList(ASK)}) LOOP
+    FOR request IN SELECT * FROM jsonb_to_recordset(requests) AS a(${columnList(REQUEST_COLUMNS)}) LOOP
       SELECT id, sealed, retry_client_errors, max_concurrency, rate_limit INTO e
-      FROM tangguh.endpoints WHERE seq = ask.endpoint AND enabled AND key_id = ANY (key_ids);
+      FROM tangguh.endpoints WHERE seq = request.endpoint AND enabled AND key_id = ANY (key_ids);
       CONTINUE WHEN NOT FOUND;
-      SELECT * INTO l FROM tangguh.lanes WHERE endpoint = ask.endpoint FOR UPDATE SKIP LOCKED;
+      SELECT * INTO l FROM tangguh.lanes WHERE endpoint = request.endpoint FOR UPDATE SKIP LOCKED;
 
-      lane := NULL; taken := '{}'; held := NULL; paced := 0; gap := 0; most := ask.count;
+      lane := NULL; taken := '{}'; limited_by := NULL; paced := 0; gap_ms := 0; max_count := request.count;
       IF NOT FOUND THEN
-        held := 'lock';
-        next := json_build_object('due', ask.due, 'delivery', ask.delivery);
+        limited_by := 'lock';
+        next := json_build_object('due', request.due, 'delivery', request.delivery);
       ELSE
         next := NULL;
-        IF e.max_concurrency - cardinality(l.leased) <= most THEN
-          most := greatest(0, e.max_concurrency - cardinality(l.leased));
-          held := 'concurrency';
+        IF e.max_concurrency - cardinality(l.leased) <= max_count THEN
+          max_count := greatest(0, e.max_concurrency - cardinality(l.leased));
+          limited_by := 'concurrency';
         END IF;
-        rate := least(e.rate_limit, CASE WHEN l.failures >= ${BROKEN.failures} THEN ${BROKEN.rate} END);
+        rate := least(e.rate_limit, CASE WHEN l.failures >= ${FAILING_ENDPOINT.failures} THEN ${FAILING_ENDPOINT.rate} END);
         IF rate IS NOT NULL THEN
-          gap := ${1000 + SLACK}.0 / rate;
-          paced := greatest(l.paced_until, at - ${SLACK});
-          IF floor((at - paced) / gap) + 1 < most THEN
-            most := greatest(0, floor((at - paced) / gap) + 1);
-            held := 'rate';
+          gap_ms := ${1000 + RATE_SLACK_MS}.0 / rate;
+          paced := greatest(l.paced_until, at - ${RATE_SLACK_MS});
+          IF floor((at - paced) / gap_ms) + 1 < max_count THEN
+            max_count := greatest(0, floor((at - paced) / gap_ms) + 1);
+            limited_by := 'rate';
           END IF;
         END IF;
 
-        FOR its_due, delivery, attempt, failures, size, created, event_id, event_type,
+        FOR row_due, delivery, attempt, failures, size, created, event_id, event_type,
             idempotency_key, resource IN
           SELECT q.due, q.delivery, q.attempt_count + 1, q.failures, q.size,
                  date_part('epoch', m.created_at) * 1000, m.event_id, m.event_type,
                  m.idempotency_key, m.resource
           FROM (SELECT * FROM tangguh.queue
-                WHERE endpoint = ask.endpoint AND (due, delivery) >= (ask.due, ask.delivery)
+                WHERE endpoint = request.endpoint AND (due, delivery) >= (request.due, request.delivery)
                   AND delivery <> ALL (l.leased)
-                ORDER BY due, delivery LIMIT most + 1) q,
+                ORDER BY due, delivery LIMIT max_count + 1) q,
           LATERAL (SELECT * FROM tangguh.messages WHERE seq = q.message OFFSET 0) m
         LOOP
-          IF size > ${SMALL_BYTES} THEN
-            IF least(ask.bytes, bytes_left) <= 0 THEN
-              most := cardinality(taken);
-              held := 'concurrency';
-            ELSIF cardinality(taken) < most AND its_due <= at THEN
-              ask.bytes := ask.bytes - size;
+          IF size > ${LARGE_RESOURCE_BYTES} THEN
+            IF least(request.bytes, bytes_left) <= 0 THEN
+              max_count := cardinality(taken);
+              limited_by := 'concurrency';
+            ELSIF cardinality(taken) < max_count AND row_due <= at THEN
+              request.bytes := request.bytes - size;
               bytes_left := bytes_left - size;
             END IF;
           END IF;
-          IF cardinality(taken) = most OR its_due > at THEN
-            next := json_build_object('due', its_due, 'delivery', delivery::bigint);
+          IF cardinality(taken) = max_count OR row_due > at THEN
+            next := json_build_object('due', row_due, 'delivery', delivery::bigint);
             EXIT;
           END IF;
           taken := taken || delivery::bigint;
           RETURN NEXT;
         END LOOP;
 
-        IF cardinality(taken) < most THEN held := NULL; END IF;
+        IF cardinality(taken) < max_count THEN limited_by := NULL; END IF;
         IF taken <> '{}' THEN
-          paced := paced + gap * cardinality(taken);
+          paced := paced + gap_ms * cardinality(taken);
           UPDATE tangguh.lanes SET leased = leased || taken, paced_until = paced,
             leased_until = leased_until || array_fill(until, ARRAY[cardinality(taken)])
-          WHERE endpoint = ask.endpoint;
+          WHERE endpoint = request.endpoint;
         END IF;
       END IF;
 
       resource := NULL;
-      lane := json_build_object('endpoint', ask.endpoint, 'next', next, 'held', held,
+      lane := json_build_object('endpoint', request.endpoint, 'next', next, 'limited_by', limited_by,
         'paced_until', paced, 'id', e.id, 'sealed', e.sealed,
         'retry_client_errors', e.retry_client_errors);
       RETURN NEXT;

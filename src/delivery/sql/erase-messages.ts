@@ -3,7 +3,7 @@ import { lockLanes } from './lock-lanes.js';
 
 const MAX_DELIVERIES = 2000;
 
-const MEANT = `
+const MATCHING_MESSAGES = `
   SELECT m.seq, m.deliveries
   FROM jsonb_to_recordset(subjects -> 'resources') AS k(kind text, source text, id text),
   LATERAL (SELECT * FROM tangguh.messages WHERE resource_id = k.id OFFSET 0) m
@@ -31,7 +31,7 @@ export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { 
       seqs bigint[]; ids bigint[]; endpoints int[];
     BEGIN
       SELECT count(*), array_agg(seq) INTO erased, seqs FROM (
-        SELECT seq, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier FROM (${MEANT}) meant) m
+        SELECT seq, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier FROM (${MATCHING_MESSAGES}) matching) m
       WHERE dry_run OR earlier < ${MAX_DELIVERIES};
       IF dry_run OR erased = 0 THEN RETURN; END IF;
 

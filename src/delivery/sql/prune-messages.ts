@@ -3,7 +3,7 @@ import { sqlFunction } from '../../platform/database/sql-function.js';
 const MAX_MESSAGES = 1000;
 const MAX_DELIVERIES = 2000;
 
-export interface Pruned {
+export interface PruneResult {
   removed: number;
   /** The `after` of the next step; `null` when no older message is left to look at. */
   next: string | null;
@@ -14,7 +14,7 @@ export interface Pruned {
  * before a time. One with a pending or dead delivery stays. Start with `after` at `'0'`. The event ids
  * that applications chose are kept elsewhere, so they are still known as repeated.
  */
-export const pruneMessages = sqlFunction<[before: string, after: string], Pruned>(
+export const pruneMessages = sqlFunction<[before: string, after: string], PruneResult>(
   'prune_messages',
   {
     args: 'before timestamptz, after bigint, OUT removed int, OUT next bigint',

@@ -20,17 +20,17 @@ export const retryDeliveries = sqlFunction<
       LATERAL (SELECT * FROM tangguh.deliveries WHERE id = given.id OFFSET 0) d,
       LATERAL (SELECT octet_length(resource) AS size FROM tangguh.messages WHERE seq = d.message OFFSET 0) m
       WHERE status = ANY (statuses) AND size IS NOT NULL
-    ), hastened AS (
+    ), rescheduled AS (
       UPDATE tangguh.queue SET due = at, failed_at = NULL, not_before = NULL
       WHERE delivery = ANY (ARRAY(SELECT id FROM chosen WHERE status = 'pending')) AND due + 0 > at
-    ), revived AS (
+    ), reopened AS (
       UPDATE tangguh.deliveries SET status = 'pending'
       WHERE id = ANY (ARRAY(SELECT id FROM chosen WHERE status <> 'pending'))
       RETURNING id
     ), queued AS (
       INSERT INTO tangguh.queue (delivery, message, due, size, endpoint, attempt_count)
       SELECT id, message, at, size, endpoint, attempt_count FROM chosen
-      WHERE id = ANY (ARRAY(SELECT id FROM revived))
+      WHERE id = ANY (ARRAY(SELECT id FROM reopened))
     )
     SELECT count(*) INTO retried FROM chosen;
   END`,

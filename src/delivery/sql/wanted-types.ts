@@ -7,7 +7,7 @@ import { sqlFunction } from '../../platform/database/sql-function.js';
  */
 export const LOCK_SUBSCRIPTIONS = `SELECT pg_advisory_xact_lock(${LOCKS.subscriptions}, 0)`;
 
-export interface Wanted {
+export interface WantedTypes {
   /** The types that have a subscriber. */
   wanted: string[];
   /** Some endpoint subscribes to forwarded bodies. */
@@ -16,7 +16,7 @@ export interface Wanted {
   endpoints: number;
 }
 
-export const wantedTypes = sqlFunction<[types: string[]], Wanted>('wanted_types', {
+export const wantedTypes = sqlFunction<[types: string[]], WantedTypes>('wanted_types', {
   args: 'types text[], OUT wanted text[], OUT raw boolean, OUT endpoints int',
   returns: 'record',
   body: `BEGIN

@@ -1,5 +1,5 @@
 /** What came of one request to an endpoint. A failure is data, not an exception. */
-export interface Answer {
+export interface SendResult {
   request_id: string;
   duration_ms: number;
   status_code?: number;
@@ -12,16 +12,16 @@ export interface Answer {
   interrupted?: boolean;
 }
 
-const KEPT_BYTES = 1024;
+const MAX_STORED_BYTES = 1024;
 /** More is read than is kept, so that a secret which lies across the cut is still recognised. */
-export const READ_BYTES = 4 * KEPT_BYTES;
+export const MAX_READ_BYTES = 4 * MAX_STORED_BYTES;
 
 /** The start of a body as text that can be stored, less the secrets that an endpoint may echo. */
-export function excerptOf(body: Buffer, secrets: readonly string[]): string {
-  let text = body.toString('utf8', 0, READ_BYTES).replaceAll('\0', '\ufffd');
+export function responseExcerpt(body: Buffer, secrets: readonly string[]): string {
+  let text = body.toString('utf8', 0, MAX_READ_BYTES).replaceAll('\0', '\ufffd');
   for (const secret of secrets) text = text.replaceAll(secret, '[redacted]');
-  if (text.length * 3 <= KEPT_BYTES) return text;
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(KEPT_BYTES)).read);
+  if (text.length * 3 <= MAX_STORED_BYTES) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MAX_STORED_BYTES)).read);
 }
 
 export function isSuccess(status: number | undefined): boolean {

@@ -13,15 +13,15 @@ import {
   type EndpointWithSecret,
   type NewEndpoint,
 } from '../api/endpoint.dto.js';
-import { EndpointEntity } from '../delivery.entities.js';
+import { EndpointEntity } from '../entities.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
-import { Tidying } from '../dispatch/tidying.js';
+import { QueueMaintenance } from '../dispatch/queue-maintenance.js';
 import { LOCK_SUBSCRIPTIONS } from '../sql/wanted-types.js';
 import { AddressGuard } from './address-guard.js';
 import { found, selectEndpoints, type StoredEndpoint, storedEndpoint } from './endpoint-rows.js';
-import { isMasked, shownUrl, withoutCredentials } from './endpoint-url.js';
+import { isMasked, maskCredentials, withoutCredentials } from './endpoint-url.js';
 import { subscriptionOf } from './patterns.js';
-import { type Access, UNREADABLE, Vault } from './vault.js';
+import { type EndpointSecrets, UNREADABLE_SECRET, EndpointCipher } from './endpoint-cipher.js';
 
 const DEFAULTS = {
   max_concurrency: DEFAULT_CONCURRENCY,
@@ -30,24 +30,24 @@ const DEFAULTS = {
 };
 const DAY = 86_400_000;
 /** Every secret that still signs adds to two headers. */
-const MAX_RETIRING = 5;
+const MAX_RETIRING_SECRETS = 5;
 
 const newSecret = (): string => `whsec_${randomBytes(32).toString('base64')}`;
 
 @Injectable()
-export class Endpoints {
+export class EndpointsService {
   constructor(
     private readonly database: Database,
-    private readonly vault: Vault,
+    private readonly cipher: EndpointCipher,
     private readonly guard: AddressGuard,
     private readonly dispatcher: Dispatcher,
-    private readonly tidying: Tidying,
+    private readonly maintenance: QueueMaintenance,
     private readonly clock: Clock,
   ) {}
 
   list(page: PageQuery): Promise<Page<Endpoint>> {
     return this.database.read((manager) =>
-      readPage(selectEndpoints(manager, this.vault.keyIds), { seq: 'e.seq' }, page),
+      readPage(selectEndpoints(manager, this.cipher.keyIds), { seq: 'e.seq' }, page),
     );
   }
 
@@ -62,12 +62,12 @@ export class Endpoints {
     const secret = newSecret();
     const row = {
       id,
-      url: shownUrl(url),
+      url: maskCredentials(url),
       created_at: this.clock.iso(),
       ...DEFAULTS,
       ...options,
       ...subscriptionOf(event_types),
-      ...this.vault.seal(id, { url, secret, retiring: [] }),
+      ...this.cipher.encrypt(id, { url, secret, retiring: [] }),
     };
     return this.database.transaction(async (sql) => {
       await sql.query(LOCK_SUBSCRIPTIONS);
@@ -93,8 +93,8 @@ export class Endpoints {
       // A form that sends back the URL it was shown leaves the credentials as they are.
       if (url && url !== stored.url) {
         if (isMasked(url)) throw masked();
-        const access = { ...this.open(id, stored), url };
-        Object.assign(changes, { url: shownUrl(url) }, this.vault.seal(id, access));
+        const secrets = { ...this.decrypt(id, stored), url };
+        Object.assign(changes, { url: maskCredentials(url) }, this.cipher.encrypt(id, secrets));
       }
       return changes;
     });
@@ -105,12 +105,12 @@ export class Endpoints {
     const secret = newSecret();
     const now = this.clock.now();
     const endpoint = await this.change(id, (stored) => {
-      const old = this.vault.open(id, stored.sealed);
+      const old = this.cipher.decrypt(id, stored.sealed);
       const url = old?.url ?? withoutCredentials(stored.url);
       const retiring = (old ? [{ secret: old.secret, until: now + DAY }, ...old.retiring] : [])
         .filter(({ until }) => until > now)
-        .slice(0, MAX_RETIRING);
-      return { url: shownUrl(url), ...this.vault.seal(id, { url, secret, retiring }) };
+        .slice(0, MAX_RETIRING_SECRETS);
+      return { url: maskCredentials(url), ...this.cipher.encrypt(id, { url, secret, retiring }) };
     });
     return { ...endpoint, secret };
   }
@@ -125,11 +125,11 @@ export class Endpoints {
         { ...nothing, enabled: false, deleted: true },
       );
     });
-    this.tidying.wake();
+    this.maintenance.wake();
   }
 
-  async accessOf(id: string): Promise<Access> {
-    return this.open(id, await this.database.read((manager) => storedEndpoint(manager, id)));
+  async secretsOf(id: string): Promise<EndpointSecrets> {
+    return this.decrypt(id, await this.database.read((manager) => storedEndpoint(manager, id)));
   }
 
   private async change(
@@ -144,18 +144,18 @@ export class Endpoints {
       }
       return this.show(sql.manager, id);
     });
-    this.dispatcher.survey();
+    this.dispatcher.pollNow();
     return endpoint;
   }
 
-  private open(id: string, { sealed }: StoredEndpoint): Access {
-    const access = this.vault.open(id, sealed);
-    if (access) return access;
-    throw new Refusal('conflict', `endpoint ${id} cannot be used: ${UNREADABLE}`);
+  private decrypt(id: string, { sealed }: StoredEndpoint): EndpointSecrets {
+    const secrets = this.cipher.decrypt(id, sealed);
+    if (secrets) return secrets;
+    throw new Refusal('conflict', `endpoint ${id} cannot be used: ${UNREADABLE_SECRET}`);
   }
 
   private async show(manager: EntityManager, id: string): Promise<Endpoint> {
-    const query = selectEndpoints(manager, this.vault.keyIds).andWhere('e.id = :id', { id });
+    const query = selectEndpoints(manager, this.cipher.keyIds).andWhere('e.id = :id', { id });
     return found(await query.getRawOne<Endpoint>(), id);
   }
 }

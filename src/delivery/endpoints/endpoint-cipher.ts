@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../../platform/config/settings.js';
 
 /** All that is needed to send to an endpoint, and that is never stored in the clear. */
-export interface Access {
+export interface EndpointSecrets {
   /** With its credentials. */
   url: string;
   secret: string;
@@ -11,7 +11,7 @@ export interface Access {
   retiring: { secret: string; until: number }[];
 }
 
-export interface Sealed {
+export interface EncryptedSecrets {
   sealed: string;
   key_id: string;
 }
@@ -20,37 +20,40 @@ const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-function derive(setting: string): { id: string; key: Buffer } {
+function deriveKey(setting: string): { id: string; key: Buffer } {
   const bytes = Buffer.from(hkdfSync('sha256', setting, '', 'tangguh endpoints', 40));
   return { id: bytes.toString('hex', 32), key: bytes.subarray(0, 32) };
 }
 
 /** Encrypts with `ENCRYPTION_KEY`, and decrypts with that or `ENCRYPTION_KEY_PREVIOUS`. */
 @Injectable()
-export class Vault {
+export class EndpointCipher {
   /** The current key's comes first. */
   readonly keyIds: readonly string[];
   private readonly current: { id: string; key: Buffer };
   private readonly keys: Buffer[];
 
   constructor({ encryptionKey, previousEncryptionKey }: Settings) {
-    this.current = derive(encryptionKey);
-    const all = [this.current, ...(previousEncryptionKey ? [derive(previousEncryptionKey)] : [])];
+    this.current = deriveKey(encryptionKey);
+    const all = [
+      this.current,
+      ...(previousEncryptionKey ? [deriveKey(previousEncryptionKey)] : []),
+    ];
     this.keyIds = all.map(({ id }) => id);
     this.keys = all.map(({ key }) => key);
   }
 
   /** The result opens only for the same endpoint. */
-  seal(endpointId: string, access: Access): Sealed {
+  encrypt(endpointId: string, secrets: EndpointSecrets): EncryptedSecrets {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.current.key, nonce).setAAD(Buffer.from(endpointId));
-    const text = [cipher.update(JSON.stringify(access)), cipher.final()];
+    const text = [cipher.update(JSON.stringify(secrets)), cipher.final()];
     const sealed = Buffer.concat([nonce, ...text, cipher.getAuthTag()]).toString('base64');
     return { sealed, key_id: this.current.id };
   }
 
   /** Gives `undefined` if no key opens it. */
-  open(endpointId: string, sealed: string): Access | undefined {
+  decrypt(endpointId: string, sealed: string): EndpointSecrets | undefined {
     const bytes = Buffer.from(sealed, 'base64');
     for (const key of this.keys) {
       try {
@@ -59,7 +62,7 @@ export class Vault {
         });
         decipher.setAAD(Buffer.from(endpointId)).setAuthTag(bytes.subarray(-TAG_BYTES));
         const text = [decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()];
-        return JSON.parse(Buffer.concat(text).toString()) as Access;
+        return JSON.parse(Buffer.concat(text).toString()) as EndpointSecrets;
       } catch {
         continue;
       }
@@ -68,5 +71,5 @@ export class Vault {
   }
 }
 
-export const UNREADABLE =
+export const UNREADABLE_SECRET =
   'its secret was encrypted with another ENCRYPTION_KEY: set that one as ENCRYPTION_KEY_PREVIOUS, or rotate the secret';

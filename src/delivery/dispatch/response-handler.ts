@@ -1,30 +1,30 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { READ_BYTES } from './answer.js';
+import { MAX_READ_BYTES } from './send-result.js';
 
 /** A longer body is not worth reading to its end in order to keep the connection. */
-const DRAINED_BYTES = 64 * 2 ** 10;
+const MAX_DRAINED_BYTES = 64 * 2 ** 10;
 
 /** Follows one request, and calls `done` exactly once: at its end, or when it is cut. */
-export class Exchange implements Dispatcher.DispatchHandler {
+export class ResponseHandler implements Dispatcher.DispatchHandler {
   status?: number;
   retryAfter?: string;
   readonly chunks: Buffer[] = [];
   private bytes = 0;
   private controller?: Dispatcher.DispatchController;
-  private over = false;
+  private finished = false;
 
   constructor(private readonly done: (error?: Error) => void) {}
 
-  cut(error: Error): void {
-    if (this.over) return;
+  abort(error: Error): void {
+    if (this.finished) return;
     this.finish(error);
     this.controller?.abort(error);
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.over) controller.abort(new Error('connected too late'));
+    if (this.finished) controller.abort(new Error('connected too late'));
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
@@ -34,9 +34,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
-    if (this.bytes < READ_BYTES) this.chunks.push(chunk);
+    if (this.bytes < MAX_READ_BYTES) this.chunks.push(chunk);
     this.bytes += chunk.length;
-    if (this.bytes > DRAINED_BYTES) this.cut(new Error('the answer is too long'));
+    if (this.bytes > MAX_DRAINED_BYTES) this.abort(new Error('the answer is too long'));
   }
 
   onResponseEnd(): void {
@@ -48,8 +48,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private finish(error?: Error): void {
-    if (this.over) return;
-    this.over = true;
+    if (this.finished) return;
+    this.finished = true;
     this.done(error);
   }
 }

@@ -4,19 +4,19 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import type { TestResult } from '../api/endpoint.dto.js';
 import { Sender } from '../dispatch/sender.js';
 import { Target } from '../dispatch/target.js';
-import { Endpoints } from './endpoints.js';
+import { EndpointsService } from './endpoints.service.js';
 
 /** Sends one made-up message at once, past the queue, and tells what came of it. Nothing is stored. */
 @Injectable()
-export class TestCall {
+export class TestMessageService {
   constructor(
-    private readonly endpoints: Endpoints,
+    private readonly endpoints: EndpointsService,
     private readonly sender: Sender,
     private readonly clock: Clock,
   ) {}
 
   async send(id: string): Promise<TestResult> {
-    const target = new Target(await this.endpoints.accessOf(id));
+    const target = new Target(await this.endpoints.secretsOf(id));
     const message = {
       event_id: `test_${randomUUID()}`,
       event_type: 'endpoint.test',
@@ -24,15 +24,15 @@ export class TestCall {
       idempotency_key: null,
       resource: JSON.stringify({ id }),
     };
-    const answer = await this.sender.send(target, message, 1);
+    const sent = await this.sender.send(target, message, 1);
     return {
-      delivered: answer.error === undefined,
+      delivered: sent.error === undefined,
       event_id: message.event_id,
-      request_id: answer.request_id,
-      duration_ms: answer.duration_ms,
-      status_code: answer.status_code ?? null,
-      error: answer.error ?? null,
-      response: answer.response ?? null,
+      request_id: sent.request_id,
+      duration_ms: sent.duration_ms,
+      status_code: sent.status_code ?? null,
+      error: sent.error ?? null,
+      response: sent.response ?? null,
     };
   }
 }

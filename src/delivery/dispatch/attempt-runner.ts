@@ -4,11 +4,11 @@ import { Settings } from '../../platform/config/settings.js';
 import { Log } from '../../platform/logging/log.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { UNREADABLE, Vault } from '../endpoints/vault.js';
-import type { Claimed, Lane } from '../sql/claim-deliveries.js';
-import type { Outcome } from '../sql/record-attempts.js';
-import type { Answer } from './answer.js';
-import { judge } from './retry-policy.js';
+import { UNREADABLE_SECRET, EndpointCipher } from '../endpoints/endpoint-cipher.js';
+import type { ClaimedDelivery, LaneState } from '../sql/claim-deliveries.js';
+import type { AttemptRecord } from '../sql/record-attempts.js';
+import type { SendResult } from './send-result.js';
+import { decideRetry } from './retry-policy.js';
 import { Sender } from './sender.js';
 import { Target } from './target.js';
 
@@ -16,7 +16,7 @@ const RESULTS = { delivered: 'delivered', pending: 'retrying', dead: 'dead' } as
 
 /** Makes the attempt of a claimed delivery, and says in the log and the metrics what came of it. */
 @Injectable()
-export class Attempts {
+export class AttemptRunner {
   private readonly targets = new Map<number, { sealed: string; target?: Target }>();
   private readonly results: Counter;
   private readonly durations: Histogram;
@@ -24,7 +24,7 @@ export class Attempts {
 
   constructor(
     private readonly sender: Sender,
-    private readonly vault: Vault,
+    private readonly cipher: EndpointCipher,
     private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -36,37 +36,37 @@ export class Attempts {
     this.latency = metrics.seconds('webhook_delivery_seconds', 'From a message to its delivery');
   }
 
-  async make(lane: Lane, claimed: Claimed, until: number): Promise<Outcome> {
+  async run(lane: LaneState, claimed: ClaimedDelivery, until: number): Promise<AttemptRecord> {
     const { delivery, attempt, failures, created } = claimed;
     const started = this.clock.now();
     const target = this.targetOf(lane);
-    const answer: Partial<Answer> = target
+    const sent: Partial<SendResult> = target
       ? await this.sender.send(target, claimed, attempt)
-      : { error: UNREADABLE };
+      : { error: UNREADABLE_SECRET };
 
     const now = this.clock.now();
-    const verdict = judge(answer, {
+    const decision = decideRetry(sent, {
       schedule: this.settings.retrySchedule,
       failures,
       retryClientErrors: lane.retry_client_errors,
       now,
       random: Math.random(),
     });
-    const result = RESULTS[verdict.status];
+    const result = RESULTS[decision.status];
     this.results.inc({ result });
     this.durations.observe((now - started) / 1000);
     if (result === 'delivered') this.latency.observe((now - created) / 1000);
     const fields = {
-      request_id: answer.request_id,
+      request_id: sent.request_id,
       endpoint_id: lane.id,
       delivery_id: String(delivery),
       event_id: claimed.event_id,
       event_type: claimed.event_type,
       delivery_attempt: attempt,
       reason: result,
-      status: answer.status_code,
-      details: answer.error,
-      duration_ms: answer.duration_ms,
+      status: sent.status_code,
+      details: sent.error,
+      duration_ms: sent.duration_ms,
     };
     this.log[result === 'delivered' ? 'info' : result === 'dead' ? 'error' : 'warn'](
       fields,
@@ -74,14 +74,14 @@ export class Attempts {
     );
 
     const lease = { endpoint: lane.endpoint, delivery, attempt, until, started, created };
-    return Object.assign(lease, answer, verdict);
+    return Object.assign(lease, sent, decision);
   }
 
-  private targetOf({ endpoint, id, sealed }: Lane): Target | undefined {
-    const known = this.targets.get(endpoint);
-    if (known?.sealed === sealed) return known.target;
-    const access = this.vault.open(id, sealed);
-    const target = access && new Target(access);
+  private targetOf({ endpoint, id, sealed }: LaneState): Target | undefined {
+    const cached = this.targets.get(endpoint);
+    if (cached?.sealed === sealed) return cached.target;
+    const secrets = this.cipher.decrypt(id, sealed);
+    const target = secrets && new Target(secrets);
     this.targets.set(endpoint, { sealed, target });
     return target;
   }

@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
-import { hastenDeliveries } from '../sql/hasten-deliveries.js';
+import { rescheduleDeliveries } from '../sql/reschedule-deliveries.js';
 import { purgeDeliveries } from '../sql/purge-deliveries.js';
 
-const INTERVAL = 60_000;
+const INTERVAL_MS = 60_000;
 /** Between steps, so that the database has time for other work. */
-const PAUSE = 10;
+const PAUSE_MS = 10;
 
-const UNTIDY = `
+const FIND_WORK = `
   SELECT seq AS endpoint, deleted FROM tangguh.endpoints e JOIN tangguh.lanes ON endpoint = seq
   WHERE CASE WHEN deleted
     THEN seq = (SELECT endpoint FROM tangguh.deliveries WHERE endpoint >= e.seq ORDER BY 1 LIMIT 1)
@@ -20,52 +20,57 @@ const UNTIDY = `
  * endpoint which has come back to life.
  */
 @Injectable()
-export class Tidying {
+export class QueueMaintenance {
   private readonly loop: Loop;
   /** By endpoint, where each piece of work goes on. */
   private readonly purging = new Map<number, string>();
-  private readonly hastening = new Map<number, number>();
-  private asked = false;
+  private readonly rescheduling = new Map<number, number>();
+  private woken = false;
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     scheduler: Scheduler,
   ) {
-    this.loop = scheduler.every(INTERVAL, 'tidying', () => this.step());
+    this.loop = scheduler.every(INTERVAL_MS, 'tidying', () => this.step());
   }
 
   wake(): void {
-    this.asked = true;
+    this.woken = true;
     this.loop.wake();
   }
 
   private get busy(): boolean {
-    return this.purging.size + this.hastening.size > 0;
+    return this.purging.size + this.rescheduling.size > 0;
   }
 
   private async step(): Promise<number> {
-    if (this.asked || !this.busy) await this.findWork();
+    if (this.woken || !this.busy) await this.findWork();
     for (const [endpoint, from] of this.purging) {
       const [step] = await this.database.call(purgeDeliveries, endpoint, from);
       if (step?.next) this.purging.set(endpoint, step.next);
       else this.purging.delete(endpoint);
     }
-    for (const [endpoint, below] of this.hastening) {
-      const [step] = await this.database.call(hastenDeliveries, endpoint, below, this.clock.now());
-      if (step?.next) this.hastening.set(endpoint, step.next);
-      else this.hastening.delete(endpoint);
+    for (const [endpoint, below] of this.rescheduling) {
+      const [step] = await this.database.call(
+        rescheduleDeliveries,
+        endpoint,
+        below,
+        this.clock.now(),
+      );
+      if (step?.next) this.rescheduling.set(endpoint, step.next);
+      else this.rescheduling.delete(endpoint);
     }
-    return this.busy ? PAUSE : INTERVAL;
+    return this.busy ? PAUSE_MS : INTERVAL_MS;
   }
 
   private async findWork(): Promise<void> {
-    this.asked = false;
-    const untidy = await this.database.query<{ endpoint: number; deleted: boolean }>(UNTIDY);
-    for (const { endpoint, deleted } of untidy) {
-      if (this.purging.has(endpoint) || this.hastening.has(endpoint)) continue;
+    this.woken = false;
+    const found = await this.database.query<{ endpoint: number; deleted: boolean }>(FIND_WORK);
+    for (const { endpoint, deleted } of found) {
+      if (this.purging.has(endpoint) || this.rescheduling.has(endpoint)) continue;
       if (deleted) this.purging.set(endpoint, '-infinity');
-      else this.hastening.set(endpoint, Number.MAX_SAFE_INTEGER);
+      else this.rescheduling.set(endpoint, Number.MAX_SAFE_INTEGER);
     }
   }
 }

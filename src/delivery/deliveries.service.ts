@@ -12,19 +12,19 @@ import { excerpt } from '../platform/values/text.js';
 import type { Attempt, Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery.dto.js';
 import { describe, matching, orderFor } from './delivery-rows.js';
 import { DELIVERY_STATUSES } from './delivery-status.js';
-import { AttemptEntity } from './delivery.entities.js';
+import { AttemptEntity } from './entities.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { envelopeOf } from './dispatch/envelope.js';
 import { retryDeliveries } from './sql/retry-deliveries.js';
-import { surveyQueue } from './sql/survey-queue.js';
+import { readQueueHeads } from './sql/read-queue-heads.js';
 
-const MAX_ATTEMPTS = 1000;
+const MAX_ATTEMPTS_SHOWN = 1000;
 /** A step of a bulk retry holds up its endpoints' claims, so it is short. */
-const RETRY_STEP = 250;
+const RETRY_BATCH_SIZE = 250;
 
 /** Reads deliveries, and sends them again. */
 @Injectable()
-export class Deliveries {
+export class DeliveriesService {
   constructor(
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
@@ -34,7 +34,7 @@ export class Deliveries {
     backlogs.add('deliveries', () =>
       database.connection(async (sql) => {
         const { pending } = await countsOf(sql, 'deliveries', ['pending']);
-        const heads = await sql.call(surveyQueue, 0);
+        const heads = await sql.call(readQueueHeads, 0);
         const due = heads.reduce((a, b) => (b.enabled ? Math.min(a, b.due) : a), Infinity);
         return { size: pending, since: due === Infinity ? null : instantAt(due) };
       }),
@@ -60,7 +60,7 @@ export class Deliveries {
         .select('a.number', 'number')
         .where('a.delivery = :id', { id })
         .orderBy('a.number', 'DESC')
-        .limit(MAX_ATTEMPTS);
+        .limit(MAX_ATTEMPTS_SHOWN);
       selectColumns(attempts, 'a', ['started_at', 'duration_ms', 'request_id']);
       selectColumns(attempts, 'a', ['status_code', 'error', 'response']);
 
@@ -79,7 +79,7 @@ export class Deliveries {
     if (!body) throw new Refusal('gone', 'the message was erased');
     await this.database.call(retryDeliveries, [id], DELIVERY_STATUSES, this.clock.now());
     const delivery = await this.get(id);
-    this.dispatcher.survey();
+    this.dispatcher.pollNow();
     return delivery;
   }
 
@@ -90,7 +90,7 @@ export class Deliveries {
     for (const status of statuses) {
       let cursor: string | null | undefined;
       while (cursor !== null) {
-        const step = { limit: RETRY_STEP, cursor };
+        const step = { limit: RETRY_BATCH_SIZE, cursor };
         const page: Page<{ id: string }> = await this.database.read(async (manager) =>
           readPage(await matching(manager, { ...filter, status }), orderFor(filter), step),
         );
@@ -100,7 +100,7 @@ export class Deliveries {
         cursor = page.next_cursor;
       }
     }
-    this.dispatcher.survey();
+    this.dispatcher.pollNow();
     return retried;
   }
 }

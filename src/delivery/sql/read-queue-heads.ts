@@ -1,20 +1,20 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { Position } from '../dispatch/agenda.js';
+import type { QueuePosition } from '../dispatch/claim-schedule.js';
 import type { Lease } from './record-attempts.js';
 
 /** The head of one endpoint's queue. */
-export interface Head extends Position {
+export interface QueueHead extends QueuePosition {
   endpoint: number;
   enabled: boolean;
   /** It was deleted or has come back to life, so its queue needs tidying. */
-  untidy: boolean;
+  needs_maintenance: boolean;
   expired: Lease[] | null;
 }
 
 /** Finds every endpoint that has a pending delivery, with one step in the index for each. */
-export const surveyQueue = sqlFunction<[now: number], Head>('survey_queue', {
+export const readQueueHeads = sqlFunction<[now: number], QueueHead>('read_queue_heads', {
   args: 'at bigint',
-  returns: `TABLE (endpoint int, due float8, delivery float8, enabled boolean, untidy boolean,
+  returns: `TABLE (endpoint int, due float8, delivery float8, enabled boolean, needs_maintenance boolean,
     expired json)`,
   body: `BEGIN
     RETURN QUERY

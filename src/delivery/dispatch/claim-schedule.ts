@@ -1,38 +1,38 @@
 /** A place in an endpoint's queue. `due` is in Unix milliseconds. */
-export interface Position {
+export interface QueuePosition {
   due: number;
   delivery: number;
 }
 
 /** A wish to claim, from a position on, at most `count` deliveries and `bytes` of large resources. */
-export interface Ask extends Position {
+export interface ClaimRequest extends QueuePosition {
   endpoint: number;
   count: number;
   bytes: number;
 }
 
-interface Entry extends Position {
+interface Entry extends QueuePosition {
   /** It is not asked before this time. */
   notBefore: number;
 }
 
 /** What an endpoint may still be given on this replica. */
-export type Allowance = (endpoint: number) => { count: number; bytes: number };
+export type CapacityOf = (endpoint: number) => { count: number; bytes: number };
 
 /** Fewer at a time would cost more each. */
-const LEAST_ASK = 8;
+const MIN_CLAIM_SIZE = 8;
 /** The wait of an endpoint that has all that this replica allows it, unless an attempt ends first. */
-export const FULL_WAIT = 500;
+export const AT_CAPACITY_WAIT_MS = 500;
 
 /**
  * The endpoints that have pending deliveries, in the order of their turns. Knowing where each queue
  * starts spares a claim the dead rows before it.
  */
-export class Agenda {
+export class ClaimSchedule {
   private readonly entries = new Map<number, Entry>();
 
   /** Notes a pending delivery. A new endpoint takes the last turn. */
-  add(endpoint: number, { due, delivery }: Position, notBefore?: number): void {
+  add(endpoint: number, { due, delivery }: QueuePosition, notBefore?: number): void {
     const entry = this.entries.get(endpoint);
     if (!entry) {
       this.entries.set(endpoint, { due, delivery, notBefore: notBefore ?? 0 });
@@ -49,35 +49,35 @@ export class Agenda {
   }
 
   /** Shares `room` among the endpoints whose turn it is, and forgets them until they are added again. */
-  take(now: number, room: number, allowance: Allowance): Ask[] {
+  take(now: number, freeSlots: number, capacityOf: CapacityOf): ClaimRequest[] {
     const ready: [number, Entry][] = [];
     for (const pair of this.entries) if (readyAt(pair[1]) <= now) ready.push(pair);
-    const share = Math.max(LEAST_ASK, Math.floor(room / ready.length));
+    const share = Math.max(MIN_CLAIM_SIZE, Math.floor(freeSlots / ready.length));
 
-    const asks: Ask[] = [];
+    const requests: ClaimRequest[] = [];
     for (const [endpoint, entry] of ready) {
-      if (room <= 0) break;
-      const allowed = allowance(endpoint);
-      const count = Math.min(share, allowed.count);
+      if (freeSlots <= 0) break;
+      const capacity = capacityOf(endpoint);
+      const count = Math.min(share, capacity.count);
       if (count <= 0) {
-        entry.notBefore = now + FULL_WAIT;
+        entry.notBefore = now + AT_CAPACITY_WAIT_MS;
         continue;
       }
-      room -= count;
-      asks.push({
+      freeSlots -= count;
+      requests.push({
         endpoint,
         due: entry.due,
         delivery: entry.delivery,
         count,
-        bytes: allowed.bytes,
+        bytes: capacity.bytes,
       });
       this.entries.delete(endpoint);
     }
-    return asks;
+    return requests;
   }
 
   /** When an endpoint's turn next comes. */
-  nextTurn(): number {
+  nextReadyAt(): number {
     let next = Infinity;
     for (const entry of this.entries.values()) next = Math.min(next, readyAt(entry));
     return next;

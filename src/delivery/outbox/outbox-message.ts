@@ -1,5 +1,5 @@
 /** A message before `tangguh.fan_out` stores it. The ids say what it is about, for filters and erasure. */
-export interface Draft {
+export interface OutboxMessage {
   event_type: string;
   idempotency_key?: string;
   /** JSON. */
