@@ -1,24 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import type { ObjectLiteral } from 'typeorm';
 import { countsOf } from '../platform/database/counts.js';
 import { Database } from '../platform/database/database.js';
-import { type Page, type PageQuery, readPage, selectColumns } from '../platform/http/page.js';
+import type { Page, PageQuery } from '../platform/http/page.js';
 import { Backlogs } from '../platform/metrics/backlogs.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { instantAt } from '../platform/values/instant.js';
 import { RawJson } from '../platform/values/json.js';
 import { Refusal } from '../platform/values/refusal.js';
 import { excerpt } from '../platform/values/text.js';
-import type { Attempt, Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery.dto.js';
-import { describe, matching, orderFor } from './delivery-rows.js';
+import type { Delivery, DeliveryDetail, DeliveryFilter } from './api/delivery.dto.js';
 import { DELIVERY_STATUSES } from './delivery-status.js';
-import { AttemptEntity } from './entities.js';
+import { DeliveryRepository } from './delivery.repository.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { envelopeOf } from './dispatch/envelope.js';
 import { retryDeliveries } from './sql/retry-deliveries.js';
 import { readQueueHeads } from './sql/read-queue-heads.js';
 
-const MAX_ATTEMPTS_SHOWN = 1000;
 /** A step of a bulk retry holds up its endpoints' claims, so it is short. */
 const RETRY_BATCH_SIZE = 250;
 
@@ -27,6 +24,7 @@ const RETRY_BATCH_SIZE = 250;
 export class DeliveriesService {
   constructor(
     private readonly database: Database,
+    private readonly repository: DeliveryRepository,
     private readonly dispatcher: Dispatcher,
     private readonly clock: Clock,
     backlogs: Backlogs,
@@ -42,36 +40,21 @@ export class DeliveriesService {
   }
 
   list(filter: DeliveryFilter, page: PageQuery): Promise<Page<Delivery>> {
-    return this.database.read(async (manager) =>
-      readPage(describe(await matching(manager, filter)), orderFor(filter), page),
-    );
+    return this.repository.list(filter, page);
   }
 
-  get(id: string): Promise<DeliveryDetail> {
-    return this.database.snapshot(async ({ manager }) => {
-      const query = describe(await matching(manager, {}))
-        .addSelect('m.resource', 'resource')
-        .andWhere('d.id = :id', { id: /^\d{1,18}$/.test(id) ? id : 0 });
-      const row = await query.getRawOne<Delivery & { resource: string | null }>();
-      if (!row) throw new Refusal('not_found', `there is no delivery ${excerpt(id)}`);
+  async get(id: string): Promise<DeliveryDetail> {
+    const stored = await this.repository.find(id);
+    if (!stored) throw new Refusal('not_found', `there is no delivery ${excerpt(id)}`);
 
-      const attempts = manager
-        .createQueryBuilder<ObjectLiteral>(AttemptEntity, 'a')
-        .select('a.number', 'number')
-        .where('a.delivery = :id', { id })
-        .orderBy('a.number', 'DESC')
-        .limit(MAX_ATTEMPTS_SHOWN);
-      selectColumns(attempts, 'a', ['started_at', 'duration_ms', 'request_id']);
-      selectColumns(attempts, 'a', ['status_code', 'error', 'response']);
-
-      const { resource, ...delivery } = row;
-      const message = resource && { ...delivery, resource, created: Date.parse(row.created_at) };
-      return {
-        ...delivery,
-        body: message ? new RawJson(envelopeOf(message, Math.max(1, row.attempt_count))) : null,
-        attempts: (await attempts.getRawMany<Attempt>()).reverse(),
-      };
-    });
+    const { resource, attempts, ...delivery } = stored;
+    if (!resource) return { ...delivery, body: null, attempts };
+    const created = Temporal.Instant.from(delivery.created_at).epochMilliseconds;
+    const body = envelopeOf(
+      { ...delivery, resource, created },
+      Math.max(1, delivery.attempt_count),
+    );
+    return { ...delivery, body: new RawJson(body), attempts };
   }
 
   async retry(id: string): Promise<DeliveryDetail> {
@@ -90,10 +73,8 @@ export class DeliveriesService {
     for (const status of statuses) {
       let cursor: string | null | undefined;
       while (cursor !== null) {
-        const step = { limit: RETRY_BATCH_SIZE, cursor };
-        const page: Page<{ id: string }> = await this.database.read(async (manager) =>
-          readPage(await matching(manager, { ...filter, status }), orderFor(filter), step),
-        );
+        const batch: PageQuery = { limit: RETRY_BATCH_SIZE, cursor };
+        const page = await this.repository.listIds({ ...filter, status }, batch);
         const ids = page.data.map(({ id }) => id);
         const [done] = await this.database.call(retryDeliveries, ids, [status], this.clock.now());
         retried += done?.retried ?? 0;

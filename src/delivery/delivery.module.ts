@@ -6,11 +6,13 @@ import { EndpointsController } from './api/endpoints.controller.js';
 import { MessagesController } from './api/messages.controller.js';
 import { describeOutbound } from './api/openapi.js';
 import { DeliveriesService } from './deliveries.service.js';
+import { DeliveryRepository } from './delivery.repository.js';
 import { AttemptRunner } from './dispatch/attempt-runner.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Sender } from './dispatch/sender.js';
 import { QueueMaintenance } from './dispatch/queue-maintenance.js';
 import { AddressGuard } from './endpoints/address-guard.js';
+import { EndpointRepository } from './endpoints/endpoint.repository.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
 import { TestMessageService } from './endpoints/test-message.service.js';
@@ -25,15 +27,17 @@ import { Outbox } from './outbox/outbox.js';
     AddressGuard,
     AttemptRunner,
     DeliveriesService,
+    DeliveryRepository,
     Dispatcher,
+    EndpointCipher,
+    EndpointRepository,
     EndpointsService,
     KeyRotation,
+    MessageRemover,
     Outbox,
+    QueueMaintenance,
     Sender,
     TestMessageService,
-    QueueMaintenance,
-    EndpointCipher,
-    MessageRemover,
   ],
   exports: [MessageRemover],
 })

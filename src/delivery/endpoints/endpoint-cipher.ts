@@ -43,6 +43,10 @@ export class EndpointCipher {
     this.keys = all.map(({ key }) => key);
   }
 
+  get currentKeyId(): string {
+    return this.current.id;
+  }
+
   /** The result opens only for the same endpoint. */
   encrypt(endpointId: string, secrets: EndpointSecrets): EncryptedSecrets {
     const nonce = randomBytes(NONCE_BYTES);

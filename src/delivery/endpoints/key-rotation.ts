@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database.js';
 import { Log } from '../../platform/logging/log.js';
 import { Scheduler } from '../../platform/scheduling/scheduler.js';
 import { UNREADABLE_SECRET, EndpointCipher } from './endpoint-cipher.js';
+import { EndpointRepository } from './endpoint.repository.js';
 
 const INTERVAL_MS = 60_000;
 
@@ -10,7 +10,7 @@ const INTERVAL_MS = 60_000;
 @Injectable()
 export class KeyRotation {
   constructor(
-    private readonly database: Database,
+    private readonly repository: EndpointRepository,
     private readonly cipher: EndpointCipher,
     private readonly log: Log,
     scheduler: Scheduler,
@@ -19,24 +19,13 @@ export class KeyRotation {
   }
 
   private async step(): Promise<void> {
-    const outdated = await this.database.query<{ id: string; sealed: string }>(
-      'SELECT id, sealed FROM tangguh.endpoints WHERE key_id <> $1',
-      [this.cipher.keyIds[0]],
-    );
+    const outdated = await this.repository.listEncryptedWithOtherKey(this.cipher.currentKeyId);
     const unreadable: string[] = [];
-    for (const { id, sealed: old } of outdated) {
-      const secrets = this.cipher.decrypt(id, old);
-      if (!secrets) {
-        unreadable.push(id);
-        continue;
-      }
-      const { sealed, key_id } = this.cipher.encrypt(id, secrets);
-      await this.database.transaction((sql) =>
-        sql.query(
-          'UPDATE tangguh.endpoints SET sealed = $1, key_id = $2 WHERE id = $3 AND sealed = $4',
-          [sealed, key_id, id, old],
-        ),
-      );
+    for (const stored of outdated) {
+      const secrets = this.cipher.decrypt(stored.id, stored.sealed);
+      if (secrets)
+        await this.repository.replaceSecrets(stored, this.cipher.encrypt(stored.id, secrets));
+      else unreadable.push(stored.id);
     }
 
     const moved = outdated.length - unreadable.length;
