@@ -16,7 +16,7 @@ import { envelopeOf } from './dispatch/envelope.js';
 import { retryDeliveries } from './sql/retry-deliveries.js';
 import { readQueueHeads } from './sql/read-queue-heads.js';
 
-/** A step of a bulk retry holds up its endpoints' claims, so it is short. */
+/** Each batch of a bulk retry locks its endpoints' lanes and so delays claims. It is kept small. */
 const RETRY_BATCH_SIZE = 250;
 
 /** Reads deliveries, and sends them again. */
@@ -66,7 +66,10 @@ export class DeliveriesService {
     return delivery;
   }
 
-  /** Pending ones go first, so that none is met twice. Each step commits by itself. */
+  /**
+   * Retries in batches that each commit on their own. Pending deliveries go first, because a dead
+   * one becomes pending when it is retried, and would otherwise be counted twice.
+   */
   async retryAll(filter: DeliveryFilter): Promise<number> {
     let retried = 0;
     const statuses = filter.status ? [filter.status] : (['pending', 'dead'] as const);

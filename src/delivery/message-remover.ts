@@ -5,9 +5,9 @@ import { stepsOf } from '../platform/database/steps.js';
 import { eraseMessages } from './sql/erase-messages.js';
 import { pruneMessages } from './sql/prune-messages.js';
 
-/** A message is meant if any member fits it. */
+/** Selects the messages to erase. A message is selected if it matches any of the members. */
 export interface MessageSubjects {
-  /** It is about one of these, or forwards an event about one. */
+  /** The message is about one of these resources, or forwards an event about one. */
   resources?: readonly ResourceKey[];
   /** It forwards the event with one of these `seq`s. */
   events?: readonly string[];
@@ -22,7 +22,7 @@ export interface MessageSubjects {
 export class MessageRemover {
   constructor(private readonly database: Database) {}
 
-  /** Erases the bodies of messages, and the answers to them. Gives how many messages there were. */
+  /** Erases message bodies and the endpoints' responses to them. Returns the number of messages. */
   async erase(subjects: MessageSubjects, dryRun: boolean): Promise<number> {
     const json = JSON.stringify(subjects);
     let total = 0;
@@ -33,7 +33,7 @@ export class MessageRemover {
     }
   }
 
-  /** Deletes the messages that were delivered before a time, and yields between its small steps. */
+  /** Deletes the messages that were delivered before a time, and yields after each batch. */
   prune(before: string): AsyncGenerator<void> {
     return stepsOf((after) => this.database.call(pruneMessages, before, after));
   }

@@ -19,7 +19,7 @@ interface ObjectSchema {
   required: string[];
 }
 
-/** The envelope, narrowed to the changes of one kind. */
+/** The schema of the envelope for changes to one kind of resource. */
 function messageSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
   const words = [...statusesOf(kind), ...(kind === 'order' ? PAYMENT_STATUSES : []), 'updated'];
   const version = { type: 'integer', description: 'The same as `revision`' };

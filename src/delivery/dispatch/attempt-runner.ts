@@ -14,7 +14,7 @@ import { Target } from './target.js';
 
 const RESULTS = { delivered: 'delivered', pending: 'retrying', dead: 'dead' } as const;
 
-/** Makes the attempt of a claimed delivery, and says in the log and the metrics what came of it. */
+/** Sends one claimed delivery, decides whether to retry it, and logs and counts the result. */
 @Injectable()
 export class AttemptRunner {
   private readonly targets = new Map<number, { sealed: string; target?: Target }>();
@@ -77,6 +77,7 @@ export class AttemptRunner {
     return Object.assign(lease, sent, decision);
   }
 
+  /** Decrypts an endpoint's secrets once, and again only when they have changed. */
   private targetOf({ endpoint, id, sealed }: LaneState): Target | undefined {
     const cached = this.targets.get(endpoint);
     if (cached?.sealed === sealed) return cached.target;

@@ -4,7 +4,10 @@ export interface QueuePosition {
   delivery: number;
 }
 
-/** A wish to claim, from a position on, at most `count` deliveries and `bytes` of large resources. */
+/**
+ * A request to claim one endpoint's deliveries, starting at a position: at most `count` of them,
+ * and about `bytes` of large resources.
+ */
 export interface ClaimRequest extends QueuePosition {
   endpoint: number;
   count: number;
@@ -12,26 +15,26 @@ export interface ClaimRequest extends QueuePosition {
 }
 
 interface Entry extends QueuePosition {
-  /** It is not asked before this time. */
+  /** No claim is made for the endpoint before this time. */
   notBefore: number;
 }
 
-/** What an endpoint may still be given on this replica. */
+/** Tells how many more attempts and bytes this replica can take on for an endpoint. */
 export type CapacityOf = (endpoint: number) => { count: number; bytes: number };
 
-/** Fewer at a time would cost more each. */
+/** A claim has a fixed cost per endpoint, so free slots are not split into smaller shares. */
 const MIN_CLAIM_SIZE = 8;
-/** The wait of an endpoint that has all that this replica allows it, unless an attempt ends first. */
+/** How long an endpoint at its limit waits for its next claim, unless an attempt ends first. */
 export const AT_CAPACITY_WAIT_MS = 500;
 
 /**
- * The endpoints that have pending deliveries, in the order of their turns. Knowing where each queue
- * starts spares a claim the dead rows before it.
+ * The endpoints that have pending deliveries, in round-robin order. It remembers where each queue
+ * starts, so that a claim need not scan the deleted rows that PostgreSQL has not vacuumed yet.
  */
 export class ClaimSchedule {
   private readonly entries = new Map<number, Entry>();
 
-  /** Notes a pending delivery. A new endpoint takes the last turn. */
+  /** Notes a pending delivery. An endpoint that is not listed yet goes to the end of the order. */
   add(endpoint: number, { due, delivery }: QueuePosition, notBefore?: number): void {
     const entry = this.entries.get(endpoint);
     if (!entry) {
@@ -42,13 +45,16 @@ export class ClaimSchedule {
     entry.notBefore = notBefore ?? entry.notBefore;
   }
 
-  /** Lets an endpoint be asked at once, now that it has room again. */
+  /** Ends an endpoint's wait, because one of its attempts has finished. */
   release(endpoint: number): void {
     const entry = this.entries.get(endpoint);
     if (entry) entry.notBefore = 0;
   }
 
-  /** Shares `room` among the endpoints whose turn it is, and forgets them until they are added again. */
+  /**
+   * Shares `freeSlots` among the endpoints that are ready. Each that gets a request is removed, and
+   * the caller adds it again if the claim leaves deliveries behind.
+   */
   take(now: number, freeSlots: number, capacityOf: CapacityOf): ClaimRequest[] {
     const ready: [number, Entry][] = [];
     for (const pair of this.entries) if (readyAt(pair[1]) <= now) ready.push(pair);
@@ -76,7 +82,7 @@ export class ClaimSchedule {
     return requests;
   }
 
-  /** When an endpoint's turn next comes. */
+  /** The earliest time at which any endpoint is ready for a claim. */
   nextReadyAt(): number {
     let next = Infinity;
     for (const entry of this.entries.values()) next = Math.min(next, readyAt(entry));

@@ -15,22 +15,25 @@ import { retryAt } from './retry-policy.js';
 import { Sender } from './sender.js';
 import { QueueMaintenance } from './queue-maintenance.js';
 
-/** How often the whole queue is looked at, for what other replicas and applications have written. */
+/** How often the queue is polled for deliveries that other replicas or applications wrote. */
 const POLL_INTERVAL_MS = 500;
-/** What a lease has beyond `DELIVERY_TIMEOUT`, for the claim to arrive and the outcome to be recorded. */
+/** A lease lasts this much longer than `DELIVERY_TIMEOUT`, to cover the claim and the recording. */
 const LEASE_MARGIN_MS = 5000;
-/** The wait after another replica held an endpoint's lane. */
+/** How long to wait after another transaction had an endpoint's lane locked. */
 const LOCK_WAIT_MS = 10;
-/** How long attempts that are under way may take once the process is stopping. */
+/** How long attempts in flight may still take once the process is shutting down. */
 const DRAIN_TIMEOUT_MS = 8000;
 
-/** Claims what is due, has it attempted, and records what came of it. Replicas share the work. */
+/**
+ * Claims due deliveries, starts their attempts, and records the results. Every replica runs one,
+ * and leases keep two of them from sending the same delivery at once.
+ */
 @Injectable()
 export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private readonly loop: Loop;
   private readonly schedule = new ClaimSchedule();
   private readonly inFlight = new InFlightAttempts();
-  /** Those that wait to be recorded. */
+  /** Finished attempts that are not stored yet. */
   private readonly records: AttemptRecord[] = [];
   private polledAt = -Infinity;
   private wakePending = false;
@@ -49,13 +52,13 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     this.loop = scheduler.every(POLL_INTERVAL_MS, 'dispatcher', () => this.step());
   }
 
-  /** Says that deliveries which are due at `due` have been committed. */
+  /** Call this after committing deliveries, so that they are claimed without waiting for a poll. */
   queued(endpoints: readonly number[], due: number): void {
     for (const endpoint of endpoints) this.schedule.add(endpoint, { due, delivery: 0 });
     this.loop.wake();
   }
 
-  /** Has the whole queue looked at now. */
+  /** Polls the queue without waiting for the interval. */
   pollNow(): void {
     this.polledAt = -Infinity;
     this.loop.wake();
@@ -65,7 +68,9 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     this.stopping = true;
   }
 
-  /** What cannot be recorded now is attempted again when its lease ends. */
+  /**
+   * Waits for attempts in flight. One that cannot be recorded is repeated when its lease expires.
+   */
   async beforeApplicationShutdown(): Promise<void> {
     const deadline = this.clock.now() + DRAIN_TIMEOUT_MS;
     while (this.inFlight.size + this.records.length > 0) {
@@ -76,11 +81,13 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     }
   }
 
+  /** One round of the loop. Returns the milliseconds until the next. */
   private async step(): Promise<number> {
     const sincePoll = (): number => Math.abs(this.clock.now() - this.polledAt);
     if (!this.stopping && sincePoll() >= POLL_INTERVAL_MS) await this.poll();
 
-    // With half of the attempts being recorded while half are under way, neither side waits for the other.
+    // Record only half of the current attempts per statement. The other half is then being sent
+    // while the database works, so neither the database nor this process sits idle.
     const half = Math.max(8, Math.ceil((this.records.length + this.inFlight.countRecent()) / 2));
     const records = this.records.slice(0, half);
     for (const { endpoint, delivery, due } of records) {
@@ -109,7 +116,10 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     }
   }
 
-  /** Ends the lease of a replica that has died or frozen, unless the outcome is about to be recorded. */
+  /**
+   * Records the attempt of an expired lease as lost, because its replica has died or frozen. If
+   * this replica has the real result and is about to store it, that result is kept.
+   */
   private expireLease(lease: Lease, now: number): void {
     if (this.records.some(({ delivery }) => delivery === lease.delivery)) return;
     const error = 'no outcome was recorded in time: the replica stopped, or lost the database';
@@ -125,7 +135,10 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     return this.settings.deliveryTimeout + LEASE_MARGIN_MS;
   }
 
-  /** If this throws, the outcomes stay for the next step, and the next survey finds the endpoints. */
+  /**
+   * If this throws, the records stay for the next step, and the next poll finds the endpoints
+   * again.
+   */
   private async recordAndClaim(records: AttemptRecord[], requests: ClaimRequest[]): Promise<void> {
     const now = this.clock.now();
     const until = now + this.leaseMs;
@@ -164,7 +177,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
 
   private launch(lane: LaneState, claimed: ClaimedDelivery, until: number): void {
     const slot = this.inFlight.start(lane.endpoint, claimed.size);
-    // The next statement goes out first, so that the database works while these are signed.
+    // Deferring lets the next statement go out first, so the database works while this is signed.
     setImmediate(async () => {
       this.records.push(await this.runner.run(lane, claimed, until));
       this.inFlight.end(slot);
@@ -172,7 +185,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     });
   }
 
-  /** The answers of one turn of the event loop are recorded together. */
+  /** Wakes the loop once per turn of the event loop, so that its results are recorded together. */
   private wakeSoon(): void {
     if (this.wakePending) return;
     this.wakePending = true;

@@ -3,11 +3,11 @@ import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 export interface Message {
   event_id: string;
   event_type: string;
-  /** Unix milliseconds. */
+  /** When the message was written, in Unix milliseconds. */
   created: number;
   /** Without one, the event id is the key. */
   idempotency_key: string | null;
-  /** JSON. */
+  /** JSON text, which goes into the envelope unparsed. */
   resource: string;
 }
 

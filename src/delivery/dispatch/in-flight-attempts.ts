@@ -1,11 +1,17 @@
 import { LARGE_RESOURCE_BYTES } from '../sql/claim-deliveries.js';
 import type { CapacityOf } from './claim-schedule.js';
 
-/** The attempts that keep a process busy. It is more than one endpoint can have. */
+/**
+ * Enough recent attempts to keep a process busy. It is above the highest `max_concurrency`, so one
+ * endpoint cannot take them all.
+ */
 const MAX_RECENT_ATTEMPTS = 256;
-/** An attempt that has waited this many milliseconds costs only a socket, and makes way for others. */
+/**
+ * An attempt older than this is only waiting on its socket, so it no longer counts as recent. That
+ * keeps slow endpoints from holding up the others.
+ */
 export const SLOW_ATTEMPT_MS = 100;
-/** The sockets that the endpoints with attempts under way share equally. */
+/** The endpoints that have attempts in flight share this many sockets equally. */
 const MAX_SOCKETS = 1024;
 const MAX_BYTES = 32 * 2 ** 20;
 const MAX_BYTES_PER_ENDPOINT = 4 * 2 ** 20;
@@ -16,7 +22,7 @@ export interface InFlightAttempt {
   startedAt: number;
 }
 
-/** The attempts under way on this replica, and so what it can take on without one endpoint hogging it. */
+/** Counts this replica's attempts in flight, to tell how many more it can start, and for whom. */
 export class InFlightAttempts {
   private readonly attempts = new Set<InFlightAttempt>();
   private readonly usageByEndpoint = new Map<number, { count: number; bytes: number }>();
@@ -47,7 +53,7 @@ export class InFlightAttempts {
     this.addUsage(attempt, -1);
   }
 
-  /** The attempts that started a moment ago. */
+  /** Counts the attempts that started within the last `SLOW_ATTEMPT_MS`. */
   countRecent(): number {
     const since = performance.now() - SLOW_ATTEMPT_MS;
     let recent = 0;
@@ -61,6 +67,7 @@ export class InFlightAttempts {
 
   readonly capacityOf: CapacityOf = (endpoint) => {
     const { count = 0, bytes = 0 } = this.usageByEndpoint.get(endpoint) ?? {};
+    // The extra share is kept free for an endpoint that has nothing in flight yet.
     const maxCount = Math.max(2, Math.floor(MAX_SOCKETS / (this.usageByEndpoint.size + 1)));
     return { count: maxCount - count, bytes: MAX_BYTES_PER_ENDPOINT - bytes };
   };

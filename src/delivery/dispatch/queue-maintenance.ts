@@ -6,9 +6,12 @@ import { rescheduleDeliveries } from '../sql/reschedule-deliveries.js';
 import { purgeDeliveries } from '../sql/purge-deliveries.js';
 
 const INTERVAL_MS = 60_000;
-/** Between steps, so that the database has time for other work. */
+/** The pause between batches, which leaves the database time for other work. */
 const PAUSE_MS = 10;
 
+// Finds deleted endpoints that still have deliveries, and endpoints that have recovered. The
+// subquery stands in for EXISTS: its ORDER BY needs the index on `endpoint`, while EXISTS may be
+// planned as a scan of all deliveries that expects an early match.
 const FIND_WORK = `
   SELECT seq AS endpoint, deleted FROM tangguh.endpoints e JOIN tangguh.lanes ON endpoint = seq
   WHERE CASE WHEN deleted
@@ -16,13 +19,13 @@ const FIND_WORK = `
     ELSE revived_at IS NOT NULL END`;
 
 /**
- * The work on a whole backlog, in small steps: removing a deleted endpoint's, and making due that of an
- * endpoint which has come back to life.
+ * Changes an endpoint's whole backlog, in small batches. It purges the deliveries of a deleted
+ * endpoint, and makes the retries of a recovered endpoint due.
  */
 @Injectable()
 export class QueueMaintenance {
   private readonly loop: Loop;
-  /** By endpoint, where each piece of work goes on. */
+  /** For each endpoint, where its next batch starts. */
   private readonly purging = new Map<number, string>();
   private readonly rescheduling = new Map<number, number>();
   private woken = false;

@@ -2,10 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { MAX_READ_BYTES } from './send-result.js';
 
-/** A longer body is not worth reading to its end in order to keep the connection. */
+/** A body is read to its end so that the connection can be reused, but only up to this size. */
 const MAX_DRAINED_BYTES = 64 * 2 ** 10;
 
-/** Follows one request, and calls `done` exactly once: at its end, or when it is cut. */
+/** Collects the response to one request. It calls `done` once: at the end, or on an abort. */
 export class ResponseHandler implements Dispatcher.DispatchHandler {
   status?: number;
   retryAfter?: string;

@@ -2,24 +2,25 @@ import { readRetryAfter } from '../../platform/values/retry-after.js';
 import type { DeliveryStatus } from '../delivery-status.js';
 import { type SendResult, isSuccess } from './send-result.js';
 
-/** What an attempt means for its delivery. Times are Unix milliseconds. */
+/** What becomes of a delivery after an attempt. Times are Unix milliseconds. */
 export interface RetryDecision {
   status: DeliveryStatus;
-  /** It counts against the endpoint, and moves the delivery on in the schedule. */
+  /** The attempt counts as a failure of the endpoint, and uses up a step of the retry schedule. */
   failed: boolean;
   due?: number;
+  /** The earliest time that the endpoint's `Retry-After` allows. */
   not_before?: number;
-  /** The endpoint asks to be disabled. */
+  /** The endpoint answered 410 Gone, so it is disabled. */
   gone?: boolean;
 }
 
 export interface RetryContext {
   schedule: readonly number[];
-  /** The attempts that failed before this one. */
+  /** How many attempts failed before this one. */
   failures: number;
   retryClientErrors: boolean;
   now: number;
-  /** From 0 to 1. */
+  /** A random number from 0 to 1, for the jitter. */
   random: number;
 }
 
@@ -50,7 +51,7 @@ export function decideRetry(
   };
 }
 
-/** For an attempt that was cut short on our side. */
+/** For an attempt that failed on Tangguh's side. It uses up no step of the retry schedule. */
 export function retryAt(due: number): RetryDecision {
   return { status: 'pending', failed: false, due };
 }

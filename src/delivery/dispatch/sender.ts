@@ -29,7 +29,7 @@ export class Sender implements OnApplicationShutdown {
     private readonly clock: Clock,
   ) {}
 
-  /** Loads the HTTP client, which a replica with no endpoint does without. */
+  /** Loads the HTTP client on first use, so that a replica with no endpoints never pays for it. */
   private loadAgent(): Promise<Agent> {
     return (this.loadingAgent ??= import('undici').then(({ Agent }) => {
       const connect = { lookup: this.guard.lookup, timeout: this.settings.deliveryTimeout };
@@ -78,7 +78,7 @@ export class Sender implements OnApplicationShutdown {
     });
   }
 
-  /** Ends every attempt that is under way. */
+  /** Aborts every request in flight. */
   interrupt(): void {
     for (const handler of this.inFlight) handler.abort(INTERRUPTED);
   }

@@ -1,13 +1,13 @@
 import { unescape } from 'node:querystring';
 import type { EndpointSecrets } from '../endpoints/endpoint-cipher.js';
 
-/** An endpoint, ready to be sent to. */
+/** An endpoint's decrypted URL and secrets, parsed once for all its requests. */
 export class Target {
   readonly origin: string;
   readonly hostname: string;
   readonly path: string;
   readonly authorization?: string;
-  /** What must not be stored if an answer repeats it. */
+  /** The secrets to redact from a response before it is stored. */
   readonly redactions: string[];
 
   constructor(private readonly secrets: EndpointSecrets) {

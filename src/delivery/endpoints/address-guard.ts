@@ -7,13 +7,16 @@ import { Settings } from '../../platform/config/settings.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { isPermitted } from './address-rules.js';
 
-/** How long a call that sets a URL waits for its name to resolve. */
+/** How long an API call that sets a URL waits for its host name to resolve. */
 const DNS_TIMEOUT_MS = 2000;
 
-/** Keeps endpoints from pointing at the network that Tangguh runs in. */
+/** Keeps endpoints from pointing at the private network that Tangguh runs in (SSRF). */
 @Injectable()
 export class AddressGuard {
-  /** Names resolve on a few threads that all share, so one slow name is given only one of them. */
+  /**
+   * The lookups in progress. Node resolves names on a small shared thread pool, so concurrent
+   * lookups of one host are merged, and a slow host blocks only one thread.
+   */
   private readonly resolving = new Map<string, Promise<LookupAddress[]>>();
 
   constructor(private readonly settings: Settings) {}
@@ -22,7 +25,7 @@ export class AddressGuard {
     return lookup(host, { all: true });
   }
 
-  /** For a URL that is being set. A name that does not resolve yet is left for the connection to check. */
+  /** Checks a URL that is being saved. A host that does not resolve is checked on connecting. */
   async checkUrl(url: URL): Promise<void> {
     try {
       await Promise.race([
@@ -34,13 +37,16 @@ export class AddressGuard {
     }
   }
 
-  /** For a connection to an IP address, which is made without a call to `lookup`. */
+  /** Checks a host that is an IP address, because Node connects to one without calling `lookup`. */
   checkLiteral(hostname: string): void {
     const address = withoutBrackets(hostname);
     if (isIP(address)) this.keepPermitted(address, [{ address, family: isIP(address) }]);
   }
 
-  /** For a connection to a name. The addresses that are checked are the ones that are connected to. */
+  /**
+   * The DNS lookup for outgoing connections. The socket connects to the very addresses that were
+   * checked, so a DNS record that changes in between cannot get past the check.
+   */
   readonly lookup: LookupFunction = (host, { all }, done) => {
     this.permittedAddresses(host).then(
       (found) => (all ? done(null, found) : done(null, found[0].address, found[0].family)),

@@ -4,7 +4,7 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
-/** In a public range, but on Azure it is the machine's own host agent. */
+/** This address is in a public range, but on Azure it reaches the virtual machine's host agent. */
 const AZURE_HOST = '168.63.129.16';
 
 /** Whether an endpoint may have this IP address: it is public, or within a range that is allowed. */

@@ -2,12 +2,12 @@ import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:cr
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../../platform/config/settings.js';
 
-/** All that is needed to send to an endpoint, and that is never stored in the clear. */
+/** What is needed to send to an endpoint. It is only ever stored encrypted. */
 export interface EndpointSecrets {
-  /** With its credentials. */
+  /** The URL, including its credentials. */
   url: string;
   secret: string;
-  /** The secrets before it, each of which signs too until a time in Unix milliseconds. */
+  /** Earlier secrets. Each also signs until its `until`, in Unix milliseconds. */
   retiring: { secret: string; until: number }[];
 }
 
@@ -28,7 +28,7 @@ function deriveKey(setting: string): { id: string; key: Buffer } {
 /** Encrypts with `ENCRYPTION_KEY`, and decrypts with that or `ENCRYPTION_KEY_PREVIOUS`. */
 @Injectable()
 export class EndpointCipher {
-  /** The current key's comes first. */
+  /** The ids of the keys that can decrypt, the current one first. */
   readonly keyIds: readonly string[];
   private readonly current: { id: string; key: Buffer };
   private readonly keys: Buffer[];
@@ -47,7 +47,7 @@ export class EndpointCipher {
     return this.current.id;
   }
 
-  /** The result opens only for the same endpoint. */
+  /** The endpoint's id is authenticated too, so the result cannot be copied to another endpoint. */
   encrypt(endpointId: string, secrets: EndpointSecrets): EncryptedSecrets {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.current.key, nonce).setAAD(Buffer.from(endpointId));
@@ -56,7 +56,7 @@ export class EndpointCipher {
     return { sealed, key_id: this.current.id };
   }
 
-  /** Gives `undefined` if no key opens it. */
+  /** Returns `undefined` if no configured key decrypts it. */
   decrypt(endpointId: string, sealed: string): EndpointSecrets | undefined {
     const bytes = Buffer.from(sealed, 'base64');
     for (const key of this.keys) {

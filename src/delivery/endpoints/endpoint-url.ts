@@ -1,7 +1,10 @@
 const MAX_URL_LENGTH = 2048;
 const MASK = '***';
 
-/** Gives `undefined` unless the text is a whole HTTP URL, which a browser's leniency would let pass. */
+/**
+ * Normalizes an HTTP URL, or returns `undefined` if the text is not one. It is stricter than `URL`,
+ * which repairs mistakes such as a missing slash or a backslash.
+ */
 export function readUrl(text: string): string | undefined {
   const trimmed = text.trim();
   const wellFormed =
@@ -11,7 +14,7 @@ export function readUrl(text: string): string | undefined {
   return url.port === '0' ? undefined : url.href;
 }
 
-/** A user name is hidden too, as it is often a token. */
+/** Hides the user name as well as the password, because the user name is often a token. */
 export function maskCredentials(href: string): string {
   const url = new URL(href);
   if (!url.username && !url.password) return href;

@@ -6,7 +6,10 @@ import { EndpointRepository } from './endpoint.repository.js';
 
 const INTERVAL_MS = 60_000;
 
-/** Moves endpoints' secrets to the current `ENCRYPTION_KEY`, and reports those that no key opens. */
+/**
+ * Re-encrypts endpoints' secrets with the current `ENCRYPTION_KEY`, and logs an error for those
+ * that no configured key decrypts.
+ */
 @Injectable()
 export class KeyRotation {
   constructor(

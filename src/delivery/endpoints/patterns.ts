@@ -1,4 +1,4 @@
-/** Words with dots between. A `*` stands for one or more whole words. */
+/** An event type is words separated by dots. In a pattern, `*` stands for one or more words. */
 export const EVENT_TYPE_PATTERN = /^(?=.{1,255}$)(\*|[\w:/-]+)(\.(\*|[\w:/-]+))*$/;
 
 export interface Subscription {
@@ -7,7 +7,10 @@ export interface Subscription {
   raw_patterns: string[];
 }
 
-/** An endpoint's `event_types` as they are stored. Forwarded bodies go only to patterns that say `raw`. */
+/**
+ * Turns an endpoint's `event_types` into the `LIKE` patterns that are stored. Forwarded bodies
+ * match only patterns that start with `raw.`, so `*` alone does not subscribe to them.
+ */
 export function subscriptionOf(eventTypes: readonly string[] | null): Subscription {
   if (!eventTypes?.length) return { event_types: null, patterns: ['%'], raw_patterns: [] };
   const distinct = [...new Set(eventTypes)];

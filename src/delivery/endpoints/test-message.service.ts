@@ -6,7 +6,7 @@ import { Sender } from '../dispatch/sender.js';
 import { Target } from '../dispatch/target.js';
 import { EndpointsService } from './endpoints.service.js';
 
-/** Sends one made-up message at once, past the queue, and tells what came of it. Nothing is stored. */
+/** Sends an `endpoint.test` message at once and returns the result. Nothing is queued or stored. */
 @Injectable()
 export class TestMessageService {
   constructor(

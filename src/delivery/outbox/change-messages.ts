@@ -7,7 +7,7 @@ import { writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import type { OutboxMessage } from './outbox-message.js';
 
-/** A message that is not built yet, since it may have no subscriber. */
+/** A change to announce. Its message is built only if the type has a subscriber. */
 export interface ChangeNotice {
   type: string;
   resource: Resource;
@@ -26,14 +26,16 @@ function typesOf({ before, after }: Change): string[] {
   const { kind, status, payment_status } = after;
   const types: string[] = [];
   if (status !== null && status !== before?.status) types.push(`${kind}.${status}`);
-  // A new order is unpaid without saying so. That keeps the key of `order.unpaid` for when money is lost.
+  // A new order starts as unpaid, and sends no `order.unpaid`. That message would use up the
+  // idempotency key, and consumers would ignore the one that is sent when a paid order loses its
+  // money.
   if (payment_status !== null && payment_status !== (before?.payment_status ?? 'unpaid')) {
     types.push(`${kind}.${payment_status}`);
   }
   return types.length > 0 ? types : [`${kind}.updated`];
 }
 
-/** The same for every message that reports the same step, so that a consumer can act on it once. */
+/** Messages that report the same transition get the same key, so a consumer can act only once. */
 function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
   const prefix = source ? `${type}:${source}:` : `${type}:`;
   const suffix =
@@ -59,7 +61,10 @@ export function changeMessage({ type, resource }: ChangeNotice): OutboxMessage {
   };
 }
 
-/** An order goes when its last payment does, so whoever keeps a copy must learn that it has no money. */
+/**
+ * The body of a `.removed` message. An order is removed with its last payment, so the body tells a
+ * consumer that keeps a copy that the order is now unpaid.
+ */
 function removedResource({ kind, source, id }: Resource): Record<string, unknown> {
   return kind === 'order' ? { id, payment_status: 'unpaid', amount_paid: '0' } : { id, source };
 }

@@ -1,8 +1,11 @@
-/** A message before `tangguh.fan_out` stores it. The ids say what it is about, for filters and erasure. */
+/**
+ * A message as it is passed to `tangguh.fan_out`, which stores it. The ids say what it is about,
+ * for filters and for erasure.
+ */
 export interface OutboxMessage {
   event_type: string;
   idempotency_key?: string;
-  /** JSON. */
+  /** JSON text. */
   resource: string;
   kind?: string | null;
   source?: string;

@@ -14,10 +14,13 @@ import { wantedTypes } from '../sql/wanted-types.js';
 import { changeMessage, noticesOf } from './change-messages.js';
 import { rawMessages } from './raw-messages.js';
 
-/** In one statement, which must not be silent for long. */
+/** Keeps each statement short, so that the connection watchdog does not take it for a hung one. */
 const MAX_DELIVERIES_PER_STATEMENT = 10_000;
 
-/** Writes messages: those of a change in the transaction that makes it, and an application's own. */
+/**
+ * Writes messages and their deliveries. The messages of a change are written in the transaction
+ * that makes the change. An application's own message is committed on its own.
+ */
 @Injectable()
 export class Outbox {
   constructor(
@@ -49,7 +52,10 @@ export class Outbox {
     return { event_id: row?.event_id ?? '', duplicate: !written, deliveries: written?.length ?? 0 };
   }
 
-  /** With no subscriber this is one statement, and no message is built. */
+  /**
+   * Returns what to run after the commit. With no subscriber, this costs one statement and builds
+   * no message.
+   */
   private async write(sql: Sql, projected: ProjectedBatch): Promise<(() => void) | void> {
     const notices = noticesOf(projected);
     const fresh = projected.events.filter((work) => work.fresh && work.notify);

@@ -8,8 +8,10 @@ import { type Origin, Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import type { OutboxMessage } from './outbox-message.js';
 
-// The type goes into a header, so it keeps only plain characters. A fetched object is no inbound
-// event, and is told by an id of our making; an event that a lookup found missing has its sender's.
+// The type goes into an HTTP header, so unusual characters in it are replaced.
+// A lookup stores two sorts of event. An object that it fetched is not a webhook and is not
+// forwarded; its id, which Tangguh made, starts with `lookup_` or `sha256_`. A missed webhook that
+// it recovered has the provider's id, and is forwarded.
 const READ_FORWARDED = `
   SELECT seq, event_type, origin, headers, body FROM (
     SELECT *, left('raw.' || source || '.' ||
@@ -27,7 +29,7 @@ interface Forwarded {
   body: Buffer;
 }
 
-/** The messages that forward those of `events` that an endpoint has named. */
+/** Builds a `raw.*` message with the body of each of `events` that an endpoint subscribes to. */
 export async function rawMessages(
   sql: Sql,
   events: readonly WorkItem[],

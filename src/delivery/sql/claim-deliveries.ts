@@ -7,20 +7,24 @@ import {
 import type { ClaimRequest, QueuePosition } from '../dispatch/claim-schedule.js';
 import { recordAttempts } from './record-attempts.js';
 
-/** A larger resource is claimed only while there is room for its bytes. */
+/** A resource above this size counts against the replica's limits on bytes in flight. */
 export const LARGE_RESOURCE_BYTES = 16 * 2 ** 10;
-/** How late a paced attempt may start and still not lose its turn, in milliseconds. */
+/** Under a rate limit, an attempt may start this late without lowering the endpoint's rate. */
 const RATE_SLACK_MS = 25;
-/** An endpoint that has failed this often in a row is paced, so that it takes little from the others. */
+/**
+ * An endpoint with this many failures in a row is limited to `rate` attempts per second, so that it
+ * cannot slow the others down.
+ */
 const FAILING_ENDPOINT = { failures: 1000, rate: 100 };
 
-/** An endpoint after a claim. */
+/** The state of an endpoint after a claim, and what is needed to send to it. */
 export interface LaneState {
   endpoint: number;
-  /** Where its queue goes on, unless it is empty. */
+  /** The first delivery that was not claimed, or `null` if there is none. */
   next: QueuePosition | null;
-  /** Set when a limit or another replica held the claim back. */
+  /** Why fewer were claimed than requested. `lock` means that another transaction had the lane. */
   limited_by: 'concurrency' | 'rate' | 'lock' | null;
+  /** When the rate limit next lets an attempt start, in Unix milliseconds. */
   paced_until: number;
   id: string;
   sealed: string;
@@ -32,7 +36,7 @@ export interface ClaimedDelivery {
   attempt: number;
   failures: number;
   size: number;
-  /** Unix milliseconds. */
+  /** When the message was written, in Unix milliseconds. */
   created: number;
   event_id: string;
   event_type: string;
@@ -40,7 +44,7 @@ export interface ClaimedDelivery {
   resource: string;
 }
 
-/** Each endpoint's deliveries come first, and then its lane. */
+/** For each endpoint, the rows of its claimed deliveries come first, and then one with its lane. */
 export type ClaimRow = (ClaimedDelivery & { lane: null }) | { lane: LaneState };
 
 type Args = [
@@ -61,9 +65,10 @@ const REQUEST_COLUMNS: Record<keyof ClaimRequest, string> = {
 };
 
 /**
- * Records outcomes and leases due deliveries, within each endpoint's limits, in one commit. A lease is
- * an entry in the endpoint's lane, so a claim writes one row for an endpoint however many it takes.
- * The commit is synchronous, so that no message is sent which a failover could still undo.
+ * Records finished attempts and leases due deliveries, within each endpoint's limits, in one
+ * commit. Leases are array entries in the endpoint's lane, so a claim writes one row per endpoint
+ * however many deliveries it takes. The commit is synchronous, so that no message is sent which a
+ * failover could still undo.
  */
 export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
   args: 'records jsonb, requests jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
@@ -74,7 +79,8 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
     max_count int; rate int; gap_ms float8; paced float8; limited_by text; taken bigint[];
     row_due bigint; next json;
   BEGIN
-    -- The rows are sent before the commit, so a replica that stops reading must not keep its locks.
+    -- PostgreSQL sends the result before it commits. The timeout frees the locks if a frozen
+    -- replica stops reading that result.
     PERFORM set_config('tcp_user_timeout', '4000', true);
     PERFORM ${SYNCHRONOUS_COMMIT};
     IF records IS NOT NULL THEN
@@ -107,6 +113,12 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
           END IF;
         END IF;
 
+        -- The row comparison starts the scan of the index on (endpoint, due, delivery) at the
+        -- requested position, past the entries of deleted rows that are not vacuumed yet. The one
+        -- row more than max_count tells where the next claim starts.
+        -- OFFSET 0 keeps the subquery from becoming a join that could start from messages. Each
+        -- queue row looks up its message by primary key, so the rows also stay in the queue's
+        -- order.
         FOR row_due, delivery, attempt, failures, size, created, event_id, event_type,
             idempotency_key, resource IN
           SELECT q.due, q.delivery, q.attempt_count + 1, q.failures, q.size,

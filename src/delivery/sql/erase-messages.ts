@@ -1,8 +1,13 @@
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
+/** One call erases messages until they have this many deliveries together. */
 const MAX_DELIVERIES = 2000;
 
+// Each kind of subject has its own index, so each has its own branch of the UNION. An OR could use
+// several indexes only in a bitmap scan, which is turned off.
+// OFFSET 0 makes the first branch one lookup by `resource_id` for each resource, where a join could
+// scan all messages. `= ANY (ARRAY(...))` does the same for `event_seq` and `order_id`.
 const MATCHING_MESSAGES = `
   SELECT m.seq, m.deliveries
   FROM jsonb_to_recordset(subjects -> 'resources') AS k(kind text, source text, id text),
@@ -18,9 +23,9 @@ const MATCHING_MESSAGES = `
   WHERE order_id = ANY (ARRAY(SELECT jsonb_array_elements_text(subjects -> 'order_ids')))`;
 
 /**
- * One step of removing, for good, the bodies of messages and the answers to them. `subjects` is the JSON
- * of `MessageSubjects`. Call it until it gives 0; a dry run counts them all at once. A pending delivery
- * becomes dead, as there is nothing left to send.
+ * Erases, for good, one batch of message bodies and of the endpoints' responses to them. `subjects`
+ * is the JSON of `MessageSubjects`. Call it until it returns 0; a dry run counts all of them at
+ * once. A pending delivery becomes dead, because there is nothing left to send.
  */
 export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { erased: number }>(
   'erase_messages',
@@ -36,6 +41,8 @@ export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { 
       IF dry_run OR erased = 0 THEN RETURN; END IF;
 
       PERFORM ${SYNCHRONOUS_COMMIT};
+      -- The keys are collected in arrays, so that each = ANY below is an index lookup and not a
+      -- join.
       SELECT array_agg(id), array_agg(DISTINCT endpoint) INTO ids, endpoints
       FROM tangguh.deliveries WHERE message = ANY (seqs);
       ${lockLanes('endpoints')};
@@ -43,6 +50,8 @@ export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { 
       UPDATE tangguh.messages SET resource = NULL, customer_id = NULL, order_id = NULL, event_seq = NULL
       WHERE seq = ANY (seqs);
       DELETE FROM tangguh.queue WHERE delivery = ANY (ids);
+      -- status || '' hides the column from the indexes on status, which would read every pending
+      -- delivery. That leaves the primary key.
       UPDATE tangguh.deliveries SET status = 'dead' WHERE id = ANY (ids) AND status || '' = 'pending';
       UPDATE tangguh.attempts SET response = NULL WHERE delivery = ANY (ids) AND response IS NOT NULL;
     END`,

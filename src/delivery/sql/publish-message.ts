@@ -3,7 +3,10 @@ import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-fun
 
 type Args = [at: Date, type: string, resource: string, names: string, eventId: string | null];
 
-/** Commits an application's message. `written` lists its endpoints, and is `null` for a repeated id. */
+/**
+ * Commits an application's own message. `written` lists the endpoints that got a delivery, and is
+ * `null` if the event id was seen before.
+ */
 export const publishMessage = sqlFunction<Args, { event_id: string; written: number[] | null }>(
   'publish_message',
   {

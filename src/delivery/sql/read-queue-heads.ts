@@ -2,22 +2,25 @@ import { sqlFunction } from '../../platform/database/sql-function.js';
 import type { QueuePosition } from '../dispatch/claim-schedule.js';
 import type { Lease } from './record-attempts.js';
 
-/** The head of one endpoint's queue. */
+/** The pending delivery of one endpoint that is due first. */
 export interface QueueHead extends QueuePosition {
   endpoint: number;
   enabled: boolean;
-  /** It was deleted or has come back to life, so its queue needs tidying. */
+  /** The endpoint was deleted or has recovered, so `QueueMaintenance` has work to do. */
   needs_maintenance: boolean;
+  /** The leases that ran out before their attempt was recorded. */
   expired: Lease[] | null;
 }
 
-/** Finds every endpoint that has a pending delivery, with one step in the index for each. */
+/** Finds every endpoint that has a pending delivery, and the head of its queue. */
 export const readQueueHeads = sqlFunction<[now: number], QueueHead>('read_queue_heads', {
   args: 'at bigint',
   returns: `TABLE (endpoint int, due float8, delivery float8, enabled boolean, needs_maintenance boolean,
     expired json)`,
   body: `BEGIN
     RETURN QUERY
+    -- The recursion jumps from one endpoint to the next in the index on (endpoint, due, delivery),
+    -- so it reads one entry per endpoint. DISTINCT ON would read the whole queue.
     WITH RECURSIVE head AS (
       (SELECT endpoint, due, delivery FROM tangguh.queue ORDER BY 1, 2, 3 LIMIT 1)
       UNION ALL
@@ -33,6 +36,8 @@ export const readQueueHeads = sqlFunction<[now: number], QueueHead>('read_queue_
             SELECT attempt_count + 1 FROM tangguh.queue WHERE delivery = lease.delivery), 0)))
         FROM unnest(l.leased, l.leased_until) AS lease(delivery, until) WHERE at > until) END
     FROM head h,
+    -- OFFSET 0 makes these two lookups by primary key for each head. A join could scan all
+    -- endpoints and lanes, including those with nothing pending.
     LATERAL (SELECT * FROM tangguh.endpoints WHERE seq = h.endpoint OFFSET 0) e,
     LATERAL (SELECT * FROM tangguh.lanes WHERE endpoint = h.endpoint OFFSET 0) l;
   END`,

@@ -7,7 +7,7 @@ import type { SendResult } from '../dispatch/send-result.js';
 import type { RetryDecision } from '../dispatch/retry-policy.js';
 import { lockLanes } from './lock-lanes.js';
 
-/** The right to make one attempt, until a time. */
+/** A replica's exclusive right to make one attempt. It expires at `until`, in Unix milliseconds. */
 export interface Lease {
   endpoint: number;
   delivery: number;
@@ -15,10 +15,13 @@ export interface Lease {
   until: number;
 }
 
-/** What came of a lease. Times are Unix milliseconds. */
+/** A finished attempt, as `recordAttempts` stores it. Times are Unix milliseconds. */
 export interface AttemptRecord extends Lease, Partial<SendResult>, RetryDecision {
   started: number;
-  /** When its message was made. After a failover that lost commits, the id may be another's. */
+  /**
+   * When the message was written. After a failover that lost commits, the delivery's id may have
+   * been given to another delivery, and this time tells the two apart.
+   */
   created?: number;
 }
 
@@ -41,12 +44,12 @@ const COLUMNS = {
   gone: 'boolean',
 };
 
-/** A success after this many failures in a row makes all that waits for the endpoint due. */
+/** A success after this many failures in a row makes all the endpoint's waiting retries due. */
 const FAILURES_BEFORE_RECOVERY = 10;
 
 /**
- * Records outcomes and ends their leases. One whose attempt already
- * has an outcome changes nothing: its worker outlived the lease, or is repeating a commit.
+ * Records finished attempts and ends their leases. An attempt that is already recorded is ignored.
+ * That happens when a replica outlives its lease, or repeats a commit that it did not see succeed.
  */
 export const recordAttempts = sqlFunction<[records: string, now: number]>('record_attempts', {
   args: 'records jsonb, at bigint',
@@ -55,8 +58,12 @@ export const recordAttempts = sqlFunction<[records: string, now: number]>('recor
     PERFORM ${SYNCHRONOUS_COMMIT};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM jsonb_to_recordset(records) AS o(endpoint int))')};
 
-    -- Rows are found one by one and then named by ctid, which the lanes' locks keep valid. Given a
-    -- join, the planner reads the whole queue if that was empty when it was last analyzed.
+    -- MATERIALIZED has the JSON parsed once, and the rows looked up once, for all the steps that
+    -- read them.
+    -- OFFSET 0 makes each lookup one probe of a primary key. Given a plain join, the planner reads
+    -- the whole queue if the queue was empty when it was last analyzed.
+    -- The writes then address those rows by ctid, which needs no second index lookup. The locks on
+    -- the lanes keep others from moving the rows in between.
     WITH given AS MATERIALIZED (
       SELECT *
       FROM jsonb_to_recordset(records) AS o(${columnList(COLUMNS)})
@@ -67,6 +74,7 @@ export const recordAttempts = sqlFunction<[records: string, now: number]>('recor
       WHERE q.attempt_count = g.attempt - 1
         AND (abs(g.created - date_part('epoch', d.created_at) * 1000) < 1) IS NOT FALSE
     ), dequeued AS (
+      -- = ANY fetches just these ctids, where a join could scan the queue.
       DELETE FROM tangguh.queue
       WHERE ctid = ANY (ARRAY(SELECT queue_ctid FROM accepted WHERE status <> 'pending'))
     ), rescheduled AS (
@@ -84,6 +92,7 @@ export const recordAttempts = sqlFunction<[records: string, now: number]>('recor
         status_code, request_id, error, response
       FROM accepted
     ), disabled AS (
+      -- = ANY is a lookup by primary key, and reads nothing when no endpoint answered 410.
       UPDATE tangguh.endpoints SET enabled = false, disabled_reason = 'it answered 410 Gone'
       WHERE seq = ANY (ARRAY(SELECT endpoint FROM accepted WHERE gone)) AND enabled
     )
@@ -100,6 +109,8 @@ export const recordAttempts = sqlFunction<[records: string, now: number]>('recor
              count(*) FILTER (WHERE failed) AS failures,
              array_position(array_agg(status), 'delivered') AS success
       FROM given GROUP BY endpoint) g
+    -- A join on endpoint could scan all lanes. The subquery finds each lane by primary key, and
+    -- ctid leaves the planner no other way to reach it.
     WHERE l.ctid = (SELECT ctid FROM tangguh.lanes WHERE endpoint = g.endpoint);
   END`,
 });

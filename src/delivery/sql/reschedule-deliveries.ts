@@ -4,8 +4,10 @@ import { lockLanes } from './lock-lanes.js';
 const BATCH_SIZE = 500;
 
 /**
- * For an endpoint that has come back to life, makes some of what failed before due: now, or when its
- * `Retry-After` allows. It walks down the queue from `below`, and gives where to go on, if anywhere.
+ * After an endpoint has recovered, brings forward one batch of the deliveries that failed before
+ * the recovery: to now, or to when their `Retry-After` allows. It goes through the queue from the
+ * due time `below` towards earlier ones, and returns the `below` of the next batch, or `null` at
+ * the end.
  */
 export const rescheduleDeliveries = sqlFunction<
   [endpoint: number, below: number, now: number],
@@ -24,12 +26,14 @@ export const rescheduleDeliveries = sqlFunction<
       WHERE endpoint = endpoint_seq AND due > at AND due <= below AND failed_at <= revived
       ORDER BY due DESC LIMIT ${BATCH_SIZE}
     ), rescheduled AS (
+      -- = ANY finds the batch by primary key. A join with waiting could scan the whole queue.
       UPDATE tangguh.queue SET due = greatest(at, not_before), failed_at = NULL
       WHERE delivery = ANY (ARRAY(SELECT delivery FROM waiting))
     )
     SELECT min(due) INTO next FROM waiting;
 
-    -- Only a look at the whole queue shows that it is done: a second revival may have come meanwhile.
+    -- The work is done only when a pass over the whole queue finds nothing, because the endpoint
+    -- may have failed and recovered again since the first batch.
     IF next IS NULL AND below = ${Number.MAX_SAFE_INTEGER} THEN
       UPDATE tangguh.lanes SET revived_at = NULL WHERE endpoint = endpoint_seq;
     END IF;

@@ -2,8 +2,9 @@ import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-fun
 import { lockLanes } from './lock-lanes.js';
 
 /**
- * Makes deliveries due now, unless their message was erased. One that had ended starts the schedule
- * again. Only those in one of `statuses` are taken: the caller's choice may be out of date.
+ * Makes deliveries due now, unless their message was erased. A delivered or dead one starts the
+ * retry schedule again. Only those in one of `statuses` are retried, because a status may have
+ * changed since the caller chose the ids.
  */
 export const retryDeliveries = sqlFunction<
   [ids: string[], statuses: readonly string[], now: number],
@@ -15,12 +16,19 @@ export const retryDeliveries = sqlFunction<
     PERFORM ${SYNCHRONOUS_COMMIT};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM tangguh.deliveries WHERE id = ANY (ids))')};
 
+    -- OFFSET 0 makes both subqueries lookups by primary key. It also keeps the test of status out
+    -- of the first, which could otherwise use an index on status and read all rows with that
+    -- status.
+    -- Each = ANY (ARRAY(...)) in an UPDATE is a lookup by primary key, where a join could scan the
+    -- table.
     WITH chosen AS (
       SELECT d.*, m.size FROM unnest(ids) AS given(id),
       LATERAL (SELECT * FROM tangguh.deliveries WHERE id = given.id OFFSET 0) d,
       LATERAL (SELECT octet_length(resource) AS size FROM tangguh.messages WHERE seq = d.message OFFSET 0) m
       WHERE status = ANY (statuses) AND size IS NOT NULL
     ), rescheduled AS (
+      -- due + 0 hides the column from the index on (endpoint, due, delivery), which the planner
+      -- could otherwise scan from end to end.
       UPDATE tangguh.queue SET due = at, failed_at = NULL, not_before = NULL
       WHERE delivery = ANY (ARRAY(SELECT id FROM chosen WHERE status = 'pending')) AND due + 0 > at
     ), reopened AS (

@@ -2,20 +2,22 @@ import { LOCKS } from '../../platform/database/advisory-locks.js';
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**
- * Whoever changes what endpoints subscribe to runs this first. It waits for the transactions that have
- * already decided which messages to write, so none of them commits after the change is answered.
+ * Run this before creating an endpoint or changing its event types. It waits for the transactions
+ * that have already chosen their messages by the old subscriptions, so that none of them commits
+ * after the API has confirmed the change.
  */
 export const LOCK_SUBSCRIPTIONS = `SELECT pg_advisory_xact_lock(${LOCKS.subscriptions}, 0)`;
 
 export interface WantedTypes {
   /** The types that have a subscriber. */
   wanted: string[];
-  /** Some endpoint subscribes to forwarded bodies. */
+  /** Whether any endpoint subscribes to forwarded bodies (`raw.*`). */
   raw: boolean;
-  /** How many there are: the most deliveries that one message can have. */
+  /** The number of endpoints, which is the most deliveries that one message can have. */
   endpoints: number;
 }
 
+/** Tells which of `types` have a subscriber. Its shared lock makes `LOCK_SUBSCRIPTIONS` wait. */
 export const wantedTypes = sqlFunction<[types: string[]], WantedTypes>('wanted_types', {
   args: 'types text[], OUT wanted text[], OUT raw boolean, OUT endpoints int',
   returns: 'record',
