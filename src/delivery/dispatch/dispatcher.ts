@@ -2,18 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
+import { Log, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
+import { messageOf } from '../../platform/values/refusal.js';
 import { EndpointCipher } from '../endpoints/endpoint-cipher.js';
 import { claimDeliveries, type ClaimedDelivery, type LaneState } from '../sql/claim-deliveries.js';
-import type { Lease, AttemptRecord } from '../sql/record-attempts.js';
 import { readQueueHeads } from '../sql/read-queue-heads.js';
-import { ClaimSchedule, type ClaimRequest, AT_CAPACITY_WAIT_MS } from './claim-schedule.js';
+import type { Lease, AttemptRecord } from '../sql/record-attempts.js';
 import { AttemptRunner } from './attempt-runner.js';
+import { ClaimSchedule, type ClaimRequest, AT_CAPACITY_WAIT_MS } from './claim-schedule.js';
 import { InFlightAttempts, SLOW_ATTEMPT_MS } from './in-flight-attempts.js';
+import { QueueMaintenance } from './queue-maintenance.js';
 import { retryAt } from './retry-policy.js';
 import { Sender } from './sender.js';
-import { QueueMaintenance } from './queue-maintenance.js';
 
 /** How often the queue is polled for deliveries that other replicas or applications wrote. */
 const POLL_INTERVAL_MS = 500;
@@ -23,6 +25,8 @@ const LEASE_MARGIN_MS = 5000;
 const LOCK_WAIT_MS = 10;
 /** How long attempts in flight may still take once the process is shutting down. */
 const DRAIN_TIMEOUT_MS = 8000;
+/** The delay after an internal error, so that a bug which recurs does not retry in a tight loop. */
+const INTERNAL_ERROR_DELAY_MS = 30_000;
 
 /**
  * Claims due deliveries, starts their attempts, and records the results. Every replica runs one,
@@ -47,6 +51,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     private readonly cipher: EndpointCipher,
     private readonly settings: Settings,
     private readonly clock: Clock,
+    private readonly log: Log,
     scheduler: Scheduler,
   ) {
     this.loop = scheduler.every(POLL_INTERVAL_MS, 'dispatcher', () => this.step());
@@ -178,11 +183,48 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private launch(lane: LaneState, claimed: ClaimedDelivery, until: number): void {
     const slot = this.inFlight.start(lane.endpoint, claimed.size);
     // Deferring lets the next statement go out first, so the database works while this is signed.
-    setImmediate(async () => {
-      this.records.push(await this.runner.run(lane, claimed, until));
-      this.inFlight.end(slot);
-      this.wakeSoon();
+    setImmediate(() => {
+      void this.runner
+        .run(lane, claimed, until)
+        .catch((error: unknown) => this.reportInternalError(error, lane, claimed, until))
+        .then((record) => {
+          this.records.push(record);
+          this.inFlight.end(slot);
+          this.wakeSoon();
+        });
     });
+  }
+
+  /**
+   * Logs an attempt that threw, and returns the record that ends its lease. The fault is Tangguh's, so
+   * it does not count against the endpoint or the retry schedule.
+   */
+  private reportInternalError(
+    error: unknown,
+    lane: LaneState,
+    claimed: ClaimedDelivery,
+    until: number,
+  ): AttemptRecord {
+    const { delivery, attempt, created, event_id } = claimed;
+    const fields = {
+      endpoint_id: lane.id,
+      delivery_id: String(delivery),
+      event_id,
+      delivery_attempt: attempt,
+      details: messageOf(error),
+      stack: stackOf(error),
+    };
+    this.log.error(fields, 'attempt failed unexpectedly and will be retried');
+    return {
+      endpoint: lane.endpoint,
+      delivery,
+      attempt,
+      until,
+      created,
+      started: until - this.leaseMs,
+      error: "internal error: see Tangguh's log",
+      ...retryAt(this.clock.now() + INTERNAL_ERROR_DELAY_MS),
+    };
   }
 
   /** Wakes the loop once per turn of the event loop, so that its results are recorded together. */

@@ -8,9 +8,9 @@ import { standardHeaders } from '../../platform/signatures/standard-webhooks.js'
 import { messageOf } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { AddressGuard } from '../endpoints/address-guard.js';
-import { type SendResult, responseExcerpt, isSuccess } from './send-result.js';
 import { envelopeOf, type Message } from './envelope.js';
 import { ResponseHandler } from './response-handler.js';
+import { type SendResult, responseExcerpt, isSuccess } from './send-result.js';
 import type { Target } from './target.js';
 
 const INTERRUPTED = new Error('Tangguh stopped before an answer came');
@@ -37,7 +37,7 @@ export class Sender implements OnApplicationShutdown {
     }));
   }
 
-  /** Never rejects. */
+  /** A request that fails is a result. This rejects only for a fault in Tangguh itself. */
   async send(target: Target, message: Message, attempt: number): Promise<SendResult> {
     const agent = this.agent ?? (await this.loadAgent());
     const { deliveryTimeout } = this.settings;
@@ -46,36 +46,36 @@ export class Sender implements OnApplicationShutdown {
     const headers = this.headersOf(target, message, body, request_id);
     const started = performance.now();
 
-    return new Promise((resolve) => {
-      const handler = new ResponseHandler((error) => {
-        cancelTimeout();
-        this.inFlight.delete(handler);
-        const duration_ms = Math.round(performance.now() - started);
-        const { status, chunks } = handler;
-        resolve({
-          request_id,
-          duration_ms,
-          status_code: status,
-          error: status ? errorOfStatus(status) : excerpt(messageOf(error)),
-          response:
-            chunks[0] && responseExcerpt(Buffer.concat(chunks), redactions(target, headers)),
-          retry_after: handler.retryAfter,
-          interrupted: (error === INTERRUPTED && !status) || undefined,
-        });
-      });
-      const cancelTimeout = this.clock.after(deliveryTimeout, () =>
-        handler.abort(new Error(`timeout: no answer in ${deliveryTimeout} ms (DELIVERY_TIMEOUT)`)),
-      );
-      this.inFlight.add(handler);
-      try {
-        if (!this.checkedTargets.has(target)) this.guard.checkLiteral(target.hostname);
-        this.checkedTargets.add(target);
-        const { origin, path } = target;
-        agent.dispatch({ origin, path, method: 'POST', headers, body }, handler);
-      } catch (error) {
-        handler.abort(error as Error);
-      }
-    });
+    // The result is built after the `await`, not in the handler's callback. An error thrown there
+    // would go to the HTTP client or a timer, and this promise would never settle.
+    const finished = Promise.withResolvers<Error | undefined>();
+    const handler = new ResponseHandler(finished.resolve);
+    const cancelTimeout = this.clock.after(deliveryTimeout, () =>
+      handler.abort(new Error(`timeout: no answer in ${deliveryTimeout} ms (DELIVERY_TIMEOUT)`)),
+    );
+    this.inFlight.add(handler);
+    try {
+      if (!this.checkedTargets.has(target)) this.guard.checkLiteral(target.hostname);
+      this.checkedTargets.add(target);
+      const { origin, path } = target;
+      agent.dispatch({ origin, path, method: 'POST', headers, body }, handler);
+    } catch (error) {
+      handler.abort(error as Error);
+    }
+    const error = await finished.promise;
+    cancelTimeout();
+    this.inFlight.delete(handler);
+
+    const { status, chunks } = handler;
+    return {
+      request_id,
+      duration_ms: Math.round(performance.now() - started),
+      status_code: status,
+      error: status ? errorOfStatus(status) : excerpt(messageOf(error)),
+      response: chunks[0] && responseExcerpt(Buffer.concat(chunks), redactions(target, headers)),
+      retry_after: handler.retryAfter,
+      interrupted: (error === INTERRUPTED && !status) || undefined,
+    };
   }
 
   /** Aborts every request in flight. */
