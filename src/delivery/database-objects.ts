@@ -9,13 +9,13 @@ import {
 } from './entities.js';
 import { claimDeliveries } from './sql/claim-deliveries.js';
 import { eraseMessages } from './sql/erase-messages.js';
-import { rescheduleDeliveries } from './sql/reschedule-deliveries.js';
 import { pruneMessages } from './sql/prune-messages.js';
 import { publishMessage } from './sql/publish-message.js';
 import { purgeDeliveries } from './sql/purge-deliveries.js';
-import { recordAttempts } from './sql/record-attempts.js';
-import { retryDeliveries } from './sql/retry-deliveries.js';
 import { readQueueHeads } from './sql/read-queue-heads.js';
+import { recordAttempts } from './sql/record-attempts.js';
+import { rescheduleDeliveries } from './sql/reschedule-deliveries.js';
+import { retryDeliveries } from './sql/retry-deliveries.js';
 import { wantedTypes } from './sql/wanted-types.js';
 
 export const DELIVERY_OBJECTS: DatabaseObjects = {

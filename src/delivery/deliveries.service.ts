@@ -13,8 +13,8 @@ import { DELIVERY_STATUSES } from './delivery-status.js';
 import { DeliveryRepository } from './delivery.repository.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { envelopeOf } from './dispatch/envelope.js';
-import { retryDeliveries } from './sql/retry-deliveries.js';
 import { readQueueHeads } from './sql/read-queue-heads.js';
+import { retryDeliveries } from './sql/retry-deliveries.js';
 
 /** Each batch of a bulk retry locks its endpoints' lanes and so delays claims. It is kept small. */
 const RETRY_BATCH_SIZE = 250;

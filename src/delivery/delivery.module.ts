@@ -9,14 +9,14 @@ import { DeliveriesService } from './deliveries.service.js';
 import { DeliveryRepository } from './delivery.repository.js';
 import { AttemptRunner } from './dispatch/attempt-runner.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
-import { Sender } from './dispatch/sender.js';
 import { QueueMaintenance } from './dispatch/queue-maintenance.js';
+import { Sender } from './dispatch/sender.js';
 import { AddressGuard } from './endpoints/address-guard.js';
+import { EndpointCipher } from './endpoints/endpoint-cipher.js';
 import { EndpointRepository } from './endpoints/endpoint.repository.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
 import { TestMessageService } from './endpoints/test-message.service.js';
-import { EndpointCipher } from './endpoints/endpoint-cipher.js';
 import { MessageRemover } from './message-remover.js';
 import { Outbox } from './outbox/outbox.js';
 

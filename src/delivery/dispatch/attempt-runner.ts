@@ -7,8 +7,8 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import { UNREADABLE_SECRET, EndpointCipher } from '../endpoints/endpoint-cipher.js';
 import type { ClaimedDelivery, LaneState } from '../sql/claim-deliveries.js';
 import type { AttemptRecord } from '../sql/record-attempts.js';
-import type { SendResult } from './send-result.js';
 import { decideRetry } from './retry-policy.js';
+import type { SendResult } from './send-result.js';
 import { Sender } from './sender.js';
 import { Target } from './target.js';
 

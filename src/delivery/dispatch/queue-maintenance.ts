@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
-import { rescheduleDeliveries } from '../sql/reschedule-deliveries.js';
 import { purgeDeliveries } from '../sql/purge-deliveries.js';
+import { rescheduleDeliveries } from '../sql/reschedule-deliveries.js';
 
 const INTERVAL_MS = 60_000;
 /** The pause between batches, which leaves the database time for other work. */

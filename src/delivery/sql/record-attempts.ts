@@ -3,8 +3,8 @@ import {
   sqlFunction,
   SYNCHRONOUS_COMMIT,
 } from '../../platform/database/sql-function.js';
-import type { SendResult } from '../dispatch/send-result.js';
 import type { RetryDecision } from '../dispatch/retry-policy.js';
+import type { SendResult } from '../dispatch/send-result.js';
 import { lockLanes } from './lock-lanes.js';
 
 /** A replica's exclusive right to make one attempt. It expires at `until`, in Unix milliseconds. */
