@@ -82,8 +82,8 @@ export class AttemptEntity {
   @PrimaryColumn('int') number!: number;
   @InstantColumn() started_at!: Instant;
   @Column('int', { nullable: true }) duration_ms!: number | null;
-  @Column('uuid', { nullable: true }) request_id!: string | null;
   @Column('smallint', { nullable: true }) status_code!: number | null;
+  @Column('uuid', { nullable: true }) request_id!: string | null;
   @Column('text', { nullable: true }) error!: string | null;
   @Column('text', { nullable: true }) response!: string | null;
 }
