@@ -3,7 +3,7 @@ import { ALL_FIELDS, type Kind, KINDS } from '../../domain/kinds/kinds.js';
 import { isObject, type JsonObject, textOf } from '../../platform/values/json.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { limitedId } from '../identify-event.js';
-import { Payload } from '../payload.js';
+import type { Payload } from '../payload.js';
 import type { BodySchema } from '../provider.js';
 import { JSON_TYPES, type JsonType } from './json-types.js';
 import { GENERIC_FIELDS, type GenericEvent, idMembers, splitType } from './resource.js';
@@ -58,12 +58,16 @@ function resourceMembers(
   kind: Kind,
   ids = idMembers(kind),
 ): [string, JsonType][] {
+  // A refusal names the first bad member, so this order is part of the answer that senders get.
+  const fields = GENERIC_FIELDS[kind].toSorted(
+    (a, b) => Number(a === 'payment_status') - Number(b === 'payment_status'),
+  );
   return [
     ...ids.map((name): [string, JsonType] => [name, JSON_TYPES.reference]),
     ['status', JSON_TYPES.text],
     ['version', JSON_TYPES.integer],
     ['updated_at', JSON_TYPES.time],
-    ...GENERIC_FIELDS[kind].map((name): [string, JsonType] => {
+    ...fields.map((name): [string, JsonType] => {
       const { type } = ALL_FIELDS[name];
       return [name, type === 'amount' ? amount : (FIELD_JSON_TYPES[type] ?? JSON_TYPES.text)];
     }),
