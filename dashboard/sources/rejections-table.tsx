@@ -20,6 +20,8 @@ export const CHECKS: Record<string, string> = {
   too_large: 'If the sender is yours, check it against MAX_BODY_BYTES.',
   unavailable: 'The database was away. Senders try again by themselves.',
   overloaded: 'Add a replica if it goes on. Senders try again by themselves.',
+  internal_error:
+    "A bug in Tangguh or in a custom provider. Find the request's id in the log, which has the stack. Senders try again by themselves.",
 };
 
 export function RejectionsTable({ rejections }: { rejections: Rejection[] }): ReactNode {
