@@ -2,7 +2,7 @@ import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TimelineEvent } from '../api/shapes.js';
 import { spaced } from '../format/words.js';
-import { fieldName, FieldValue } from './fields.js';
+import { fieldLabel, FieldValue, isWordField } from './fields.js';
 
 interface Props {
   source: string;
@@ -13,21 +13,21 @@ interface Props {
 export function Changes({ source, changes }: Props): ReactNode {
   if (!changes) return null;
   const [oldCurrency, currency] = (changes.currency ?? []) as (string | null)[];
-  const saidElsewhere: Record<string, unknown> = {
+  const redundant: Record<string, unknown> = {
     provider_status: changes.status,
     currency: changes.amount && !oldCurrency,
   };
-  const shown = Object.entries(changes).filter(([name]) => !saidElsewhere[name]);
+  const shown = Object.entries(changes).filter(([name]) => !redundant[name]);
   return (
     <dl className="changes">
       {shown.map(([name, [from, to]]) => (
         <div key={name}>
-          <dt>{fieldName(name)}</dt>
+          <dt>{fieldLabel(name)}</dt>
           <dd>
             {String(from ?? '') !== '' && (
               <>
                 <del>
-                  {name.endsWith('status') ? (
+                  {isWordField(name) || name === 'provider_status' ? (
                     spaced(String(from))
                   ) : (
                     <FieldValue name={name} value={from} source={source} currency={oldCurrency} />

@@ -1,20 +1,32 @@
 import type { ReactNode } from 'react';
-import type { Kind } from '../../src/domain/kinds/kinds.js';
+import type { Field } from '../../src/domain/kinds/descriptor.js';
+import { ALL_FIELDS, isKind } from '../../src/domain/kinds/kinds.js';
+import { RECORD_FIELDS } from '../../src/domain/kinds/resource.js';
 import { resourcePath, withQuery } from '../api/paths.js';
 import type { Resource } from '../api/shapes.js';
 import { label, spaced } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Id, Money, Properties, Time } from '../parts/values.js';
 
-const NAMES: Record<string, string> = {
+const FIELDS: Partial<Record<string, Field>> = { ...ALL_FIELDS, ...RECORD_FIELDS };
+
+/** Labels for the fields whose own name does not read well. Any other field needs no entry. */
+const LABELS: Record<string, string> = {
   updated_at: "Sender's time",
   changed_at: 'Last change',
   current_period_end: 'Period ends',
   cancel_at_period_end: 'Ends with period',
 };
 
-export function fieldName(name: string): string {
-  return NAMES[name] ?? label(name.replace(/_id$/, ''));
+export function fieldLabel(name: string): string {
+  const short = name.replace(/_id$/, '');
+  // `plan_id` keeps its suffix if there is also a `plan`, so that the two get different labels.
+  return LABELS[name] ?? label(short in FIELDS ? name : short);
+}
+
+/** Whether the field holds one of a fixed list of words, such as a status. */
+export function isWordField(name: string): boolean {
+  return FIELDS[name]?.type === 'word';
 }
 
 interface ValueProps {
@@ -24,20 +36,38 @@ interface ValueProps {
   currency?: string | null;
 }
 
-/** A field's value, by the sort of thing that its name says it is. */
+/** Formats a value by the type that its field has in the kind's descriptor. */
 export function FieldValue({ name, value, source, currency }: ValueProps): ReactNode {
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
   const text = Array.isArray(value) ? value.map(spaced).join(', ') : String(value ?? '');
   if (!text) return 'none';
-  if (name === 'status' || name === 'payment_status') return <Badge word={text} />;
-  if (name.startsWith('amount')) return <Money amount={text} currency={currency} />;
-  if (/_(at|end)$/.test(name)) return <Time at={text} />;
-  if (name === 'customer_id') return <Id href={withQuery('/search', { q: text })}>{text}</Id>;
-  const kind = /^(order|invoice|subscription)_id$/.exec(name)?.[1] as Kind | undefined;
-  if (kind) return <Id href={resourcePath({ kind, source, id: text })}>{text}</Id>;
-  return name.endsWith('_id') ? <Id>{text}</Id> : <bdi>{text}</bdi>;
+  switch (FIELDS[name]?.type) {
+    case 'flag':
+      return value ? 'yes' : 'no';
+    case 'word':
+      return <Badge word={text} />;
+    case 'amount':
+      return <Money amount={text} currency={currency} />;
+    case 'time':
+      return <Time at={text} />;
+    case 'orderId':
+      return <Id href={resourcePath({ kind: 'order', id: text })}>{text}</Id>;
+    case 'id':
+      return <Id href={linkOf(name, text, source)}>{text}</Id>;
+    case 'json':
+      return <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>;
+    default:
+      return name === 'last_event_id' ? <Id>{text}</Id> : <bdi>{text}</bdi>;
+  }
 }
 
+/** A customer's id links to a search, and a `<kind>_id` to that resource of the same source. */
+function linkOf(name: string, id: string, source?: string): string | undefined {
+  if (name === 'customer_id') return withQuery('/search', { q: id });
+  const kind = name.replace(/_id$/, '');
+  return isKind(kind) ? resourcePath({ kind, source, id }) : undefined;
+}
+
+/** Lists each field that has a value, except those that the resource's page shows elsewhere. */
 export function ResourceProperties({ resource }: { resource: Resource }): ReactNode {
   const {
     id,
@@ -53,7 +83,7 @@ export function ResourceProperties({ resource }: { resource: Resource }): ReactN
   const rows = Object.entries({ payment_status, status, amount, amount_paid, ...rest })
     .filter(([, value]) => String(value ?? '') !== '')
     .map(([name, value]) => [
-      fieldName(name),
+      fieldLabel(name),
       <FieldValue
         key={name}
         name={name}

@@ -1,7 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Kind, statusesOf } from '../../src/domain/kinds/kinds.js';
-import { ATTENTION, PAYMENT_STATUSES } from '../../src/domain/kinds/order.js';
+import { descriptorOf, type Kind, statusesOf } from '../../src/domain/kinds/kinds.js';
 import { withQuery } from '../api/paths.js';
 import { useList } from '../api/queries.js';
 import { download } from '../api/request.js';
@@ -15,17 +14,28 @@ import { useSourceControl } from '../sources/source-control.js';
 import { ReconcileAll } from './reconcile.js';
 import { ResourcesTable } from './resources-table.js';
 
+/** A control for each filter that the kind's descriptor declares. */
+function declaredControls(kind: Kind): Controls {
+  const { fields, filters } = descriptorOf(kind);
+  const controls: Controls = {};
+  for (const [name, { field, test }] of Object.entries(filters)) {
+    const { type, values } = fields[field] ?? {};
+    if (values) controls[name] = test === 'has' ? ['any', ...values] : values;
+    else controls[name] = type === 'time' ? 'time' : 'text';
+  }
+  return controls;
+}
+
 export function ResourcesPage({ kind }: { kind: Kind }): ReactNode {
   const sources = useSourceControl();
+  const { payment_status = false, attention = false, ...others } = declaredControls(kind);
   const controls: Controls = {
-    payment_status: kind === 'order' && PAYMENT_STATUSES,
+    payment_status,
     status: statusesOf(kind),
-    attention: kind === 'order' && ['any', ...ATTENTION],
+    attention,
     source: kind !== 'order' && sources,
     customer_id: 'text',
-    order_id: (kind === 'payment' || kind === 'invoice') && 'text',
-    paid_after: kind !== 'subscription' && 'time',
-    paid_before: kind !== 'subscription' && 'time',
+    ...others,
   };
   const filter = useFilter(controls);
   const path = `/${kind}s`;
