@@ -43,18 +43,18 @@ function scenesFor(order: string): Scene[] {
 
 async function play(client: Client, source: Source, scene: Scene): Promise<Played> {
   const { story, id, type, minutesAgo, resource, forged } = scene;
-  const now = Math.floor(Date.now() / 1000);
+  const now = Temporal.Now.instant().round({ smallestUnit: 'second', roundingMode: 'floor' });
   const body = Buffer.from(
     JSON.stringify({
       event_id: id,
       event_type: type,
       event_version: source.versions[0],
-      occurred_at: new Date((now - 60 * minutesAgo) * 1000),
+      occurred_at: now.subtract({ minutes: minutesAgo }).toString({ smallestUnit: 'millisecond' }),
       resource,
     }),
   );
   const secrets = forged ? [randomBytes(24).toString('hex')] : [...source.secrets.values()];
-  const headers = envelopeHeaders({ id, type, body }, secrets, now);
+  const headers = envelopeHeaders({ id, type, body }, secrets, now.epochMilliseconds / 1000);
   const response = await client.fetch(`/webhooks/${source.name}`, {
     method: 'POST',
     headers,

@@ -57,16 +57,14 @@ export class Output {
     const options = { format, clearOnComplete: true, linewrap: true, forceRedraw: true };
     const bar = new SingleBar(options, Presets.shades_classic);
     bar.start(1, 0);
-    try {
-      return await work({
-        update(done, total) {
-          if (total !== undefined) bar.setTotal(Math.max(total, 1));
-          bar.update(done);
-        },
-      });
-    } finally {
-      bar.stop();
-    }
+    using cleanUp = new DisposableStack();
+    cleanUp.defer(() => bar.stop());
+    return await work({
+      update(done, total) {
+        if (total !== undefined) bar.setTotal(Math.max(total, 1));
+        bar.update(done);
+      },
+    });
   }
 
   private write(stream: NodeJS.WriteStream, text: string): void {

@@ -3,3 +3,6 @@ export function exampleFor<Example>(type: string, examples: Record<string, Examp
   if (Object.hasOwn(examples, type)) return examples[type] as Example;
   throw new Error(`there is no example of ${type}; try ${Object.keys(examples).join(', ')}`);
 }
+
+/** The length of a made-up subscription's period. */
+export const EXAMPLE_PERIOD_SECONDS = Temporal.Duration.from({ days: 30 }).total('seconds');

@@ -11,6 +11,8 @@ import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';
 import { wordOf } from '../status-words.js';
 
+export const JAKARTA_OFFSET = '+07:00';
+
 interface Stage {
   /** Notifications carry no event time, so their place in the life cycle orders them. */
   version: number;
@@ -47,7 +49,7 @@ function stageNameOf(body: JsonObject): string {
 function jakartaTime(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string') return value ?? undefined;
   const text = value.trim();
-  return /^[\d-]+[ T][\d:.]+$/.test(text) ? `${text}+07:00` : text || undefined;
+  return /^[\d-]+[ T][\d:.]+$/.test(text) ? text + JAKARTA_OFFSET : text || undefined;
 }
 
 function refundedOf(body: JsonObject, stage: string): Json | undefined {

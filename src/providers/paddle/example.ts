@@ -1,11 +1,9 @@
 import { instantAt } from '../../platform/values/instant.js';
 import type { Json, JsonObject } from '../../platform/values/json.js';
-import { exampleFor } from '../examples.js';
+import { EXAMPLE_PERIOD_SECONDS, exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';
 import { paddleDigits } from './read.js';
-
-const MONTH = 30 * 86_400;
 
 export function paddleExample(type: string, options: ExampleOptions): Json {
   const { orderId, currency: currency_code = 'USD' } = options;
@@ -25,7 +23,7 @@ export function paddleExample(type: string, options: ExampleOptions): Json {
     id: `sub_${orderId}`,
     status,
     items: [{ quantity: 1, price: { unit_price: { amount, currency_code } } }],
-    current_billing_period: { ends_at: instantAt((options.now + MONTH) * 1000) },
+    current_billing_period: { ends_at: instantAt((options.now + EXAMPLE_PERIOD_SECONDS) * 1000) },
     scheduled_change: null,
     ...common,
   });

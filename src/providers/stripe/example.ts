@@ -1,10 +1,8 @@
 import type { Json, JsonObject } from '../../platform/values/json.js';
-import { exampleFor } from '../examples.js';
+import { EXAMPLE_PERIOD_SECONDS, exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';
 import { stripeDigits } from './members.js';
-
-const MONTH = 30 * 86_400;
 
 export function stripeExample(type: string, options: ExampleOptions): Json {
   const { now, orderId, unique } = options;
@@ -29,7 +27,13 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     status,
     cancel_at_period_end: false,
     items: {
-      data: [{ quantity: 1, price: { unit_amount: amount }, current_period_end: now + MONTH }],
+      data: [
+        {
+          quantity: 1,
+          price: { unit_amount: amount },
+          current_period_end: now + EXAMPLE_PERIOD_SECONDS,
+        },
+      ],
     },
     ...common,
   });
