@@ -1,6 +1,6 @@
 import type { Kind } from '../../src/domain/kinds/kinds.js';
 
-// A page has the path of its API call, less the `/v1`, so these serve both.
+// A page's path is that of its API call without `/v1`, so these functions build both.
 
 export type Filter = Record<string, string | number | boolean | null | undefined>;
 

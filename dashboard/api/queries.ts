@@ -12,13 +12,13 @@ import { type Filter, withQuery } from './paths.js';
 import { call, request } from './request.js';
 import type { Endpoint, SourceReport, Totals } from './shapes.js';
 
-const REFRESH = 10_000;
-/** Projection and delivery finish after the call that starts them, so look again a few times. */
-const AFTER_A_WRITE = [400, 1200, 3000];
+const REFRESH_INTERVAL_MS = 10_000;
+/** Projection and delivery finish after the call that starts them, so refresh a few more times. */
+const REFRESH_DELAYS_AFTER_WRITE_MS = [400, 1200, 3000];
 
 export const queries = new QueryClient({
   defaultOptions: {
-    queries: { retry: false, refetchInterval: REFRESH, networkMode: 'always' },
+    queries: { retry: false, refetchInterval: REFRESH_INTERVAL_MS, networkMode: 'always' },
     mutations: { networkMode: 'always', gcTime: 0 },
   },
 });
@@ -27,24 +27,29 @@ session.subscribe(() => queries.clear());
 export function refreshAfterWrite(): void {
   const refresh = (): void => void queries.invalidateQueries({}, { cancelRefetch: false });
   refresh();
-  for (const delay of AFTER_A_WRITE) setTimeout(refresh, delay);
+  for (const delay of REFRESH_DELAYS_AFTER_WRITE_MS) setTimeout(refresh, delay);
 }
 
-/** A refresh clears the error of a query that has no data, which would make its message blink. */
-function useSteady<Result extends UseQueryResult>(query: Result): Result {
+/**
+ * Keeps the last error during a refresh. React Query clears the error of a query that has no data,
+ * which would make the message blink.
+ */
+function useStableError<Result extends UseQueryResult>(query: Result): Result {
   const [error, setError] = useState(query.error);
   if (query.error && query.error !== error) setError(query.error);
   return query.isPending && query.errorUpdateCount > 0 ? { ...query, error } : query;
 }
 
 export function useGet<Answer>(path: string, enabled = true): UseQueryResult<Answer> {
-  return useSteady(
+  return useStableError(
     useQuery({ queryKey: [path], queryFn: () => call<Answer>('GET', path), enabled }),
   );
 }
 
-/** An answer with its text, which has the digits that `JSON.parse` rounds. */
-export function useExact<Answer>(path: string): UseQueryResult<{ value: Answer; text: string }> {
+/** Returns the raw text too, because `JSON.parse` rounds long numbers. */
+export function useGetWithText<Answer>(
+  path: string,
+): UseQueryResult<{ value: Answer; text: string }> {
   const query = useQuery({
     queryKey: ['exact', path],
     async queryFn() {
@@ -52,7 +57,7 @@ export function useExact<Answer>(path: string): UseQueryResult<{ value: Answer; 
       return { value: JSON.parse(text) as Answer, text };
     },
   });
-  return useSteady(query);
+  return useStableError(query);
 }
 
 export function useBytes(path: string): UseQueryResult<ArrayBuffer> {
@@ -78,7 +83,7 @@ export function useList<Item>(path: string, filter: Filter = {}, enabled = true)
     select: ({ pages }) => pages.flatMap((page) => page.data),
     enabled,
   });
-  return useSteady(query);
+  return useStableError(query);
 }
 
 export function useSources(): List<SourceReport> {

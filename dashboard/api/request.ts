@@ -24,7 +24,8 @@ export async function request(
   path: string,
   { body, token = session.get()?.token }: { body?: object; token?: string } = {},
 ): Promise<Response> {
-  // The browser would resolve these segments, and turn the replay of one event into that of all.
+  // The browser would resolve `.` and `..` in the path, which could turn the replay of one event
+  // into a replay of all.
   if (/^[^?]*\/\.\.?([/?]|$)/.test(path)) {
     throw new ApiError(400, 'a browser cannot ask for the id "." or ".."');
   }

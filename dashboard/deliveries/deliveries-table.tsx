@@ -18,7 +18,7 @@ export function DeliveryResource({ delivery }: { delivery: Delivery }): ReactNod
 
 interface Props {
   deliveries: Delivery[];
-  /** A column that the page says already. */
+  /** A column to leave out, because the page already shows its value. */
   without?: 'resource' | 'endpoint';
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { pathOf, withQuery } from '../api/paths.js';
-import { useExact } from '../api/queries.js';
+import { useGetWithText } from '../api/queries.js';
 import type { Attempt, Delivery, DeliveryDetail } from '../api/shapes.js';
 import { label } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
@@ -14,7 +14,7 @@ import { DeliveryResource } from './deliveries-table.js';
 import { Retry } from './retry.js';
 
 export function DeliveryPage(): ReactNode {
-  const query = useExact<DeliveryDetail>(pathOf('deliveries', useSegments().id));
+  const query = useGetWithText<DeliveryDetail>(pathOf('deliveries', useSegments().id));
   const delivery = query.data?.value;
   return (
     <Page

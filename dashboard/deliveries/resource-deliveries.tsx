@@ -12,7 +12,7 @@ function useDeliveries({ id }: ResourceKey): List<Delivery> {
   return useList('/deliveries', { resource_id: id, limit: 20 }, useAdmin());
 }
 
-/** The messages about a resource that an endpoint has been offered, and has not taken. */
+/** A resource's deliveries that have been attempted and have not succeeded. */
 export function useUndelivered(subject: ResourceKey): Delivery[] {
   return (useDeliveries(subject).data ?? []).filter(
     ({ kind, source, status, attempt_count }) =>

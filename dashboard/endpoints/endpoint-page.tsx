@@ -13,7 +13,7 @@ import { Preview } from '../parts/table.js';
 import { Id, Properties, Time } from '../parts/values.js';
 import { useSegments } from '../shell/router.js';
 import { EndpointActions } from './endpoint-actions.js';
-import { healthOf, nameOf, troubleOf } from './health.js';
+import { healthOf, nameOf, problemOf } from './health.js';
 
 export function EndpointPage(): ReactNode {
   const query = useGet<Endpoint>(pathOf('endpoints', useSegments().id));
@@ -44,7 +44,7 @@ function Activity({ endpoint }: { endpoint: Endpoint }): ReactNode {
     <>
       {health !== 'enabled' && (
         <Callout tone="warning" title={label(health)}>
-          {troubleOf(endpoint)}
+          {problemOf(endpoint)}
         </Callout>
       )}
       {dead.data?.[0] && (

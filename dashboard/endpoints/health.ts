@@ -1,8 +1,10 @@
 import type { Endpoint } from '../api/shapes.js';
 import { sentence } from '../format/words.js';
 
-/** Fewer failures in a row than this happen to any receiver. */
-const FAILING = 5;
+/**
+ * Any receiver fails now and then, so an endpoint counts as failing only after this many in a row.
+ */
+const FAILING_THRESHOLD = 5;
 
 export function nameOf({ description, url }: Endpoint): string {
   return description ?? new URL(url).host;
@@ -10,13 +12,13 @@ export function nameOf({ description, url }: Endpoint): string {
 
 export function healthOf(endpoint: Endpoint): 'enabled' | 'failing' | 'disabled' {
   if (!endpoint.enabled) return 'disabled';
-  return endpoint.secret_readable && endpoint.consecutive_failures < FAILING
+  return endpoint.secret_readable && endpoint.consecutive_failures < FAILING_THRESHOLD
     ? 'enabled'
     : 'failing';
 }
 
 /** Why an endpoint is disabled or failing. */
-export function troubleOf({
+export function problemOf({
   enabled,
   disabled_reason,
   secret_readable,

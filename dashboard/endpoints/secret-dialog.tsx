@@ -4,7 +4,10 @@ import { Store, useStore } from '../parts/store.js';
 import { CopyButton } from '../parts/values.js';
 import { session } from '../session/session.js';
 
-/** Held outside any page, so that neither a refresh nor a change of page can take it away unseen. */
+/**
+ * The secret is shown only once. It is kept outside the pages, so that a refresh of their data or a
+ * navigation cannot close the dialog.
+ */
 export const newSecret = new Store<string | null>(null);
 session.subscribe(() => newSecret.set(null));
 

@@ -12,7 +12,7 @@ import { Empty, Loaded } from '../parts/states.js';
 
 interface Props {
   event: EventDetail;
-  /** The id of a resend whose own bytes are kept. */
+  /** The id of a resend whose body is stored, to show that body instead of the event's. */
   receipt: string | null;
 }
 

@@ -9,8 +9,8 @@ import { type Chosen, Scope } from '../parts/filters.js';
 import type { Notice } from '../parts/notices.js';
 import { adviceOn, waitsForReplay } from './meanings.js';
 
-/** Few enough that no proxy tires of one call. */
-const PER_CALL = 1000;
+/** Small enough that one call ends before a proxy times out. */
+const EVENTS_PER_CALL = 1000;
 
 export function Replay({ event, primary }: { event: EventSummary; primary?: boolean }): ReactNode {
   const run = async (): Promise<Notice> => {
@@ -26,7 +26,11 @@ export function Replay({ event, primary }: { event: EventSummary; primary?: bool
 export function ReplayAll({ filter }: { filter: Chosen }): ReactNode {
   const [done, setDone] = useState(0);
   const run = async (form: FormData): Promise<Notice> => {
-    const request = { ...filter, limit: PER_CALL, notify: form.has('silent') ? false : undefined };
+    const request = {
+      ...filter,
+      limit: EVENTS_PER_CALL,
+      notify: form.has('silent') ? false : undefined,
+    };
     let [replayed, held] = [0, 0];
     let cursor: string | undefined;
     do {

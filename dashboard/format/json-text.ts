@@ -6,10 +6,10 @@ export interface Token {
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[{]\s*[\]}]|[[\]{},:]|[^\s[\]{},:"]+/gs;
 
 /**
- * Lays JSON text out without parsing it, so that no digit, escape or repeated key is lost.
- * It stops at about `most` characters, and takes text that was cut off.
+ * Indents JSON text without parsing it, so that no digit, escape or repeated key is lost. It stops
+ * after about `maxLength` characters, and accepts truncated JSON.
  */
-export function indentJson(json: string, most: number): { tokens: Token[]; whole: boolean } {
+export function indentJson(json: string, maxLength: number): { tokens: Token[]; whole: boolean } {
   const tokens: Token[] = [];
   let depth = 0;
   let length = 0;
@@ -23,15 +23,15 @@ export function indentJson(json: string, most: number): { tokens: Token[]; whole
     return { text, role: text.startsWith('"') ? 'string' : 'literal' };
   };
 
-  for (const [text] of json.slice(0, most).matchAll(TOKENS)) {
-    if (length > most) return { tokens, whole: false };
+  for (const [text] of json.slice(0, maxLength).matchAll(TOKENS)) {
+    if (length > maxLength) return { tokens, whole: false };
     const last = tokens.at(-1);
     if (text === ':' && last) last.role = 'key';
     const token = layOut(text);
     tokens.push(token);
     length += token.text.length;
   }
-  return { tokens, whole: json.length <= most };
+  return { tokens, whole: json.length <= maxLength };
 }
 
 /** The text of one member of a JSON object. */

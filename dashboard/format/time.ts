@@ -21,7 +21,9 @@ const FORMATS = {
 
 export const TIME_ZONE = FORMATS.full.resolvedOptions().timeZone;
 
-/** In the reader's time zone. Another year than this one is always named. */
+/**
+ * Formats a time in the user's time zone. The year is always shown if it is not the current one.
+ */
 export function formatTime(at: string, style: keyof typeof FORMATS = 'second'): string {
   const date = new Date(at);
   const otherYear = date.getFullYear() !== new Date().getFullYear();

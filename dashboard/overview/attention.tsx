@@ -6,12 +6,12 @@ import { RetryAll } from '../deliveries/retry.js';
 import { ReplayAll } from '../events/replay.js';
 import { Callout, Card } from '../parts/layout.js';
 import { allOf, Loaded } from '../parts/states.js';
-import { type Concern, concernsOf, SAMPLE } from './concerns.js';
+import { type Concern, concernsOf, SAMPLE_SIZE } from './concerns.js';
 
 export function Attention({ totals }: { totals: Totals }): ReactNode {
   const signs = allOf({
-    orders: useList<Resource>('/orders', { attention: 'any', limit: SAMPLE }),
-    rejections: useList<Rejection>('/rejections', { limit: SAMPLE }),
+    orders: useList<Resource>('/orders', { attention: 'any', limit: SAMPLE_SIZE }),
+    rejections: useList<Rejection>('/rejections', { limit: SAMPLE_SIZE }),
     sources: useSources(),
     endpoints: useEndpoints(),
   });

@@ -11,7 +11,10 @@ export interface Series {
 
 interface ChartProps {
   name: string;
-  /** `bars` are counts, and are stacked. `lines` are levels. */
+  /**
+   * `bars` show counts, and are stacked. `lines` show sampled values, such as the size of a
+   * backlog.
+   */
   shape: 'bars' | 'lines';
   times: string[];
   series: Series[];
@@ -24,14 +27,20 @@ const sum = (values: (number | undefined)[]): number =>
   values.reduce<number>((total, value = 0) => total + value, 0);
 const peak = (values: (number | undefined)[]): number => Math.max(0, ...values.map((n) => n ?? 0));
 
-/** The lowest round number at or above `value` whose half is whole. */
-function ceiling(value: number): number {
+/**
+ * The top of the axis: the lowest round number at or above `value` that is even, so that the axis's
+ * midpoint is a whole number.
+ */
+function axisMaximum(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   const steps = [1, 1.2, 1.6, 2, 3, 4, 6, 8, 10].map((step) => step * unit);
   return steps.find((top) => top >= value && top % 2 === 0) ?? 10 * unit;
 }
 
-/** The legend is the read-out: it has the whole range, or the step under the pointer or arrow keys. */
+/**
+ * The legend shows the values for the whole range, or for the step that the pointer or the arrow
+ * keys select.
+ */
 export function Chart({ name, shape, times, series, empty }: ChartProps): ReactNode {
   const [step, setStep] = useState<number>();
   const stackAt = (index: number, count?: number): number =>
@@ -39,7 +48,7 @@ export function Chart({ name, shape, times, series, empty }: ChartProps): ReactN
   const highest = peak(
     shape === 'bars' ? times.map((_, index) => stackAt(index)) : series.flatMap((s) => s.values),
   );
-  const top = ceiling(highest);
+  const top = axisMaximum(highest);
   const y = (value: number): number => HEIGHT * (1 - value / top);
 
   const moveTo = (index: number): void => setStep(Math.max(0, Math.min(times.length - 1, index)));

@@ -1,13 +1,13 @@
 import { pathOf } from '../api/paths.js';
 import type { Endpoint, Rejection, Resource, SourceReport, Totals } from '../api/shapes.js';
-import { healthOf, nameOf, troubleOf } from '../endpoints/health.js';
+import { healthOf, nameOf, problemOf } from '../endpoints/health.js';
 import { formatDuration } from '../format/time.js';
 import { capital, counted, sentence, spaced } from '../format/words.js';
 import type { Tone } from '../parts/badge.js';
 
-export interface Signs {
+export interface ConcernInputs {
   totals: Totals;
-  /** The latest of the orders that are flagged, and of the rejections. */
+  /** The latest flagged orders, and the latest rejections. */
   orders: Resource[];
   rejections: Rejection[];
   sources: SourceReport[];
@@ -19,27 +19,27 @@ export interface Concern {
   title: string;
   text: string;
   href: string;
-  /** The status whose events or deliveries one call can try again. */
+  /** If set, one call can retry all events or deliveries in this status. */
   repair?: 'quarantined' | 'failed' | 'dead';
 }
 
 /** How many orders and rejections are read. A full page means that there may be more. */
-export const SAMPLE = 50;
+export const SAMPLE_SIZE = 50;
 const OVERDUE_SECONDS = 60;
-const HOUR = 3_600_000;
+const HOUR_MS = 3_600_000;
 
 const atLeast = (items: unknown[], what: string): string =>
-  items.length < SAMPLE ? counted(items.length, what) : `${SAMPLE} or more ${what}s`;
+  items.length < SAMPLE_SIZE ? counted(items.length, what) : `${SAMPLE_SIZE} or more ${what}s`;
 const listed = (words: string[]): string => capital([...new Set(words)].map(spaced).join(', '));
 
-/** What a person should look at, the gravest first. */
+/** What an operator should look at, the most serious first. */
 export function concernsOf(
-  { totals, orders, rejections, sources, endpoints }: Signs,
+  { totals, orders, rejections, sources, endpoints }: ConcernInputs,
   now: number,
 ): Concern[] {
   const { failed, quarantined } = totals.events;
   const { dead = 0 } = totals.deliveries;
-  const refused = rejections.filter(({ received_at }) => now - Date.parse(received_at) < HOUR);
+  const refused = rejections.filter(({ received_at }) => now - Date.parse(received_at) < HOUR_MS);
 
   const concerns: (Concern | false)[] = [
     failed > 0 && {
@@ -77,7 +77,7 @@ export function concernsOf(
         healthOf(endpoint) !== 'enabled' && {
           tone: 'warning',
           title: `Endpoint ${nameOf(endpoint)} is ${healthOf(endpoint)}`,
-          text: troubleOf(endpoint),
+          text: problemOf(endpoint),
           href: pathOf('endpoints', endpoint.id),
         },
     ),

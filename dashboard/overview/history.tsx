@@ -10,7 +10,7 @@ import { Chart, type Series } from './chart.js';
 
 const RANGES = { '1 h': '1', '6 h': '6', '24 h': '24', '7 d': '168' };
 
-/** In the order of the stack, lowest first. A reason that is not named comes last. */
+/** Bars are stacked in this order from the bottom. Reasons that are not listed go on top. */
 const REASON_COLOURS: Record<string, string> = {
   queued: 'teal',
   duplicate: 'blue',
@@ -68,7 +68,7 @@ interface LevelsProps {
 export function LevelsCard({ name, report: { steps }, levels, empty }: LevelsProps): ReactNode {
   const series = levels.map(({ level, now = 0, ...look }) => ({
     ...look,
-    // Levels are sampled now and then, so the last step may not have the present one yet.
+    // Levels are sampled at intervals, so the last step may not include the current value yet.
     values: steps.map(({ levels }, index) =>
       index === steps.length - 1 ? Math.max(now, levels[level] ?? 0) : levels[level],
     ),

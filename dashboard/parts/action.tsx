@@ -10,7 +10,7 @@ interface ActionProps {
   name: string;
   icon?: LucideIcon;
   look?: 'primary' | 'danger';
-  /** A question to put first, and what to show below it. `run` gets the fields that are in it. */
+  /** A confirmation dialog to show first. `run` gets the form fields in its `body`. */
   ask?: { title: string; body: ReactNode; submit?: string };
   run(form: FormData): Promise<Notice | void>;
 }

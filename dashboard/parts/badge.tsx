@@ -5,7 +5,7 @@ import { label } from '../format/words.js';
 
 export type Tone = 'good' | 'waiting' | 'warning' | 'bad' | 'quiet';
 
-/** Each tone has a shape of its own, for those who cannot tell its colour. */
+/** Each tone has its own icon, for users who cannot tell the colours apart. */
 export const ICONS: Record<Tone, LucideIcon> = {
   good: Check,
   waiting: Clock,

@@ -2,15 +2,15 @@ import { type ReactNode, useMemo } from 'react';
 import { indentJson, memberText } from '../format/json-text.js';
 
 /** More than this takes a browser too long to lay out. */
-const MAX_SHOWN = 50_000;
+const MAX_SHOWN_LENGTH = 50_000;
 
-/** Text as it is or, with `indent`, JSON laid out with every digit kept. */
+/** Shows text unchanged or, with `indent`, as indented JSON that keeps every digit. */
 export function Code({ text, indent }: { text: string; indent?: boolean }): ReactNode {
   const { content, whole } = useMemo(() => {
     if (!indent || !/^\s*[[{]/.test(text)) {
-      return { content: text.slice(0, MAX_SHOWN), whole: text.length <= MAX_SHOWN };
+      return { content: text.slice(0, MAX_SHOWN_LENGTH), whole: text.length <= MAX_SHOWN_LENGTH };
     }
-    const { tokens, whole } = indentJson(text, MAX_SHOWN);
+    const { tokens, whole } = indentJson(text, MAX_SHOWN_LENGTH);
     const content = tokens.map(({ text, role }, index) =>
       role ? (
         <span key={index} className={role}>

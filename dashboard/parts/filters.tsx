@@ -5,7 +5,10 @@ import { formatTime } from '../format/time.js';
 import { label, spaced } from '../format/words.js';
 import { Empty } from './states.js';
 
-/** How each filter is entered: as text, as a time, or from words or from values and their names. */
+/**
+ * The input for each filter: a text box, a time, a list of words, or a map from values to labels.
+ * `false` hides the filter.
+ */
 export type Controls = Record<string, Control | false>;
 type Control = 'text' | 'time' | readonly string[] | Map<string, string>;
 export type Chosen = Record<string, string>;
@@ -87,7 +90,7 @@ function localTime(at: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-/** What a bulk action is about to touch. */
+/** Describes which items a bulk action will affect. */
 export function Scope({ filter }: { filter: Chosen }): ReactNode {
   const parts = Object.entries(filter).map(
     ([name, value]) =>

@@ -58,7 +58,10 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. The browser keeps the focus in it, and closes it on Escape. */
+/**
+ * The dialog is open for as long as it is rendered. The browser keeps the focus in it, and closes
+ * it on Escape.
+ */
 export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();

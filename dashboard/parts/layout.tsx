@@ -11,7 +11,7 @@ interface Headed {
 }
 
 interface PageProps extends Headed {
-  /** The list that it is an item of, such as `orders`. */
+  /** The list that this page belongs to, such as `orders`. */
   section?: string;
   badges?: ReactNode;
   about?: ReactNode;
@@ -69,7 +69,7 @@ interface CalloutProps extends Omit<Headed, 'title'> {
   title: ReactNode;
 }
 
-/** Something that is so, what it means, and what can be done about it. */
+/** A highlighted box with a title, an explanation and buttons to act on it. */
 export function Callout({ tone, title, actions, children }: CalloutProps): ReactNode {
   const Icon = ICONS[tone];
   return (

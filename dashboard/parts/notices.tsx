@@ -9,14 +9,14 @@ export interface Notice {
   text: string;
 }
 
-const SHOWN_FOR = 8000;
+const NOTICE_DURATION_MS = 8000;
 const latest = new Store<Notice | null>(null);
 
-/** Says how an action went. Bad news stays until it is dismissed. */
+/** Shows the result of an action. Bad news stays on screen until it is dismissed. */
 export function announce(notice: Notice): void {
   latest.set(notice);
   if (notice.tone === 'bad' || notice.tone === 'warning') return;
-  setTimeout(() => latest.get() === notice && latest.set(null), SHOWN_FOR);
+  setTimeout(() => latest.get() === notice && latest.set(null), NOTICE_DURATION_MS);
 }
 
 export function Notices(): ReactNode {

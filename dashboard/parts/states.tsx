@@ -40,7 +40,7 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
-/** What was loaded stays on the page when a refresh fails, below the reason. */
+/** If a refresh fails, the data that was loaded earlier stays on the page, below the error. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   const { data, error } = query;
   if (data === undefined && !error) {
@@ -54,7 +54,7 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode 
   );
 }
 
-/** Several queries as one, which has its data once each of them has. */
+/** Combines several queries into one, which has data once all of them do. */
 export function allOf<Data extends object>(queries: {
   [Name in keyof Data]: Query<Data[Name]>;
 }): Query<Data> {

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-/** A value that lives outside React, and that components can follow. */
+/** A value that is kept outside React, and that components can subscribe to. */
 export class Store<Value> {
   private readonly listeners = new Set<() => void>();
 

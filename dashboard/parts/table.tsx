@@ -7,14 +7,14 @@ import { Loaded } from './states.js';
 export interface Column<Row> {
   name: string;
   cell(row: Row): ReactNode;
-  /** A `number` is set flush right. An `action` has no heading. */
+  /** A `number` column is right-aligned. An `action` column has no heading. */
   kind?: 'number' | 'action';
 }
 
 interface TableProps<Row> {
   columns: (Column<Row> | false)[];
   rows: readonly Row[];
-  /** Keeps a row's buttons with it while a refresh moves it. */
+  /** The row's React key, so that its buttons keep their state when a refresh moves the row. */
   keyOf?(row: NoInfer<Row>): string;
 }
 
@@ -78,7 +78,7 @@ interface PreviewProps<Row> extends Omit<ListedProps<Row>, 'empty'> {
   title: string;
   /** The page that has the whole list. */
   all: string;
-  /** Without it, an empty list takes no room. */
+  /** What to show if the list is empty. Without it, nothing is rendered. */
   empty?: ReactNode;
 }
 

@@ -63,7 +63,7 @@ export function CopyButton({ text, what }: { text: string; what: string }): Reac
   );
 }
 
-/** Names and their values. One with no value is left out. */
+/** A list of names and values. Entries with no value are left out. */
 export function Properties({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const rows = Object.entries(of).filter(([, value]) => value || value === 0);
   return (

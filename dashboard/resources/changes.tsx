@@ -9,7 +9,7 @@ interface Props {
   changes: TimelineEvent['changes'];
 }
 
-/** Each field that an event changed, from what to what. */
+/** Lists each field that an event changed, with its old and new value. */
 export function Changes({ source, changes }: Props): ReactNode {
   if (!changes) return null;
   const [oldCurrency, currency] = (changes.currency ?? []) as (string | null)[];

@@ -8,11 +8,11 @@ import { label, spaced } from '../format/words.js';
 import { Callout, Card } from '../parts/layout.js';
 import { Age } from '../parts/values.js';
 import { useAdmin } from '../session/session.js';
-import { type Case, findingsOn, isOwing, paidOfDue } from './findings.js';
+import { type DiagnosisInput, findingsOn, awaitsPayment, describePaidAmount } from './findings.js';
 import { Reconcile } from './reconcile.js';
 
 /** Answers "why is it not paid?" before anyone reads the timeline, and offers the repair. */
-export function Diagnosis(given: Case): ReactNode {
+export function Diagnosis(given: DiagnosisInput): ReactNode {
   const { subject, resource, events } = given;
   const admin = useAdmin();
   const findings = findingsOn(given);
@@ -24,14 +24,14 @@ export function Diagnosis(given: Case): ReactNode {
     return (
       <Callout
         tone={status === 'paid' ? 'good' : 'quiet'}
-        title={`${label(status)}: ${paidOfDue(resource)}`}
+        title={`${label(status)}: ${describePaidAmount(resource)}`}
       />
     );
   }
   return (
     <Card
-      title={isOwing(resource) ? 'Why it is not paid' : 'Needs attention'}
-      actions={resource && status && <span className="muted">{paidOfDue(resource)}</span>}
+      title={awaitsPayment(resource) ? 'Why it is not paid' : 'Needs attention'}
+      actions={resource && status && <span className="muted">{describePaidAmount(resource)}</span>}
     >
       {findings.map(({ key, tone, title, text, replay, missing }) => (
         <Callout
@@ -58,7 +58,7 @@ export function Diagnosis(given: Case): ReactNode {
   );
 }
 
-/** A refused request is not read, so nothing but its time ties it to a resource. */
+/** The body of a refused request is never read, so only its time can link it to a resource. */
 function Refused({ since }: { since?: string }): ReactNode {
   const last = useList<Rejection>('/rejections', { limit: 1 }).data?.[0];
   if (!last || (since && Date.parse(last.received_at) < Date.parse(since))) return null;

@@ -6,7 +6,7 @@ import { formatMoney } from '../format/money.js';
 import { counted, label, spaced } from '../format/words.js';
 import type { Tone } from '../parts/badge.js';
 
-export interface Case {
+export interface DiagnosisInput {
   subject: ResourceKey;
   /** Absent if no event about it has been projected. */
   resource?: Resource;
@@ -27,10 +27,10 @@ export interface Finding {
   missing?: boolean;
 }
 
-const MAX_HELD = 3;
-const OWING = ['unpaid', 'pending', 'partially_paid'];
+const MAX_UNPROJECTED_SHOWN = 3;
+const AWAITING_PAYMENT_STATUSES = ['unpaid', 'pending', 'partially_paid'];
 
-const FLAGS: Record<Attention, string> = {
+const ATTENTION_ADVICE: Record<Attention, string> = {
   overpaid: 'More was received than is due. Look for a second payment to refund.',
   underpaid: 'Less was received than is due.',
   currency_mismatch: "Money came in another currency than the order's, and is not counted.",
@@ -39,50 +39,51 @@ const FLAGS: Record<Attention, string> = {
   paid_but_canceled: 'The order is canceled, yet its money was not refunded.',
 };
 
-export function isOwing(resource?: Resource): boolean {
-  return OWING.includes(resource?.payment_status ?? '');
+export function awaitsPayment(resource?: Resource): boolean {
+  return AWAITING_PAYMENT_STATUSES.includes(resource?.payment_status ?? '');
 }
 
-/** What stands between a resource and the state one expects, the likeliest cause first. */
-export function findingsOn(given: Case): Finding[] {
+/** Lists why a resource may not be in the expected state, the likeliest cause first. */
+export function findingsOn(given: DiagnosisInput): Finding[] {
   const { resource, events } = given;
-  const held = events.filter((event) => waitsForReplay(event) || event.status === 'pending');
-  const findings = held.slice(0, MAX_HELD).map(heldEvent);
-  if (held.length > MAX_HELD) {
-    const title = `${counted(held.length - MAX_HELD, 'earlier event')} did not count either`;
+  const unprojected = events.filter((event) => waitsForReplay(event) || event.status === 'pending');
+  const findings = unprojected.slice(0, MAX_UNPROJECTED_SHOWN).map(unprojectedEvent);
+  if (unprojected.length > MAX_UNPROJECTED_SHOWN) {
+    const title = `${counted(unprojected.length - MAX_UNPROJECTED_SHOWN, 'earlier event')} did not count either`;
     findings.push({ key: 'more', tone: 'warning', title, text: 'See the timeline.' });
   }
   for (const flag of resource?.attention ?? []) {
-    findings.push({ key: flag, tone: 'warning', title: label(flag), text: FLAGS[flag] });
+    findings.push({ key: flag, tone: 'warning', title: label(flag), text: ATTENTION_ADVICE[flag] });
   }
   if (resource?.ambiguous) {
     const text =
       'Its latest events disagree, and nothing says which came last. The provider can settle it.';
     findings.push({ key: 'ambiguous', tone: 'warning', title: 'Ambiguous', text, missing: true });
   }
-  if (held.length === 0 && (!resource || isOwing(resource))) findings.push(missingEvent(given));
+  if (unprojected.length === 0 && (!resource || awaitsPayment(resource)))
+    findings.push(missingEvent(given));
   return findings;
 }
 
-export function paidOfDue({ amount, amount_paid, currency }: Resource): string {
+export function describePaidAmount({ amount, amount_paid, currency }: Resource): string {
   const paid = formatMoney(amount_paid ?? '0', currency);
   return amount ? `${paid} of ${formatMoney(amount, currency)} received` : `${paid} received`;
 }
 
-function heldEvent(event: TimelineEvent): Finding {
+function unprojectedEvent(event: TimelineEvent): Finding {
   const { type, source, status } = event;
-  const fate =
+  const outcome =
     { pending: 'is not projected yet', failed: 'failed' }[status as string] ?? `was ${status}`;
   return {
     key: eventPath(event),
     tone: status === 'pending' ? 'waiting' : 'warning',
-    title: `${type ?? 'An event'} from ${source} ${fate}`,
+    title: `${type ?? 'An event'} from ${source} ${outcome}`,
     text: adviceOn(event),
     replay: status === 'pending' ? undefined : event,
   };
 }
 
-function missingEvent({ subject, resource, members }: Case): Finding {
+function missingEvent({ subject, resource, members }: DiagnosisInput): Finding {
   const finding = { key: 'missing', tone: 'waiting', missing: true } as const;
   const lost = 'If the customer has paid, ask the provider, or have it send the event again.';
   if (!resource) {

@@ -4,13 +4,16 @@ import { counted } from '../format/words.js';
 import { toneOf } from '../parts/badge.js';
 import { inTrueOrder, type Placed } from './places.js';
 
-const MAX_DRAWN = 12;
+const MAX_DRAWN_EVENTS = 12;
 const [STEP, RADIUS, TOP, BOTTOM] = [44, 12, 13, 67];
 const x = (index: number): number => RADIUS + 1 + index * STEP;
 
-/** Two rows of the same events, as they arrived and as they happened. Lines cross where those differ. */
+/**
+ * Draws the events in two rows: in the order they arrived, and in the order they happened. The
+ * lines between the rows cross where the orders differ.
+ */
 export function OrderDiagram({ placed }: { placed: Placed<TimelineEvent>[] }): ReactNode {
-  const arrived = placed.slice(-MAX_DRAWN);
+  const arrived = placed.slice(-MAX_DRAWN_EVENTS);
   const happened = inTrueOrder(arrived).filter((entry) => entry.happened);
   const late = placed.filter((entry) => entry.late).length;
   const [width, height] = [x(arrived.length - 1) + RADIUS + 1, BOTTOM + RADIUS + 1];

@@ -1,4 +1,4 @@
-/** An event with where it stands among those shown, counted from 1. */
+/** An event with its position in arrival order and in true order, each counted from 1. */
 export interface Placed<Event> {
   event: Event;
   arrived: number;
@@ -8,7 +8,7 @@ export interface Placed<Event> {
   late: boolean;
 }
 
-/** Takes a timeline as the API gives it, newest first, and gives it oldest first. */
+/** Takes a timeline newest first, as the API returns it, and returns it oldest first. */
 export function placesOf<Event extends { rank: number | null }>(
   events: readonly Event[],
 ): Placed<Event>[] {

@@ -10,7 +10,10 @@ import { Action } from '../parts/action.js';
 import { type Chosen, Scope } from '../parts/filters.js';
 import type { Notice } from '../parts/notices.js';
 
-/** Whether the source, or else any source, can ask its provider. Never so for the reader. */
+/**
+ * Whether this source, or any source if none is given, can look things up at its provider. It is
+ * always false with the READ_TOKEN, which may not list sources.
+ */
 function useLookups(source?: string | null): boolean {
   const { data = [] } = useSources();
   return data.some(({ name, lookups }) => lookups && (!source || name === source));

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { resourcePath, withQuery } from '../api/paths.js';
-import { useExact, useList } from '../api/queries.js';
+import { useGetWithText, useList } from '../api/queries.js';
 import { hasStatus } from '../api/request.js';
 import type { Resource, TimelineEvent } from '../api/shapes.js';
 import { ResourceDeliveries } from '../deliveries/resource-deliveries.js';
@@ -21,13 +21,15 @@ import { Reconcile } from './reconcile.js';
 import { Flags, ResourcesTable } from './resources-table.js';
 import { Timeline } from './timeline.js';
 
-/** It also serves an id that has no state, since its events and the provider may say why. */
+/**
+ * The page also works for an id that has no state, because its events or a lookup may explain why.
+ */
 export function ResourcePage({ kind }: { kind: Kind }): ReactNode {
   const key = { kind, ...useSegments() };
   const path = resourcePath(key);
   const isOrder = kind === 'order';
   const admin = useAdmin();
-  const query = useExact<Resource>(path);
+  const query = useGetWithText<Resource>(path);
   const timeline = useList<TimelineEvent>(`${path}/events`, { limit: 200 });
   const members = {
     payment: useList<Resource>('/payments', { order_id: key.id }, isOrder),
@@ -90,7 +92,7 @@ export function ResourcePage({ kind }: { kind: Kind }): ReactNode {
 
 function State({ path }: { path: string }): ReactNode {
   const as_of = useSearchParams()[0].get('as_of');
-  const query = useExact<Resource>(withQuery(path, { as_of }));
+  const query = useGetWithText<Resource>(withQuery(path, { as_of }));
   return (
     <>
       <Card

@@ -15,7 +15,7 @@ export function Flags({ resource }: { resource: Resource }): ReactNode {
 interface Props {
   kind: Kind;
   resources: Resource[];
-  /** Leaves out what the page of their order says already. */
+  /** Leaves out the customer and the order, which the order's page already shows. */
   brief?: boolean;
 }
 

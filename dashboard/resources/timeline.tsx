@@ -15,7 +15,7 @@ import { Changes } from './changes.js';
 import { OrderDiagram } from './order-diagram.js';
 import { inTrueOrder, type Placed, placesOf } from './places.js';
 
-const ORDERS = { 'As arrived': false, 'True order': true };
+const SORT_OPTIONS = { 'As arrived': false, 'True order': true };
 
 export function Timeline({
   subject,
@@ -32,7 +32,12 @@ export function Timeline({
       title="Timeline"
       actions={
         several && (
-          <Choice name="Order of events" options={ORDERS} value={sorted} onChange={setSorted} />
+          <Choice
+            name="Order of events"
+            options={SORT_OPTIONS}
+            value={sorted}
+            onChange={setSorted}
+          />
         )
       }
     >

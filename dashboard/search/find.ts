@@ -4,7 +4,7 @@ import { eventPath, type Filter, pathOf, resourcePath, withQuery } from '../api/
 import { call, hasStatus } from '../api/request.js';
 import type { EventSummary, Resource, SourceReport } from '../api/shapes.js';
 
-export const MAX_FOUND = 20;
+export const MAX_SEARCH_RESULTS = 20;
 
 export interface Found {
   resources: { kind: Kind; withId: Resource[]; ofCustomer: Resource[] }[];
@@ -14,14 +14,18 @@ export interface Found {
 }
 
 async function list<Item>(path: string, filter: Filter): Promise<Item[]> {
-  return (await call<Page<Item>>('GET', withQuery(path, { limit: MAX_FOUND, ...filter }))).data;
+  return (await call<Page<Item>>('GET', withQuery(path, { limit: MAX_SEARCH_RESULTS, ...filter })))
+    .data;
 }
 
-async function any<Item>(path: string, filters: Filter[]): Promise<Item[]> {
+async function listMatchingAny<Item>(path: string, filters: Filter[]): Promise<Item[]> {
   return (await Promise.all(filters.map((filter) => list<Item>(path, filter)))).flat();
 }
 
-/** Looks an id up as each thing that it could be. The reader may not list events or sources. */
+/**
+ * Searches for an id among resources, customers and events. Only the admin may list events and
+ * sources.
+ */
 export async function find(id: string, admin: boolean): Promise<Found> {
   const sources = admin ? await call<Page<SourceReport>>('GET', '/sources') : { data: [] };
   // A customer quotes "#1001", which is stored as "1001" or under a source's ORDER_PREFIX.
@@ -31,19 +35,22 @@ export async function find(id: string, admin: boolean): Promise<Found> {
   const ofKind = async (kind: Kind): Promise<Found['resources'][number]> => {
     const ids = (kind === 'order' ? [...orderIds] : [id]).map((each) => ({ id: each }));
     const [withId, ofCustomer] = await Promise.all([
-      any<Resource>(`/${kind}s`, ids),
+      listMatchingAny<Resource>(`/${kind}s`, ids),
       list<Resource>(`/${kind}s`, { customer_id: id }),
     ]);
     return { kind, withId, ofCustomer };
   };
   const [resources, events] = await Promise.all([
     Promise.all(['order' as const, ...KINDS.filter((kind) => kind !== 'order')].map(ofKind)),
-    any<EventSummary>('/events', admin ? [{ event_id: id }, { idempotency_key: id }] : []),
+    listMatchingAny<EventSummary>(
+      '/events',
+      admin ? [{ event_id: id }, { idempotency_key: id }] : [],
+    ),
   ]);
 
   const pages = new Set([
     ...resources.flatMap(({ kind, withId }) =>
-      // A payment that takes its order's id is on that order's page.
+      // A payment that has the same id as its order leads to the page of that order.
       withId.map((found) =>
         resourcePath({ ...found, kind: found.order_id === found.id ? 'order' : kind }),
       ),
@@ -60,7 +67,7 @@ export async function find(id: string, admin: boolean): Promise<Found> {
     };
   }
 
-  // What has only quarantined or waiting events has no state, but it has a timeline.
+  // An order whose events are all quarantined or pending has no state, but it has a timeline.
   for (const orderId of orderIds) {
     const page = pathOf('orders', orderId);
     if (await hasTimeline(page)) return { resources, events, only: page };

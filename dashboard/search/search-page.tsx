@@ -8,7 +8,7 @@ import { Card, Page } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { ResourcesTable } from '../resources/resources-table.js';
 import { useAdmin } from '../session/session.js';
-import { find, type Found, MAX_FOUND } from './find.js';
+import { find, type Found, MAX_SEARCH_RESULTS } from './find.js';
 
 export function SearchPage(): ReactNode {
   const id = useSearchParams()[0].get('q')?.trim() ?? '';
@@ -44,7 +44,7 @@ function Results({ id, resources, events }: Found & { id: string }): ReactNode {
         key={`${kind}s`}
         title={`${label(kind)}s of this customer`}
         actions={
-          ofCustomer.length === MAX_FOUND && (
+          ofCustomer.length === MAX_SEARCH_RESULTS && (
             <Link href={withQuery(`/${kind}s`, { customer_id: id })}>See all</Link>
           )
         }

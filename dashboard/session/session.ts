@@ -5,14 +5,17 @@ export interface Session {
   admin: boolean;
 }
 
-const KEY = 'tangguh.session';
+const STORAGE_KEY = 'tangguh.session';
 
-/** Kept for as long as a tab is open. Tabs hand it to each other, so a link opens in a new one. */
+/**
+ * The session lasts as long as a tab is open. Tabs share it, so that a link opened in a new tab
+ * needs no sign-in.
+ */
 export const session = new Store(
-  JSON.parse(sessionStorage.getItem(KEY) ?? 'null') as Session | null,
+  JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null') as Session | null,
 );
 
-const tabs = new BroadcastChannel(KEY);
+const tabs = new BroadcastChannel(STORAGE_KEY);
 tabs.onmessage = ({ data }: MessageEvent<Session | null | 'ask'>): void => {
   if (data !== 'ask') keep(data);
   else if (session.get()) tabs.postMessage(session.get());
@@ -21,7 +24,7 @@ if (!session.get()) tabs.postMessage('ask');
 
 function keep(next: Session | null): void {
   if (next?.token === session.get()?.token) return;
-  sessionStorage.setItem(KEY, JSON.stringify(next));
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(next));
   session.set(next);
 }
 

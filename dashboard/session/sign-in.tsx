@@ -5,18 +5,18 @@ import { Form, Field } from '../parts/form.js';
 import { Brand } from '../shell/brand.js';
 import { setSession } from './session.js';
 
-const WRONG = 'That is neither the ADMIN_TOKEN nor the READ_TOKEN of this service.';
+const WRONG_TOKEN_MESSAGE = 'That is neither the ADMIN_TOKEN nor the READ_TOKEN of this service.';
 
 /** Only the admin may read the stats, so their answer tells the two tokens apart. */
 async function signIn(form: FormData): Promise<void> {
   const token = String(form.get('token')).trim();
-  if (!/^[!-\xff]+$/.test(token)) throw new Error(WRONG);
+  if (!/^[!-\xff]+$/.test(token)) throw new Error(WRONG_TOKEN_MESSAGE);
   try {
     await request('GET', '/stats', { token });
     setSession({ token, admin: true });
   } catch (error) {
     const status = error instanceof ApiError && error.status;
-    if (status !== 403) throw status === 401 ? new Error(WRONG) : error;
+    if (status !== 403) throw status === 401 ? new Error(WRONG_TOKEN_MESSAGE) : error;
     setSession({ token, admin: false });
   }
 }

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Router, useParams } from 'wouter';
 import { navigate, usePathname, useSearch } from 'wouter/use-browser-location';
 
-// Wouter half decodes an address, after which the ids `a/b` and `a%2Fb` look alike.
-// Encoding it once more leaves all decoding to `useSegments` and `URLSearchParams`.
+// Wouter partly decodes an address, after which the ids `a/b` and `a%2Fb` look the same. Encoding
+// it once more leaves all decoding to `useSegments` and `URLSearchParams`.
 const useAddress = (): [string, typeof navigate] => [encodeURI(usePathname()), navigate];
 const useQueryString = (): string => encodeURI(useSearch());
 

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { Notices } from '../parts/notices.js';
 import { Brand } from './brand.js';
-import { CrashGuard } from './crash-guard.js';
+import { ErrorBoundary } from './error-boundary.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 
@@ -13,7 +13,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const main = useRef<HTMLElement>(null);
   const shown = useRef(path);
 
-  // A link that loads no document must still start the keyboard and the reader at the new page.
+  // Navigation loads no document, so the focus has to be moved for keyboard and screen reader
+  // users.
   useEffect(() => {
     if (shown.current === path) return;
     shown.current = path;
@@ -45,7 +46,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <div className="content">
         <SearchBox />
         <main ref={main} tabIndex={-1} className="stack">
-          <CrashGuard key={path}>{children}</CrashGuard>
+          <ErrorBoundary key={path}>{children}</ErrorBoundary>
         </main>
       </div>
       <Notices />

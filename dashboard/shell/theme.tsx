@@ -1,7 +1,7 @@
 import { Moon, Sun, SunMoon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
-const KEY = 'tangguh.theme';
+const STORAGE_KEY = 'tangguh.theme';
 const THEMES = [
   ['system', SunMoon],
   ['light', Sun],
@@ -9,7 +9,7 @@ const THEMES = [
 ] as const;
 
 const { dataset } = document.documentElement;
-dataset.theme = localStorage.getItem(KEY) ?? 'system';
+dataset.theme = localStorage.getItem(STORAGE_KEY) ?? 'system';
 
 export function ThemeButton(): ReactNode {
   const [theme, setTheme] = useState(dataset.theme);
@@ -17,7 +17,7 @@ export function ThemeButton(): ReactNode {
   const [name, Icon] = THEMES[index] ?? THEMES[0];
   const [next] = THEMES[index + 1] ?? THEMES[0];
   const change = (): void => {
-    localStorage.setItem(KEY, (dataset.theme = next));
+    localStorage.setItem(STORAGE_KEY, (dataset.theme = next));
     setTheme(next);
   };
   return (

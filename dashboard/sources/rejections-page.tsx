@@ -4,11 +4,11 @@ import type { Rejection } from '../api/shapes.js';
 import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';
 import { Page } from '../parts/layout.js';
 import { Listed } from '../parts/table.js';
-import { CHECKS, RejectionsTable } from './rejections-table.js';
+import { REJECTION_ADVICE, RejectionsTable } from './rejections-table.js';
 import { useSourceControl } from './source-control.js';
 
 export function RejectionsPage(): ReactNode {
-  const controls: Controls = { source: useSourceControl(), reason: Object.keys(CHECKS) };
+  const controls: Controls = { source: useSourceControl(), reason: Object.keys(REJECTION_ADVICE) };
   const filter = useFilter(controls);
   const list = useList<Rejection>('/rejections', filter);
   const empty = (

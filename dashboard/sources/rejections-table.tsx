@@ -8,7 +8,7 @@ import { Table } from '../parts/table.js';
 import { Age, Id } from '../parts/values.js';
 
 /** What to check, for each reason that a request can be refused for. */
-export const CHECKS: Record<string, string> = {
+export const REJECTION_ADVICE: Record<string, string> = {
   invalid_signature:
     "Check that the source's SECRET is the sender's, and that no proxy alters the body.",
   stale_timestamp: "Check both clocks, or raise the source's TOLERANCE.",
@@ -35,7 +35,7 @@ export function RejectionsTable({ rejections }: { rejections: Rejection[] }): Re
           cell: ({ reason, details }) => (
             <div className="prose">
               {sentence(details)}
-              <small>{CHECKS[reason]}</small>
+              <small>{REJECTION_ADVICE[reason]}</small>
             </div>
           ),
         },

@@ -1,8 +1,8 @@
 import { Component, type ReactNode } from 'react';
 import { Callout } from '../parts/layout.js';
 
-/** Keeps the menu and the search box alive when a page cannot be drawn. */
-export class CrashGuard extends Component<{ children: ReactNode }, { crashed: boolean }> {
+/** Keeps the menu and the search box working when a page fails to render. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 
   static getDerivedStateFromError(): { crashed: boolean } {
