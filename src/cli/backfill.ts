@@ -4,9 +4,12 @@ import type { SweepReport } from '../reconciliation/api/lookup.dto.js';
 import { Client } from './client.js';
 import { counted, type Output } from './output.js';
 
-const POLL_INTERVAL = 500;
-/** A provider that throttles fails for a moment; one that fails for this long needs a person. */
-const PATIENCE = 20_000;
+const POLL_INTERVAL_MS = 500;
+/**
+ * Throttling by the provider passes quickly. After failing for this long, stop waiting and report
+ * it.
+ */
+const FAILURE_TIMEOUT_MS = 20_000;
 
 export interface BackfillOptions {
   since?: string;
@@ -24,16 +27,16 @@ export async function backfill(
   if (!wait) return output.result(report, 'The backfill runs on the server.');
   output.say('The backfill runs on the server, and goes on if you stop this command.');
 
-  // Providers do not say how long their lists are, so there is a count in place of a bar.
+  // Providers do not say how long their lists are, so this shows a count instead of a progress bar.
   const name = source.toLowerCase().replaceAll('_', '-');
-  for (let wellAt = Date.now(); report.status !== 'done';) {
-    if (report.status === 'running') wellAt = Date.now();
-    if (Date.now() - wellAt > PATIENCE) {
+  for (let lastRunningAt = Date.now(); report.status !== 'done';) {
+    if (report.status === 'running') lastRunningAt = Date.now();
+    if (Date.now() - lastRunningAt > FAILURE_TIMEOUT_MS) {
       output.result(report, `The server will keep trying: ${report.last_error}`);
       return output.problemsFound();
     }
     if (process.stderr.isTTY) process.stderr.write(`\r${counted(report.found, 'object')} read`);
-    await sleep(POLL_INTERVAL);
+    await sleep(POLL_INTERVAL_MS);
     const { data } = await client.call<{ data: SourceReport[] }>('GET', '/v1/sources');
     report = data.find((each) => each.name === name)?.backfill ?? report;
   }

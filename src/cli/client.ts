@@ -7,10 +7,12 @@ import { type ClientSettings, dataDirOf, readClientSettings } from '../platform/
 import { readEnvironment } from '../platform/config/variables.js';
 import { messageOf } from '../platform/values/refusal.js';
 
-/** The waits before a call is made again that a busy server, or one with no database, turned away. */
-const WAITS = [250, 1000, 2000, 4000, 8000];
+/**
+ * The delays between retries after a 503, which means that the server is busy or has no database.
+ */
+const RETRY_DELAYS_MS = [250, 1000, 2000, 4000, 8000];
 
-export class ErrorAnswered extends Error {
+export class ApiError extends Error {
   constructor(
     readonly status: number,
     details: string,
@@ -19,7 +21,10 @@ export class ErrorAnswered extends Error {
   }
 }
 
-/** A command's way to the running server, which alone may open an embedded database. */
+/**
+ * The HTTP client of the commands. They go through the running server because only one process may
+ * open an embedded database.
+ */
 export class Client {
   private constructor(
     private readonly settings: ClientSettings,
@@ -32,9 +37,9 @@ export class Client {
     return new Client(readClientSettings(environment), await readSources(environment));
   }
 
-  /** Sends no token, and gives any answer. */
+  /** Sends a request without the token, and returns the response whatever its status. */
   fetch(path: string, init: RequestInit): Promise<Response> {
-    return this.reach(path, (url) => fetch(url, init));
+    return this.send(path, (url) => fetch(url, init));
   }
 
   /** Calls the API with the token. An error answer is thrown. */
@@ -46,33 +51,34 @@ export class Client {
       headers: { authorization: `Bearer ${token}` },
       body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
     };
-    // Not `fetch`, which copies a body three times, and would be most of what an import costs here.
-    const { statusCode, body: answer } = await this.reach(path, (url) => request(url, options));
+    // `fetch` copies a body three times, which would be most of the cost of an import. `request`
+    // does not.
+    const { statusCode, body: answer } = await this.send(path, (url) => request(url, options));
     if (statusCode < 300) return (await answer.json()) as Answer;
     const { details } = (await answer.json().catch(() => ({}))) as { details?: string };
-    throw new ErrorAnswered(statusCode, details ?? 'the answer is not from Tangguh');
+    throw new ApiError(statusCode, details ?? 'the answer is not from Tangguh');
   }
 
-  /** Like `call`, for a step of long work that is safe to repeat. */
-  async persist<Answer>(method: string, path: string, body: object): Promise<Answer> {
-    for (const wait of WAITS) {
+  /** Like `call`, but retries after a 503. Use it only for calls that are safe to repeat. */
+  async callWithRetries<Answer>(method: string, path: string, body: object): Promise<Answer> {
+    for (const wait of RETRY_DELAYS_MS) {
       try {
         return await this.call<Answer>(method, path, body);
       } catch (error) {
-        if (!(error instanceof ErrorAnswered) || error.status !== 503) throw error;
+        if (!(error instanceof ApiError) || error.status !== 503) throw error;
         await sleep(wait);
       }
     }
     return this.call<Answer>(method, path, body);
   }
 
-  private async reach<Answer>(
+  private async send<Answer>(
     path: string,
-    ask: (url: string) => Promise<Answer>,
+    perform: (url: string) => Promise<Answer>,
   ): Promise<Answer> {
     const { url } = this.settings;
     try {
-      return await ask(url.replace(/\/+$/, '') + path);
+      return await perform(url.replace(/\/+$/, '') + path);
     } catch (error) {
       const cause = messageOf((error as Error).cause ?? error);
       throw new Error(

@@ -1,7 +1,7 @@
 import type { Totals } from '../operations/overview/stats.dto.js';
 import type { Client } from './client.js';
 
-/** How many events the log has, or has in one status: the end of a progress bar. */
+/** Counts all events, or those in one status, to give a progress bar its total. */
 export async function countEvents(client: Client, status?: string): Promise<number> {
   const { events } = await client.call<Totals>('GET', '/v1/stats');
   return Object.entries(events)

@@ -14,11 +14,11 @@ interface Scene {
   forged?: true;
 }
 
-interface Played {
+interface SceneResult {
   story: string;
   http_status: number;
   reason: string;
-  /** What projection made of it, if it was stored. */
+  /** The event's status after projection, if it was stored. */
   event_status?: string;
 }
 
@@ -41,7 +41,7 @@ function scenesFor(order: string): Scene[] {
   ];
 }
 
-async function play(client: Client, source: Source, scene: Scene): Promise<Played> {
+async function play(client: Client, source: Source, scene: Scene): Promise<SceneResult> {
   const { story, id, type, minutesAgo, resource, forged } = scene;
   const now = Temporal.Now.instant().round({ smallestUnit: 'second', roundingMode: 'floor' });
   const body = Buffer.from(
@@ -75,7 +75,7 @@ async function statusOf(client: Client, id: string): Promise<string> {
   }
 }
 
-/** Plays only at a source named `demo`, so that it never puts made-up money among a real sender's. */
+/** The demo uses only a source named `demo`, so that made-up payments never mix with real ones. */
 export async function demo(output: Output): Promise<void> {
   const client = await Client.fromEnvironment();
   const source = client.sources.get('demo');
@@ -86,7 +86,7 @@ export async function demo(output: Output): Promise<void> {
   }
 
   const id = `demo-${randomInt(1e6, 1e7)}`;
-  const steps: Played[] = [];
+  const steps: SceneResult[] = [];
   output.say(`Order ${id} is one book at IDR 89000.\n`);
   for (const scene of scenesFor(id)) {
     const step = await play(client, source, scene);

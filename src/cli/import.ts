@@ -1,16 +1,16 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { BadLine, ImportReport } from '../ingestion/import/import.dto.js';
-import { Client, ErrorAnswered } from './client.js';
+import { Client, ApiError } from './client.js';
 import { counted, type Output } from './output.js';
-import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
+import { halve, MAX_LINE_BYTES, wholeLines } from './whole-lines.js';
 
-/** Small enough that reading one holds up live senders only briefly. */
-const BATCH = { bytes: 2 ** 20, lines: 500 };
-/** While one batch is read, others commit and are projected. */
-const IN_FLIGHT = 6;
-/** The most that `--json` lists. All are counted, and named on standard error. */
-const MAX_LISTED = 1000;
+/** Batches are small, so that the server delays live webhooks only briefly while it parses one. */
+const BATCH_SIZE = { bytes: 2 ** 20, lines: 500 };
+/** With several batches in flight, the server parses one while it commits and projects others. */
+const MAX_BATCHES_IN_FLIGHT = 6;
+/** `--json` lists at most this many bad lines. All are counted, and printed on standard error. */
+const MAX_LISTED_LINES = 1000;
 const NO_COUNTS = { lines: 0, added: 0, ignored: 0, quarantined: 0, duplicates: 0, erased: 0 };
 const COUNTS = Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[];
 
@@ -18,7 +18,7 @@ export async function importFile(source: string, file: string, output: Output): 
   const size = file === '-' ? 0 : (await stat(file)).size;
   const client = await Client.fromEnvironment();
   const path = `/v1/events/${encodeURIComponent(source)}/import`;
-  // A wrong source or token shows at once, and for an empty file too.
+  // An empty import reveals a wrong source or token at once, even if the file is empty.
   await client.call('POST', path, Buffer.alloc(0));
 
   const total = { ...NO_COUNTS, bad_line_count: 0, bad_lines: [] as BadLine[] };
@@ -26,22 +26,22 @@ export async function importFile(source: string, file: string, output: Output): 
     for (const bad of report.bad_lines) {
       const line = total.lines + bad.line;
       output.warn(`line ${line}: ${bad.details}`);
-      if (++total.bad_line_count <= MAX_LISTED) total.bad_lines.push({ ...bad, line });
+      if (++total.bad_line_count <= MAX_LISTED_LINES) total.bad_lines.push({ ...bad, line });
     }
     for (const name of COUNTS) total[name] += report[name];
   };
 
   await output.withProgress('Importing', async (progress) => {
     const input =
-      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: BATCH.bytes });
+      file === '-' ? process.stdin : createReadStream(file, { highWaterMark: BATCH_SIZE.bytes });
     const sent: Promise<ImportReport[]>[] = [];
     let bytes = 0;
-    for await (const lines of wholeLines(input, BATCH)) {
+    for await (const lines of wholeLines(input, BATCH_SIZE)) {
       const reports = send(client, path, lines);
-      // Its error is thrown in its turn, below.
+      // This prevents an unhandled rejection. The error is thrown when the batch is awaited below.
       reports.catch(() => undefined);
       sent.push(reports);
-      if (sent.length === IN_FLIGHT) (await sent.shift())?.forEach(add);
+      if (sent.length === MAX_BATCHES_IN_FLIGHT) (await sent.shift())?.forEach(add);
       if (size > 0) progress.update((bytes += lines?.length ?? 0), size);
     }
     for (const reports of sent) (await reports).forEach(add);
@@ -59,11 +59,11 @@ export async function importFile(source: string, file: string, output: Output): 
 
 /** Only the server knows its limits, so a batch that it finds too large is halved. */
 async function send(client: Client, path: string, lines: Buffer | null): Promise<ImportReport[]> {
-  if (!lines) return [tooLarge(`it is longer than ${LONGEST_LINE} bytes`)];
+  if (!lines) return [tooLarge(`it is longer than ${MAX_LINE_BYTES} bytes`)];
   try {
-    return [await client.persist<ImportReport>('POST', path, lines)];
+    return [await client.callWithRetries<ImportReport>('POST', path, lines)];
   } catch (error) {
-    if (!(error instanceof ErrorAnswered) || error.status !== 413) throw error;
+    if (!(error instanceof ApiError) || error.status !== 413) throw error;
     const halves = halve(lines);
     if (!halves) return [tooLarge(error.message)];
     return [...(await send(client, path, halves[0])), ...(await send(client, path, halves[1]))];

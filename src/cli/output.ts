@@ -1,6 +1,9 @@
 import { messageOf } from '../platform/values/refusal.js';
 
-/** As with `diff` and `grep`, a script can tell a finding from a command that could not run. */
+/**
+ * As with `diff`, the exit code tells a script whether the command found a problem or could not
+ * run.
+ */
 export const EXIT = { ok: 0, problemsFound: 1, couldNotRun: 2 } as const;
 
 export interface OutputOptions {
@@ -68,7 +71,7 @@ export class Output {
   }
 
   private write(stream: NodeJS.WriteStream, text: string): void {
-    // A progress bar may be on the line; it draws itself again below.
+    // Clear the line, as a progress bar may be on it. The bar redraws itself below the text.
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
     stream.write(`${escapeControls(text)}\n`);
   }

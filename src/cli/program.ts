@@ -11,7 +11,9 @@ call a running server: TANGGUH_URL, else HOST and PORT, with ADMIN_TOKEN.
 
 Exit codes: 0 done; 1 done, and found something wrong; 2 could not run.`;
 
-/** Each command loads its own code when it runs, so that help and the small ones start at once. */
+/**
+ * Each command imports its code only when it runs, so that help and small commands start quickly.
+ */
 export async function run(argv: string[]): Promise<void> {
   const program = new Command('tangguh')
     .description('Verifies, stores and projects payment webhooks, and sends each change on.')
@@ -60,8 +62,8 @@ export async function run(argv: string[]): Promise<void> {
     .option('--amount <number>', 'its amount, in major units (default: 100)')
     .option('--currency <code>', "its currency (default: the source's)")
     .option('--type <type>', "a file's Shopify topic or GitHub event")
-    .action(async (source: string, what: string, options: SendOptions) =>
-      (await import('./send.js')).send(output(), source, what, options),
+    .action(async (source: string, fileOrType: string, options: SendOptions) =>
+      (await import('./send.js')).send(output(), source, fileOrType, options),
     );
 
   command(

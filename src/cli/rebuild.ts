@@ -4,8 +4,8 @@ import { Client } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';
 
-/** The most that `--json` lists. All are counted. */
-const MAX_LISTED = 1000;
+/** `--json` lists at most this many differences. All are counted. */
+const MAX_LISTED_DIFFERENCES = 1000;
 
 export async function rebuild(
   { check = false, notify = false }: { check?: boolean; notify?: boolean },
@@ -15,14 +15,14 @@ export async function rebuild(
   const total = await countEvents(client);
   const report = { resources: 0, events: 0, unread_events: 0, difference_count: 0 };
   const differences: RowDifference[] = [];
-  // A check repairs nothing, so it can meet a row again as the relative of another.
+  // `--check` repairs nothing, so the same difference can come up again through a related resource.
   const seen = new Set<string>();
 
   await output.withProgress(check ? 'Checking' : 'Rebuilding', async (progress) => {
     let cursor: string | undefined;
     do {
       const request = { check, notify, cursor };
-      const step = await client.persist<RebuildStep>('POST', '/v1/rebuild', request);
+      const step = await client.callWithRetries<RebuildStep>('POST', '/v1/rebuild', request);
       report.resources += step.resources;
       report.events += step.events;
       report.unread_events += step.unread_events;
@@ -30,7 +30,7 @@ export async function rebuild(
         const name = nameOf(difference);
         if (seen.has(name)) continue;
         if (check) seen.add(name);
-        if (++report.difference_count <= MAX_LISTED) differences.push(difference);
+        if (++report.difference_count <= MAX_LISTED_DIFFERENCES) differences.push(difference);
         output.say(`${name}: ${problemOf(difference)}`);
       }
       progress.update(report.events, total);
@@ -40,8 +40,8 @@ export async function rebuild(
 
   const { resources, events, unread_events, difference_count } = report;
   if (unread_events > 0) {
-    const fate = check ? 'are missing' : 'were read again';
-    output.say(`The stored facts of ${counted(unread_events, 'event')} ${fate}.`);
+    const outcome = check ? 'are missing' : 'were read again';
+    output.say(`The stored facts of ${counted(unread_events, 'event')} ${outcome}.`);
   }
   const found = `${check ? 'found' : 'repaired'} ${counted(difference_count, 'difference')}`;
   output.result(

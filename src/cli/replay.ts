@@ -3,7 +3,7 @@ import { Client } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';
 
-const STEP = 1000;
+const EVENTS_PER_CALL = 1000;
 
 export interface ReplayOptions {
   status?: string;
@@ -37,18 +37,18 @@ export async function replay(
   }
 
   const client = await Client.fromEnvironment();
-  const most = await countEvents(client, status);
+  const total = await countEvents(client, status);
   const report = { replayed: 0, changed: 0, kept: 0, statuses: {} as Record<string, number> };
   await output.withProgress('Replaying', async (progress) => {
     let cursor: string | undefined;
     do {
-      const request = { ...filter, notify, limit: STEP, cursor };
-      const step = await client.persist<ReplayReport>('POST', '/v1/events/replay', request);
+      const request = { ...filter, notify, limit: EVENTS_PER_CALL, cursor };
+      const step = await client.callWithRetries<ReplayReport>('POST', '/v1/events/replay', request);
       for (const name of ['replayed', 'changed', 'kept'] as const) report[name] += step[name];
       for (const [name, count] of Object.entries(step.statuses)) {
         report.statuses[name] = (report.statuses[name] ?? 0) + count;
       }
-      progress.update(report.replayed, most);
+      progress.update(report.replayed, total);
       cursor = step.next_cursor ?? undefined;
     } while (cursor);
   });

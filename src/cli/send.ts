@@ -25,7 +25,7 @@ interface Answer {
 export async function send(
   output: Output,
   sourceName: string,
-  what: string,
+  fileOrType: string,
   options: SendOptions,
 ): Promise<void> {
   const client = await Client.fromEnvironment();
@@ -34,10 +34,12 @@ export async function send(
   if (!provider.sign) throw new Error(`the module of ${name} has no sign function`);
 
   const now = Math.floor(Date.now() / 1000);
-  const isFile = existsSync(what);
-  const bytes = isFile ? fileOf(what, options) : madeUp(source, what, options, now);
+  const isFile = existsSync(fileOrType);
+  const bytes = isFile
+    ? fileBody(fileOrType, options)
+    : exampleBody(source, fileOrType, options, now);
   const [secret = ''] = secrets.values();
-  const { body, headers } = provider.sign(bytes, secret, now, isFile ? options.type : what);
+  const { body, headers } = provider.sign(bytes, secret, now, isFile ? options.type : fileOrType);
   const response = await client.fetch(`/webhooks/${name}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
@@ -57,12 +59,12 @@ export async function send(
   }
 }
 
-function fileOf(path: string, { order, amount, currency }: SendOptions): Buffer {
+function fileBody(path: string, { order, amount, currency }: SendOptions): Buffer {
   if ((order ?? amount ?? currency) === undefined) return readFileSync(path);
   throw new Error('--order, --amount and --currency are for a made-up event; a file goes as it is');
 }
 
-function madeUp(source: Source, type: string, options: SendOptions, now: number): Buffer {
+function exampleBody(source: Source, type: string, options: SendOptions, now: number): Buffer {
   const unique = randomBytes(8).toString('hex');
   const amount = readDecimal(options.amount?.trim() ?? '100');
   if (!amount) throw new Error('--amount must be a number in major units, such as 89000 or 19.99');

@@ -8,7 +8,8 @@ import { Log } from '../platform/logging/log.js';
 import { startServer } from '../server.js';
 
 export async function serve(): Promise<void> {
-  // V8 would let garbage reach four times the live heap, so a long export would seem to leak.
+  // By default V8 lets the heap grow to four times its live size, so a long export would look like
+  // a leak.
   setFlagsFromString('--heap-growing-percent=100');
   const { settings, sources } = await readConfiguration(readEnvironment());
   const log = new Log();
@@ -26,7 +27,7 @@ export async function serve(): Promise<void> {
   log.info({}, 'stopped');
 }
 
-/** Says where the token is, never what it is: this text may end up in a log. */
+/** The text says where the token is stored and never shows it, because it may end up in a log. */
 function nextSteps(url: string, { database }: Settings): string {
   const secrets = relative('.', secretsFile(database.dataDir));
   return `

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { halve, LONGEST_LINE, wholeLines } from './whole-lines.js';
+import { halve, MAX_LINE_BYTES, wholeLines } from './whole-lines.js';
 
 const runsOf = (chunks, size) =>
   Readable.from(wholeLines(Readable.from(chunks), { bytes: size, lines: 3 })).toArray();
@@ -23,7 +23,7 @@ test('however the bytes come, none is lost and no line is cut', async () => {
 
 test('a line past the limit is dropped, and its neighbours are not', async () => {
   const megabyte = Buffer.alloc(2 ** 20, 'x');
-  const giant = Array(LONGEST_LINE / megabyte.length + 2).fill(megabyte);
+  const giant = Array(MAX_LINE_BYTES / megabyte.length + 2).fill(megabyte);
   const input = Readable.from([Buffer.from('before\nx'), ...giant, Buffer.from('x\nafter\n')]);
   const runs = [];
   for await (const run of wholeLines(input, { bytes: 100, lines: 3 }))

@@ -1,51 +1,59 @@
 const NEWLINE = 0x0a;
-/** Far above any event: a file that is one giant line is not read into memory. */
-export const LONGEST_LINE = 64 * 2 ** 20;
+/**
+ * Far larger than any event. It keeps a file that is one giant line from being read into memory.
+ */
+export const MAX_LINE_BYTES = 64 * 2 ** 20;
 
 export interface BatchSize {
   bytes: number;
   lines: number;
 }
 
-/** Regroups a stream into runs of whole lines, each ending once it is full. `null` is a line too long. */
+/**
+ * Groups a stream into batches of whole lines. A batch ends when it reaches either limit. `null`
+ * stands for a line that is too long.
+ */
 export async function* wholeLines(
   input: AsyncIterable<Buffer>,
-  full: BatchSize,
+  limit: BatchSize,
 ): AsyncGenerator<Buffer | null> {
-  let run: Buffer[] = [];
+  let batch: Buffer[] = [];
   let size = { bytes: 0, lines: 0 };
   const take = (): Buffer => {
-    const lines = Buffer.concat(run);
-    run = [];
+    const lines = Buffer.concat(batch);
+    batch = [];
     size = { bytes: 0, lines: 0 };
     return lines;
   };
   for await (const line of linesIn(input)) {
     if (!line) {
-      if (run.length > 0) yield take();
+      if (batch.length > 0) yield take();
       yield null;
       continue;
     }
-    run.push(line);
+    batch.push(line);
     size.bytes += line.length;
-    if (++size.lines === full.lines || size.bytes >= full.bytes) yield take();
+    if (++size.lines === limit.lines || size.bytes >= limit.bytes) yield take();
   }
-  if (run.length > 0) yield take();
+  if (batch.length > 0) yield take();
 }
 
-/** Each line with its line end. Unlike `readline`, it keeps bytes that are not UTF-8, to be refused. */
+/**
+ * Yields each line with its line ending. Unlike `readline`, it keeps bytes that are not UTF-8, so
+ * that the server can refuse them.
+ */
 async function* linesIn(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | null> {
   let pieces: Buffer[] = [];
   let length = 0;
   const line = (): Buffer | null =>
-    length > LONGEST_LINE ? null : pieces[1] ? Buffer.concat(pieces) : (pieces[0] as Buffer);
+    length > MAX_LINE_BYTES ? null : pieces[1] ? Buffer.concat(pieces) : (pieces[0] as Buffer);
   for await (const chunk of input) {
     for (let start = 0; start < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, start);
       const piece = chunk.subarray(start, newline + 1 || chunk.length);
       start += piece.length;
       length += piece.length;
-      if (length <= LONGEST_LINE) pieces.push(piece);
+      if (length <= MAX_LINE_BYTES) pieces.push(piece);
       if (newline === -1) continue;
       yield line();
       pieces = [];
@@ -55,7 +63,7 @@ async function* linesIn(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | n
   if (length > 0) yield line();
 }
 
-/** Two runs of lines of about the same size, or nothing if it is one line. */
+/** Splits a batch into two of about the same size. Returns `undefined` for a single line. */
 export function halve(lines: Buffer): [Buffer, Buffer] | undefined {
   const inner = lines.subarray(0, -1);
   const later = inner.indexOf(NEWLINE, inner.length >> 1);

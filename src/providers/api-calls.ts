@@ -21,35 +21,38 @@ export async function getObject(
   id: string,
   headers?: Record<string, string>,
 ): Promise<(Answer & { body: JsonObject }) | undefined> {
-  // No encoding keeps a URL from reading these as a step to another path.
+  // A URL treats an empty segment, `.` and `..` as navigation, however they are encoded.
   if (/^\.{0,2}$/.test(id)) return undefined;
   const answer = await get(path.replace('{id}', encodeURIComponent(id.toWellFormed())), headers);
   if (!answer) return undefined;
   if (isObject(answer.body)) return { body: answer.body, date: answer.date };
-  throw unexpected(path);
+  throw unexpectedAnswer(path);
 }
 
-/** For an answer that is no error and not what was asked for either, such as a proxy's. */
-export function unexpected(path: string): ApiFailure {
+/** The failure for a 2xx answer that has the wrong shape, such as a page from a proxy. */
+export function unexpectedAnswer(path: string): ApiFailure {
   return new ApiFailure(`the answer to ${path.split('?')[0]} is not what the provider documents`);
 }
 
-/** Pages through several lists as if they were one. A cursor is `<list's place>:<its own cursor>`. */
+/**
+ * Pages through several lists as if they were one. A cursor is `<index of the list>:<cursor within
+ * that list>`.
+ */
 export async function pageAcross<List, Body>(
   lists: readonly List[],
   cursor: string | undefined,
   pageOf: (list: List, cursor: string | undefined) => Promise<Page<Body>>,
 ): Promise<Page<Body>> {
-  const [, place = '0', own] = /^(\d+):(.+)?$/s.exec(cursor ?? '') ?? [];
-  const index = Number(place);
+  const [, listIndex = '0', listCursor] = /^(\d+):(.+)?$/s.exec(cursor ?? '') ?? [];
+  const index = Number(listIndex);
   const list = lists[index];
   if (list === undefined) return { bodies: [] };
-  const { bodies, next } = await pageOf(list, own);
+  const { bodies, next } = await pageOf(list, listCursor);
   if (next !== undefined) return { bodies, next: `${index}:${next}` };
   return { bodies, next: index + 1 < lists.length ? `${index + 1}:` : undefined };
 }
 
-/** Follows a list to its end. */
+/** Collects the items of all pages. It also stops if the provider repeats a cursor. */
 export async function allPages<Item>(
   pageOf: (cursor: string | undefined) => Promise<Page<Item>>,
 ): Promise<Item[]> {

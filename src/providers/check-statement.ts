@@ -22,7 +22,10 @@ import type { State, StatedFields, Statement } from './provider.js';
 import type { QuarantineReason } from './reading.js';
 import type { Source } from './source.js';
 
-/** Each is resolved by itself, inside the projector's transaction. */
+/**
+ * Each metadata key is resolved separately, inside the projector's transaction, so their number is
+ * limited.
+ */
 const MAX_METADATA_KEYS = 10_000;
 
 /** An authentic event that is not safe to project. */
@@ -52,13 +55,17 @@ export function checkId(value: Json | undefined, name: string): string {
   throw new Quarantine('unreadable', `${name} is longer than ${MAX_ID_LENGTH} characters`);
 }
 
-/** The merchant's own id for an order that a source names. */
+/**
+ * Turns the order id that a sender wrote into the merchant's own, by the source's pattern and
+ * prefix.
+ */
 export function checkOrderId(value: Json | undefined, name: string, source: Source): string {
   const id = checkId(value, name);
   return source.orderPrefix + (source.orderIdPattern?.exec(id)?.[1] || id);
 }
 
-const label: Check<string | null> = (value, name) => (value === '' ? null : checkId(value, name));
+const optionalText: Check<string | null> = (value, name) =>
+  value === '' ? null : checkId(value, name);
 
 const flag: Check<boolean> = (value, name) =>
   typeof value === 'boolean' ? value : reject('unreadable', name, value, 'is not true or false');
@@ -95,8 +102,8 @@ function oneOf(allowed: readonly string[], value: Json, name: string): string {
 
 /** The check for each type that an event can state. */
 const CHECKS: { [Type in FieldType]?: Check<FieldValues[Type] | null> } = {
-  text: label,
-  id: label,
+  text: optionalText,
+  id: optionalText,
   orderId: (value, name, { source }) => (value === '' ? null : checkOrderId(value, name, source)),
   // The statuses depend on the kind and the part, so they are in the context.
   word: (value, name, { statuses }, { values = [] }) =>
@@ -107,14 +114,14 @@ const CHECKS: { [Type in FieldType]?: Check<FieldValues[Type] | null> } = {
   flag,
 };
 
-const STATABLE = new Map(
+const STATABLE_FIELDS = new Map(
   Object.entries({ ...ALL_FIELDS, ...ALL_HINTS }).filter(([, { computed }]) => !computed),
 );
 
 function checkFields(stated: StatedFields, context: Context): Fields {
   const fields: Record<string, unknown> = {};
   for (const [name, value] of Object.entries<Json | undefined>(stated)) {
-    const field = STATABLE.get(name);
+    const field = STATABLE_FIELDS.get(name);
     const check = field && CHECKS[field.type];
     if (!check) throw new Quarantine('unreadable', `${name} is not a field`);
     if (value !== undefined)
@@ -132,7 +139,10 @@ function toMetadata(object: JsonObject | undefined): Metadata | undefined {
   return Object.fromEntries(keys.sort().map((key) => [key, writeJson(object[key], 'sorted')]));
 }
 
-/** The values of `before` that the fact replaces. Evidence that cannot be read is no evidence. */
+/**
+ * The values of `before` that the fact replaces. They only help to order events, so if they fail
+ * the checks they are dropped and the event is not quarantined.
+ */
 function replacedBy(fact: Fact, before: State | null, context: Context): Fact['previous'] {
   if (!before) return { fields: {} };
   try {

@@ -3,9 +3,9 @@ import { type Json, textOf, writeJson } from '../platform/values/json.js';
 import type { Payload } from './payload.js';
 
 /**
- * An event id for a sender that gives none: the resource and its status, for people, and a hash of
- * all that makes the event what it is. A lookup's answer never shares the id of the notification
- * that prompted it, or it would be dropped as a duplicate.
+ * Builds an event id for a sender that gives none. `names` (the resource and its status) make it
+ * readable, and a hash of `names` and `state` makes it unique. A lookup's answer gets a prefix,
+ * because it would be dropped as a duplicate if it had the id of the notification that caused it.
  */
 export function derivedId(
   payload: Payload,
@@ -18,7 +18,7 @@ export function derivedId(
   return [prefix, ...words, hash.digest('hex').slice(0, 24)].filter(Boolean).join('_');
 }
 
-/** For made-up requests: the same file is the same event each time it is sent. */
+/** An id for `tangguh send`, so that sending the same file twice sends the same event. */
 export function idOfBody(body: Buffer): string {
   return createHash('sha256').update(body).digest('hex').slice(0, 32);
 }

@@ -5,8 +5,9 @@ import type { Provider } from './provider.js';
 import { PROVIDERS } from './registry.js';
 
 /**
- * The JSON object that `raw.*` subscribers get for an event. `provider` is absent if only another
- * replica knows the source yet. It could then be of any type, so the secrets of all are left out.
+ * The JSON object that `raw.*` subscribers get for an event. `provider` is absent if the source is
+ * so far configured only on another replica. Its type is then unknown, so the secret members of
+ * every provider are left out.
  */
 export function forwardedBody(payload: Payload, provider: Provider | undefined): string {
   const possible = provider ? [provider] : [...PROVIDERS.values()];

@@ -18,7 +18,9 @@ export function limitedId(text: string, name: string): string {
   throw new Refusal('too_large', `${name} is longer than ${MAX_ID_LENGTH} characters`);
 }
 
-/** The schema check. Says which event this is, in a form that can be stored, or throws a `Refusal`. */
+/**
+ * The schema check. Returns the event's id, type and keys, ready to store, or throws a `Refusal`.
+ */
 export function identifyEvent(source: Source, payload: Payload): EventIdentity {
   const { id, type, idempotencyKey, deliveryAttempt } = source.provider.identify(payload, source);
   return {

@@ -1,7 +1,10 @@
 import { type Decimal, product, readDecimal, shiftPoint, sum } from '../platform/values/decimal.js';
 import { type Json, textOf } from '../platform/values/json.js';
 
-/** Turns minor units into major ones. What is no number is passed on for the checks to name. */
+/**
+ * Converts minor units to major units. A value that is not a number is passed on unchanged, so that
+ * `checkStatement` can report it.
+ */
 export function fromMinorUnits(value: Json | undefined, digits: number): Json | undefined {
   const minor = decimalOf(value);
   return minor === undefined ? value : shiftPoint(minor, digits);
@@ -11,7 +14,7 @@ export function decimalOf(value: Json | undefined): Decimal | undefined {
   return readDecimal(textOf(value)?.trim() ?? '');
 }
 
-/** What some lines cost together, or `null` if one of them does not tell. */
+/** The total price of some line items, or `null` if any lacks a unit price or a quantity. */
 export function totalOf(lines: { unit?: Json; quantity?: Json }[]): Decimal | null {
   const prices = lines.map((line) => {
     const unit = decimalOf(line.unit);

@@ -6,7 +6,7 @@ import { Refusal } from '../platform/values/refusal.js';
 export const ORIGINS = ['webhook', 'lookup', 'api'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-/** An event as it came. Its JSON is parsed once, and only when it is asked for. */
+/** An event as it was received. Its JSON is parsed on first use, and only once. */
 export class Payload {
   private parsed: Json | undefined;
 

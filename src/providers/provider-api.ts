@@ -3,9 +3,9 @@ import type { Mode } from './mode.js';
 import type { LookupTarget } from './reading.js';
 
 /**
- * How to ask a provider. Every call gives bodies that the provider's own `identify` and `read`
- * understand when the payload's origin is `lookup`. They are logged as events, so asking twice about
- * an unchanged object should give the same event id where the provider allows it.
+ * How to call a provider's API. Every call returns bodies that the provider's own `identify` and
+ * `read` understand when the payload's origin is `lookup`. They are stored as events, so fetching
+ * an unchanged object twice should give the same event id where the provider allows it.
  */
 export interface ProviderApi {
   url(mode: Mode): string;
@@ -14,14 +14,16 @@ export interface ProviderApi {
   readonly usesSecret?: boolean;
   /** Notifications are not fully signed, so they are confirmed by default. */
   readonly confirms?: boolean;
-  /** A share of the documented limit that leaves room for the application's own calls. */
+  /**
+   * Set this below the provider's documented limit, to leave room for the application's own calls.
+   */
   requestsPerSecond(mode: Mode): number;
   /** The kinds that `fetch` can look up. `order` takes the id as the provider knows it. */
   readonly kinds: readonly string[];
 
   /** The latest state of an object and its parts; nothing if the provider does not know it. */
   fetch(target: LookupTarget, get: Get): Promise<Json[]>;
-  /** One page of the events that happened since a time, for those that never came. */
+  /** One page of the events since a time. It is used to find webhooks that never arrived. */
   events?(request: PageRequest, get: Get): Promise<Page>;
   /** One page of the objects created since a time, for a backfill. */
   objects?(request: PageRequest, get: Get): Promise<Page>;
@@ -49,7 +51,7 @@ export interface Page<Body = Json> {
   next?: string;
 }
 
-/** A lookup that failed and will be tried again. The message is shown, so it holds no secret. */
+/** A failed lookup, which will be retried. Users see the message, so it must hold no secret. */
 export class ApiFailure extends Error {
   constructor(
     message: string,

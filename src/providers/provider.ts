@@ -12,24 +12,31 @@ export interface SourceOptions {
   readonly mode: Mode;
   readonly currency?: string;
   readonly versions: readonly string[];
-  /** Notifications only prompt a lookup, and its answer is what is projected. */
+  /** If true, a notification only triggers a lookup, and the lookup's answer is projected. */
   readonly confirm: boolean;
 }
 
 /** All that Tangguh knows about one kind of sender. Every function is pure. */
 export interface Provider {
-  /** Transport: what the request claims. Throws a `Refusal` if a header is missing or unreadable. */
+  /**
+   * Transport check: reads the signature. Throws a `Refusal` if a header is missing or unreadable.
+   */
   signature(payload: Payload): Signature;
-  /** Schema: which event this is. Throws a `Refusal` to turn the request away. */
+  /** Schema check: identifies the event. Throws a `Refusal` to reject the request. */
   identify(payload: Payload, options: SourceOptions): Identity;
-  /** Domain: what the event says. If this throws, the event is stored and quarantined. */
+  /**
+   * Domain check: reads what the event says. If this throws, the event is stored and quarantined.
+   */
   read(payload: Payload, options: SourceOptions): Report;
 
-  /** Headers to store with the event, in lower case. After `signature`, a replay sees only these. */
+  /**
+   * The headers to store with the event, in lower case. A replay has only these, so list every
+   * header that `identify`, `mode` or `read` uses.
+   */
   readonly headers?: readonly string[];
-  /** The mode that the event says it is of. */
+  /** Whether the event says that it is live or test. */
   mode?(payload: Payload): Mode | undefined;
-  /** Throws if a secret cannot be one of this sender's. Called once at start. */
+  /** Throws if a secret does not have this sender's format. It is called once, at start. */
   checkSecret?(secret: string): void;
   readonly defaultCurrency?: string;
   /** The HTTP statuses for a stored event and for a bad header; by default 200 and 401. */
@@ -57,13 +64,13 @@ export interface BodySchema {
 export interface Signature {
   /** The signed send time in Unix seconds, if the scheme has one. */
   timestamp?: number;
-  /** The request is authentic if any of these equals what a live secret gives. */
+  /** The signatures in the request. It is authentic if one equals `expected` for any secret. */
   candidates: readonly string[];
   expected(secret: string): string;
 }
 
 export interface Identity {
-  /** Without one, the event is known by the hash of its body. */
+  /** If absent, the hash of the body is used as the id. */
   id?: string;
   type?: string;
   idempotencyKey?: string;
@@ -74,7 +81,7 @@ export interface Identity {
 export interface Subject {
   kind: Kind;
   id: Json | undefined;
-  /** The order it names, where there is no statement to say so. */
+  /** The order that the resource belongs to, for reports whose statements do not give it. */
   orderId?: Json;
 }
 
@@ -101,14 +108,17 @@ export interface Statement extends State {
   version?: Json;
   /** Unix seconds, or ISO 8601 with an offset. */
   time?: Json;
+  /** The events may be about several payment attempts, so a higher status wins over a later time. */
   statusFirst?: boolean;
-  /** How often collection was tried; orders events of one time and status. */
+  /** The number of payment attempts so far. It orders events with the same time and status. */
   attempts?: Json;
+  /** This is the answer to a lookup, which wins a tie with other events. */
   fetched?: boolean;
+  /** `metadata` is merged with that of older events instead of replacing it. */
   mergeMetadata?: boolean;
   /**
-   * The state just before this event, which orders events of one time. A sender that ever tells it
-   * sets this on all its statements: to `null` where it does not.
+   * The state just before this event. It orders events that have the same time. A provider that
+   * sets it on any statement must set it on all of them, to `null` where it is not known.
    */
   before?: State | null;
 }

@@ -7,9 +7,9 @@ import type { Report } from './provider.js';
 import type { Reading } from './reading.js';
 import { settingOf, type Source } from './source.js';
 
-const MAX_DETAILS = 500;
+const MAX_DETAILS_LENGTH = 500;
 
-/** Reads an authentic event. Never throws: what cannot be read is quarantined with its cause. */
+/** Reads a verified event. It never throws: an unreadable event is quarantined, with the cause. */
 export function readEvent(source: Source, payload: Payload): Reading {
   const reading: Reading = {
     status: null,
@@ -29,7 +29,7 @@ export function readEvent(source: Source, payload: Payload): Reading {
   } catch (error) {
     reading.status = 'quarantined';
     reading.reason = error instanceof Quarantine ? error.reason : 'unreadable';
-    reading.details = excerpt(messageOf(error), MAX_DETAILS);
+    reading.details = excerpt(messageOf(error), MAX_DETAILS_LENGTH);
   }
   if (mode === source.mode || reading.reason === 'provider_test') return reading;
   return {
@@ -71,6 +71,6 @@ function fill(reading: Reading, report: Report, source: Source): void {
   } else {
     reading.status = 'ignored' in report ? 'ignored' : 'quarantined';
     reading.reason = 'ignored' in report ? report.ignored : report.quarantined;
-    reading.details = excerpt(report.details, MAX_DETAILS);
+    reading.details = excerpt(report.details, MAX_DETAILS_LENGTH);
   }
 }

@@ -12,9 +12,9 @@ export interface LookupTarget {
 }
 
 /**
- * All that was read from an event's bytes, checked and in the form of its database columns. An event
- * is about one resource at most. One that is not projected still names that resource where it can,
- * so that it shows in the resource's timeline.
+ * Everything that was read from an event's body, checked and shaped like its database columns. An
+ * event is about at most one resource. An event that is not projected still names that resource
+ * where it can, so that it shows in the resource's timeline.
  */
 export interface Reading {
   /** Set, with its reason, when the event has no facts to project. */

@@ -5,9 +5,9 @@ export interface Source extends SourceOptions {
   readonly name: string;
   readonly type: string;
   readonly provider: Provider;
-  /** By key id. All are live at once. */
+  /** The secrets by key id. All are accepted at the same time, so that one can be rotated. */
   readonly secrets: ReadonlyMap<string, string>;
-  /** Seconds, in both directions. */
+  /** How many seconds a signed timestamp may be in the past or in the future. */
   readonly tolerance: number;
   readonly orderIdPattern?: RegExp;
   readonly orderPrefix: string;

@@ -6,8 +6,8 @@ export function wordOf(value: Json | undefined): string {
 }
 
 /**
- * A sender's status in Tangguh's words. One that the table lacks is passed on: the checks take it if
- * it is one of Tangguh's own, and else quarantine the event and name it.
+ * Translates a sender's status by `table`. A status that is not in the table is passed on:
+ * `checkStatement` accepts it if it is one of Tangguh's own, and otherwise quarantines the event.
  */
 export function statusIn(
   table: Readonly<Record<string, string>>,

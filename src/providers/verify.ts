@@ -3,7 +3,9 @@ import { Refusal } from '../platform/values/refusal.js';
 import type { Payload } from './payload.js';
 import type { Source } from './source.js';
 
-/** The transport check. Gives the id of the secret that signed the request, or throws a `Refusal`. */
+/**
+ * The transport check. Returns the id of the secret that signed the request, or throws a `Refusal`.
+ */
 export function verify(source: Source, payload: Payload, nowSeconds: number): string {
   const signature = source.provider.signature(payload);
 

@@ -52,10 +52,10 @@ export const envelope: Provider = {
   identify(payload, { versions }) {
     const body = checkBody(FORMAT, payload);
     const id = textOf(body.event_id) ?? '';
-    if (payload.origin === 'webhook' && !headerNames(payload.header('x-webhook-id') ?? '', id)) {
+    if (payload.origin === 'webhook' && !headerEqualsId(payload.header('x-webhook-id') ?? '', id)) {
       throw new Refusal('schema_error', 'event_id must equal the x-webhook-id header');
     }
-    // A version that is not known may lay its resource out in another way.
+    // An unknown version may have a different layout, so its resource is not checked.
     if (versions.includes(textOf(body.event_version) ?? '')) {
       checkResource(FORMAT, eventOf(payload));
     }
@@ -93,7 +93,7 @@ export const envelope: Provider = {
   }),
 };
 
-/** Node reads header bytes as Latin-1, and senders write ids in that or in UTF-8. */
-function headerNames(header: string, id: string): boolean {
+/** Node decodes header bytes as Latin-1, but a sender may have written the id in UTF-8. */
+function headerEqualsId(header: string, id: string): boolean {
   return header === id || Buffer.from(header, 'latin1').toString() === id;
 }

@@ -20,7 +20,7 @@ import { paymentStatusFor, statusFor } from './statuses.js';
 export interface GenericEvent {
   type: string;
   resource: JsonObject;
-  /** An id given beside the resource. */
+  /** The resource's id, in formats that put it outside the resource. */
   resourceId?: Json;
   time?: Json;
 }
@@ -68,14 +68,14 @@ export function readResource(event: GenericEvent): Report {
   }
   if (kind === 'invoice') fields.shop_record = true;
 
-  const knownByOrder = kind === 'payment' && subject.id == null;
+  const usesOrderId = kind === 'payment' && subject.id == null;
   return {
-    subject: knownByOrder ? { ...subject, id: resource.order_id } : subject,
+    subject: usesOrderId ? { ...subject, id: resource.order_id } : subject,
     statements: [
       {
         version: resource.version,
         time: resource.updated_at ?? event.time,
-        statusFirst: knownByOrder,
+        statusFirst: usesOrderId,
         fields,
         metadata: otherMembers(kind, resource, subject.id),
         mergeMetadata: true,
@@ -84,7 +84,7 @@ export function readResource(event: GenericEvent): Report {
   };
 }
 
-/** A `status` member that is no known word is passed on as it is, for the checks to quarantine. */
+/** An unknown `status` is passed on unchanged, so that `checkStatement` quarantines the event. */
 function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields {
   const given = resource.status ?? undefined;
   const text = given === undefined ? word : (textOf(given) ?? '');
@@ -92,13 +92,13 @@ function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields 
   const fields: StatedFields = { status: status ?? given };
 
   if (kind === 'order') {
-    // `order.paid` and `"status": "paid"` speak of the money, and leave the order's own status be.
-    const saidOfMoney = status === undefined ? paymentStatusFor(text) : undefined;
-    if (saidOfMoney) fields.status = undefined;
+    // `order.paid` and `"status": "paid"` set `payment_status`, not the order's own `status`.
+    const impliedPaymentStatus = status === undefined ? paymentStatusFor(text) : undefined;
+    if (impliedPaymentStatus) fields.status = undefined;
     const member = resource.payment_status;
     fields.payment_status =
       member == null
-        ? (saidOfMoney ?? paymentStatusFor(word))
+        ? (impliedPaymentStatus ?? paymentStatusFor(word))
         : (paymentStatusFor(textOf(member) ?? '') ?? member);
   }
   if (fields.status !== undefined) fields.provider_status = given ?? word;

@@ -47,16 +47,16 @@ const PAYMENT_WORDS = vocabulary(PAYMENT_STATUSES, {
   paid: 'succeeded payment_succeeded settled captured',
 });
 
-function normal(word: string): string {
+function normalize(word: string): string {
   return word.trim().toLowerCase().replace(/[ -]/g, '_');
 }
 
-/** The status that a sender's word is nearest to. */
+/** Translates a sender's word into a status of this kind, if it is one or a known synonym. */
 export function statusFor(kind: Kind, word: string): string | undefined {
-  return WORDS[kind].get(normal(word));
+  return WORDS[kind].get(normalize(word));
 }
 
-/** The `payment_status` of an order that a sender's word is nearest to. */
+/** Translates a sender's word into an order's `payment_status`. */
 export function paymentStatusFor(word: string): string | undefined {
-  return PAYMENT_WORDS.get(normal(word));
+  return PAYMENT_WORDS.get(normalize(word));
 }

@@ -5,7 +5,7 @@ import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { valuesNamed } from '../signing.js';
 
-/** A hook can be set to post its JSON as a form's only field. */
+/** A GitHub hook can be set to post a form, with the JSON in its `payload` field. */
 function jsonOf(payload: Payload): Json {
   if (payload.body.toString('latin1', 0, 8) !== 'payload=') return payload.json();
   return parseJson(new URLSearchParams(payload.body.toString()).get('payload') ?? '');

@@ -8,8 +8,11 @@ import { midtransExample } from './example.js';
 import { readTransaction } from './read.js';
 import { midtransSignature } from './signature.js';
 
-/** With the transaction's id and status, these tell a change from a resend. */
-const STATE = [
+/**
+ * These members go into the event id, with the transaction's id and status. A change in any of them
+ * makes a new event, while a resend stays a duplicate.
+ */
+const EVENT_ID_MEMBERS = [
   'order_id',
   'status_code',
   'fraud_status',
@@ -35,7 +38,7 @@ export const midtrans: Provider = {
   identify(payload) {
     const body = payload.object();
     const status = wordOf(body.transaction_status);
-    const state = STATE.map((name) => body[name]);
+    const state = EVENT_ID_MEMBERS.map((name) => body[name]);
     return { id: derivedId(payload, [textOf(body.transaction_id), status], state), type: status };
   },
 

@@ -14,7 +14,7 @@ import { wordOf } from '../status-words.js';
 export const JAKARTA_OFFSET = '+07:00';
 
 interface Stage {
-  /** Notifications carry no event time, so their place in the life cycle orders them. */
+  /** Notifications have no event time, so they are ordered by their position in the life cycle. */
   version: number;
   status: string;
   /** The signed `status_code`s that a notification of this stage can have. */
@@ -37,7 +37,7 @@ export const STAGES: ReadonlyMap<string, Stage> = new Map([
   ['chargeback', { version: 9, status: 'reversed', codes: ['200'] }],
 ]);
 
-/** A card payment that the fraud check holds or turns down is not what its status says. */
+/** If the fraud check holds or denies a card payment, `fraud_status` overrides its status. */
 function stageNameOf(body: JsonObject): string {
   const status = wordOf(body.transaction_status);
   const fraud = wordOf(body.fraud_status);

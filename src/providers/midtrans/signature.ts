@@ -6,7 +6,10 @@ export function midtransSignature(body: JsonObject, serverKey: string): string {
   return createHash('sha512').update(signed).update(serverKey).digest('hex');
 }
 
-/** The signature does not cover the status, so whoever holds it can forge the order's notifications. */
+/**
+ * The signature does not cover `transaction_status`, so anyone who sees it can forge notifications
+ * for that order.
+ */
 export function withoutSignature(body: JsonObject): JsonObject {
   const { signature_key: _signature, ...rest } = body;
   return rest;

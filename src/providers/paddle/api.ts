@@ -7,13 +7,17 @@ import {
   objectsOf,
   textOf,
 } from '../../platform/values/json.js';
-import { getObject, pageAcross, unexpected, withQuery } from '../api-calls.js';
+import { getObject, pageAcross, unexpectedAnswer, withQuery } from '../api-calls.js';
 import type { Get, ProviderApi } from '../provider-api.js';
 import { ENTITIES, type Entity, entityOf } from './read.js';
 
 const PAGE_SIZES = { subscription: 200, transaction: 30, adjustment: 50 };
 
-/** It has no id, so it is known by its hash, time included: an entity can return to an old state. */
+/**
+ * Wraps a fetched entity in an event. The event has no id, so the hash of its body identifies it.
+ * The body includes the time, because an entity can return to an earlier state and that answer must
+ * not count as a duplicate.
+ */
 function lookupEvent(entity: Entity, data: JsonObject, date: number): Json {
   return { event_type: `${entity}.fetched`, occurred_at: instantAt(date * 1000), data };
 }
@@ -30,7 +34,7 @@ async function pageOf(
 ): Promise<{ items: JsonObject[]; more: boolean; date: number }> {
   const answer = await get(withQuery(path, query));
   const { data, meta } = objectOf(answer?.body);
-  if (!answer || !Array.isArray(data)) throw unexpected(path);
+  if (!answer || !Array.isArray(data)) throw unexpectedAnswer(path);
   const more = objectOf(objectOf(meta).pagination).has_more === true;
   return { items: objectsOf(data), more, date: answer.date };
 }
@@ -46,7 +50,7 @@ export const paddleApi: ProviderApi = {
     const path = `/${entity}s/{id}`;
     const answer = await getObject(get, path, id);
     if (!answer) return [];
-    if (!isObject(answer.body.data)) throw unexpected(path);
+    if (!isObject(answer.body.data)) throw unexpectedAnswer(path);
     return [lookupEvent(entity, answer.body.data, answer.date)];
   },
 

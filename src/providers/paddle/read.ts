@@ -29,7 +29,11 @@ const TRANSACTION_STATUSES = {
   canceled: 'void',
 };
 
-/** A credit moves no money, and a reversal also sets the adjustment it undoes to `reversed`. */
+/**
+ * Credits are left out because they move no money. Reversals are left out because Paddle reports
+ * each twice: it creates a reversing adjustment, and marks the original `reversed`. Only the latter
+ * is counted.
+ */
 const ACTIONS_THAT_RETURN_MONEY = ['refund', 'chargeback', 'chargeback_warning'];
 
 const ADJUSTMENT_STATUSES = {
@@ -49,7 +53,10 @@ export function entityOf(eventType: Json | undefined): Entity | undefined {
   return ENTITIES.find((known) => known === entity);
 }
 
-/** An imported entity with no event around it is known by its id's prefix, and timed by itself. */
+/**
+ * An import may hold bare entities, which are wrapped in an event here. The id's prefix gives the
+ * type, and the entity's own timestamps give the time.
+ */
 export function eventOf(payload: Payload): JsonObject {
   const body = payload.object();
   const entity = ID_PREFIXES.get(textOf(body.id)?.slice(0, 4));
@@ -81,7 +88,7 @@ function subscriptionFields(subscription: JsonObject, digits: number): StatedFie
     .filter((item) => item.recurring !== false)
     .map(({ price, quantity }) => {
       const { amount, currency_code } = objectOf(objectOf(price).unit_price);
-      // A price in another currency is converted or overridden at a rate that is not told.
+      // Paddle converts or overrides a price in another currency, and does not send the result.
       return { unit: currency_code === subscription.currency_code ? amount : null, quantity };
     });
   return {

@@ -6,7 +6,14 @@ import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { isOrder, readShopifyBody } from './read.js';
 
-const STORED = ['topic', 'shop-domain', 'webhook-id', 'event-id', 'triggered-at', 'api-version'];
+const STORED_HEADERS = [
+  'topic',
+  'shop-domain',
+  'webhook-id',
+  'event-id',
+  'triggered-at',
+  'api-version',
+];
 
 /** Shopify's newer Events product sends the same headers without the `x-`. */
 function header(payload: Payload, name: string): string | undefined {
@@ -14,7 +21,7 @@ function header(payload: Payload, name: string): string | undefined {
 }
 
 export const shopify: Provider = {
-  headers: STORED.flatMap((name) => [`x-shopify-${name}`, `shopify-${name}`]),
+  headers: STORED_HEADERS.flatMap((name) => [`x-shopify-${name}`, `shopify-${name}`]),
 
   signature: (payload) => ({
     candidates: [header(payload, 'hmac-sha256') || payload.requiredHeader('x-shopify-hmac-sha256')],
@@ -24,7 +31,7 @@ export const shopify: Provider = {
   identify(payload) {
     const order = isOrder(payload.object());
     const type = header(payload, 'topic') || (order ? 'orders/updated' : undefined);
-    // One event id can span several topics.
+    // Shopify can send one event id under several topics, so the topic is part of our id.
     const event = header(payload, 'event-id');
     return { id: header(payload, 'webhook-id') || (event && `${event}:${type}`), type };
   },

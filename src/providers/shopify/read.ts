@@ -12,7 +12,7 @@ import { statusIn, wordOf } from '../status-words.js';
 
 const PAYMENT_STATUSES = { authorized: 'pending', voided: 'unpaid', expired: 'unpaid' };
 
-/** The global id keeps its digits even where some tool has rounded the number. */
+/** The global id is text, so it is exact even if a tool has rounded the numeric `id`. */
 function idOf(object: JsonObject): Json | undefined {
   return /\/(\d+)$/.exec(textOf(object.admin_graphql_api_id) ?? '')?.[1] ?? object.id;
 }
@@ -33,7 +33,7 @@ function statusOf(order: JsonObject): string {
   return parcels.length > 0 && arrived ? 'delivered' : 'shipped';
 }
 
-/** What the shop holds now, in its own currency. */
+/** The amount received less refunds, in the shop's currency. */
 function amountPaid(order: JsonObject, paymentStatus: Json | undefined): Json | undefined {
   const total = decimalOf(order.total_price);
   if (total === undefined || paymentStatus === undefined) return undefined;
@@ -47,7 +47,7 @@ function amountPaid(order: JsonObject, paymentStatus: Json | undefined): Json | 
   const refunds = objectsOf(order.refunds)
     .flatMap((refund) => objectsOf(refund.transactions))
     .filter(({ kind, status }) => wordOf(kind) === 'refund' && wordOf(status) === 'success');
-  // Transactions are in the buyer's currency.
+  // Transactions are in the buyer's currency, so they can be summed only if that is the shop's too.
   const usable =
     refunds.length > 0 && refunds.every((r) => (r.currency ?? order.currency) === order.currency);
   if (!usable) return order.current_total_price ?? total;

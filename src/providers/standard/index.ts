@@ -12,7 +12,10 @@ import type { Payload } from '../payload.js';
 import type { Provider } from '../provider.js';
 import { sendTime } from '../signing.js';
 
-/** One set of headers is used throughout, so that the event's id is the one that was signed. */
+/**
+ * Chooses either the `webhook-*` or the `svix-*` headers. Mixing them could store an event under an
+ * id that was not signed.
+ */
 function prefixOf(payload: Payload): string {
   return !payload.header('webhook-id') && payload.header('svix-id') ? 'svix' : 'webhook';
 }

@@ -8,10 +8,10 @@ import {
 import { totalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn } from '../status-words.js';
-import { type Context, idOf, metadataOf, orderIdOf } from './members.js';
+import { type EventContext, idOf, metadataOf, orderIdOf } from './members.js';
 
-export function invoiceState(invoice: JsonObject, { money, type }: Context): State {
-  // The basil version moved the subscription and its details under `parent`.
+export function invoiceState(invoice: JsonObject, { money, type }: EventContext): State {
+  // Stripe's API version basil moved the subscription and its details under `parent`.
   const details = objectOf(
     objectOf(invoice.parent).subscription_details ?? invoice.subscription_details,
   );
@@ -34,7 +34,7 @@ export function invoiceState(invoice: JsonObject, { money, type }: Context): Sta
   };
 }
 
-export function subscriptionState(subscription: JsonObject, { money }: Context): State {
+export function subscriptionState(subscription: JsonObject, { money }: EventContext): State {
   const items = objectsOf(objectOf(subscription.items).data);
   return {
     fields: {
@@ -60,7 +60,7 @@ export function subscriptionCurrency(subscription: JsonObject): Json | undefined
   return subscription.currency ?? priceOf(item).currency;
 }
 
-/** The price of a period before tax and discounts; `null` where the items do not tell it. */
+/** The price of one period before tax and discounts, or `null` if the items do not determine it. */
 function listPrice(subscription: JsonObject, items: JsonObject[]): Json {
   const currency = subscriptionCurrency(subscription);
   const lines = items.map((item) => {

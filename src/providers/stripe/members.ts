@@ -14,23 +14,23 @@ const DIGITS = new Map<string, number>([
   ...THREE_DIGITS.split(' ').map((code): [string, number] => [code, 3]),
 ]);
 
-/** Stripe's own decimals, which differ from ISO 4217: ISK and UGX have two, MGA has none. */
+/** Stripe's number of decimals, which differs from ISO 4217: ISK and UGX have two, MGA has none. */
 export function stripeDigits(currency: string | undefined): number {
   return DIGITS.get(currency?.trim().toUpperCase() ?? '') ?? 2;
 }
 
 /** Turns one of an object's amounts into major units. */
-export type Money = (minor: Json | undefined) => Json | undefined;
+export type ToMajorUnits = (minor: Json | undefined) => Json | undefined;
 
-/** What an event adds to the object that it carries. */
-export interface Context {
+/** What is known from the event, besides the object that it carries. */
+export interface EventContext {
   type: string;
   time: Json | undefined;
   apiVersion: string | undefined;
-  money: Money;
+  money: ToMajorUnits;
 }
 
-export function moneyIn(currency: string | undefined): Money {
+export function majorUnitsIn(currency: string | undefined): ToMajorUnits {
   const digits = stripeDigits(currency);
   return (minor) => fromMinorUnits(minor, digits);
 }
@@ -44,7 +44,7 @@ export function metadataOf(object: JsonObject): JsonObject | undefined {
   return isObject(object.metadata) ? object.metadata : undefined;
 }
 
-/** Metadata is stated whole, so an `order_id` that it lacks has been removed. */
+/** Stripe always sends all of the metadata, so a missing `order_id` means that it was removed. */
 export function orderIdOf(object: JsonObject): Json | undefined {
   return isObject(object.metadata) ? (object.metadata.order_id ?? null) : undefined;
 }
@@ -61,7 +61,7 @@ export function withPrevious(object: JsonObject, previous: JsonObject): JsonObje
   return before;
 }
 
-/** Only the keys that changed are listed, with `null` for one that was added. */
+/** `previous_attributes` lists only the keys that changed, with `null` for a key that was added. */
 function metadataBefore(now: JsonObject, changed: JsonObject): JsonObject {
   const entries = Object.entries({ ...now, ...changed });
   return Object.fromEntries(entries.filter(([, value]) => textOf(value) !== undefined));

@@ -3,18 +3,18 @@ import type { Role } from '../../domain/kinds/payment.js';
 import { type Json, type JsonObject, objectOf } from '../../platform/values/json.js';
 import type { State } from '../provider.js';
 import { invoiceState, subscriptionState } from './billing.js';
-import { type Context, idOf } from './members.js';
+import { type EventContext, idOf } from './members.js';
 import {
   chargeState,
   disputeState,
   intentState,
   invoicePaymentState,
   refundState,
-  sessionNames,
+  sessionReferences,
   sessionState,
 } from './payments.js';
 
-/** Where the API keeps each object that is projected, by its `object` member. */
+/** The API path of each type of object that is projected, keyed by its `object` member. */
 export const PATHS: ReadonlyMap<unknown, string> = new Map([
   ['subscription', '/v1/subscriptions'],
   ['invoice', '/v1/invoices'],
@@ -26,12 +26,12 @@ export const PATHS: ReadonlyMap<unknown, string> = new Map([
   ['invoice_payment', '/v1/invoice_payments'],
 ]);
 
-/** The resource that an object is, or is a part of. */
-export interface Place {
+/** Which resource a Stripe object is, or is a part of, and how to read its state. */
+export interface ObjectMapping {
   kind: Kind;
   id: Json | undefined;
   role?: Role;
-  stateOf(object: JsonObject, context: Context): State;
+  stateOf(object: JsonObject, context: EventContext): State;
 }
 
 function paymentIdOf(object: JsonObject): Json | undefined {
@@ -39,7 +39,7 @@ function paymentIdOf(object: JsonObject): Json | undefined {
   return idOf(object.payment_intent) ?? idOf(objectOf(charge).payment_intent) ?? idOf(charge);
 }
 
-export function placeOf(object: JsonObject, type = object.object): Place | undefined {
+export function mappingOf(object: JsonObject, type = object.object): ObjectMapping | undefined {
   const { id } = object;
   const kind = 'payment';
   switch (type) {
@@ -52,29 +52,32 @@ export function placeOf(object: JsonObject, type = object.object): Place | undef
     case 'charge':
       return { kind, id: paymentIdOf(object) ?? id, role: 'charge', stateOf: chargeState };
     case 'refund':
-      return partOf({ kind, id: paymentIdOf(object), role: 'refund', stateOf: refundState });
+      return ifLinked({ kind, id: paymentIdOf(object), role: 'refund', stateOf: refundState });
     case 'dispute':
       return { kind, id: paymentIdOf(object), role: 'dispute', stateOf: disputeState };
     case 'checkout.session':
       return (
-        partOf({ kind, id: paymentIdOf(object), role: 'session', stateOf: sessionState }) ??
-        partOf({
+        ifLinked({ kind, id: paymentIdOf(object), role: 'session', stateOf: sessionState }) ??
+        ifLinked({
           kind: 'invoice',
           id: idOf(object.invoice),
           role: 'session',
-          stateOf: sessionNames,
+          stateOf: sessionReferences,
         })
       );
     case 'invoice_payment': {
       const paymentId = paymentIdOf(objectOf(object.payment));
-      return partOf({ kind, id: paymentId, role: 'session', stateOf: invoicePaymentState });
+      return ifLinked({ kind, id: paymentId, role: 'session', stateOf: invoicePaymentState });
     }
     default:
       return undefined;
   }
 }
 
-/** Some objects rightly belong to nothing, such as a session that only saved a card. */
-function partOf(place: Place): Place | undefined {
-  return place.id == null ? undefined : place;
+/**
+ * Drops a part that belongs to no resource. That is normal, as for a session that only saved a
+ * card.
+ */
+function ifLinked(mapping: ObjectMapping): ObjectMapping | undefined {
+  return mapping.id == null ? undefined : mapping;
 }

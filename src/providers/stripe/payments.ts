@@ -3,7 +3,7 @@ import { type Json, type JsonObject, objectOf, objectsOf } from '../../platform/
 import { decimalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
-import { type Context, idOf, metadataOf, orderIdOf } from './members.js';
+import { type EventContext, idOf, metadataOf, orderIdOf } from './members.js';
 
 const BASIL = '2025-03-31';
 
@@ -29,9 +29,13 @@ const DISPUTE_STATUSES = {
   charge_refunded: 'won',
 };
 
-/** Before basil, what was authorized and not captured counts as refunded, and gets a Refund. */
-function reportsReleases(object: JsonObject, { apiVersion }: Context): boolean {
-  // A fetched object names no version, but basil also removed this member.
+/**
+ * Before API version basil, Stripe counts an amount that was authorized but not captured as
+ * refunded, and creates a Refund for it.
+ */
+function reportsUncapturedAsRefund(object: JsonObject, { apiVersion }: EventContext): boolean {
+  // A fetched object has no API version. Basil removed `invoice`, so that member marks an older
+  // one.
   return apiVersion ? apiVersion < BASIL : 'invoice' in object;
 }
 
@@ -40,7 +44,7 @@ function positive(value: Json | undefined): Decimal | undefined {
   return isPositive(decimal) ? decimal : undefined;
 }
 
-function described(object: JsonObject): State['fields'] {
+function paymentFields(object: JsonObject): State['fields'] {
   return {
     provider_status: object.status,
     customer_id: idOf(object.customer),
@@ -54,7 +58,7 @@ function methodOf(charge: JsonObject | undefined): Json | undefined {
   return objectOf(charge?.payment_method_details).type;
 }
 
-export function intentState(intent: JsonObject, context: Context): State {
+export function intentState(intent: JsonObject, context: EventContext): State {
   const { money, type } = context;
   const stated = statusIn(INTENT_STATUSES, intent.status);
   // Stripe has no failed status: a declined intent goes back to waiting for a payment method.
@@ -67,10 +71,10 @@ export function intentState(intent: JsonObject, context: Context): State {
   const [charge = objectOf(intent.latest_charge)] = objectsOf(objectOf(intent.charges).data);
   return {
     fields: {
-      ...described(intent),
+      ...paymentFields(intent),
       status: declined ? 'failed' : stated,
       amount: money(received ?? intent.amount),
-      amount_released: reportsReleases(intent, context) ? money(released) : undefined,
+      amount_released: reportsUncapturedAsRefund(intent, context) ? money(released) : undefined,
       paid_at: type === 'payment_intent.succeeded' ? context.time : undefined,
       method: methodOf(charge),
     },
@@ -78,11 +82,11 @@ export function intentState(intent: JsonObject, context: Context): State {
   };
 }
 
-export function chargeState(charge: JsonObject, context: Context): State {
+export function chargeState(charge: JsonObject, context: EventContext): State {
   const { money } = context;
   const stated = statusIn({ paid: 'succeeded' }, charge.status);
   const refunded = positive(charge.amount_refunded);
-  const fields = { ...described(charge), method: methodOf(charge) };
+  const fields = { ...paymentFields(charge), method: methodOf(charge) };
   const metadata = metadataOf(charge);
 
   if (stated !== 'succeeded' || charge.captured === false) {
@@ -94,7 +98,8 @@ export function chargeState(charge: JsonObject, context: Context): State {
 
   const captured = positive(charge.amount_captured);
   const rest = captured && positive(less(decimalOf(charge.amount) ?? '0', captured));
-  const counted = rest && compareDecimals(refunded, rest) >= 0 && reportsReleases(charge, context);
+  const counted =
+    rest && compareDecimals(refunded, rest) >= 0 && reportsUncapturedAsRefund(charge, context);
   return {
     fields: {
       ...fields,
@@ -108,34 +113,38 @@ export function chargeState(charge: JsonObject, context: Context): State {
   };
 }
 
-function claimed(claim: JsonObject, { money }: Context): State['fields'] {
-  return { provider_status: claim.status, amount: money(claim.amount), currency: claim.currency };
+function refundOrDisputeFields(object: JsonObject, { money }: EventContext): State['fields'] {
+  return {
+    provider_status: object.status,
+    amount: money(object.amount),
+    currency: object.currency,
+  };
 }
 
-export function refundState(refund: JsonObject, context: Context): State {
+export function refundState(refund: JsonObject, context: EventContext): State {
   const status = statusIn({ requires_action: 'pending' }, refund.status);
-  return { fields: { ...claimed(refund, context), status, paid_at: refund.created } };
+  return { fields: { ...refundOrDisputeFields(refund, context), status, paid_at: refund.created } };
 }
 
-export function disputeState(dispute: JsonObject, context: Context): State {
+export function disputeState(dispute: JsonObject, context: EventContext): State {
   const status = statusIn(DISPUTE_STATUSES, dispute.status);
-  return { fields: { ...claimed(dispute, context), status } };
+  return { fields: { ...refundOrDisputeFields(dispute, context), status } };
 }
 
-/** All that a Checkout Session adds to an invoice. */
-export function sessionNames(session: JsonObject): State {
+/** The order and the customer of a Checkout Session. An invoice takes nothing else from it. */
+export function sessionReferences(session: JsonObject): State {
   const order_id = orderIdOf(session) || session.client_reference_id;
   return { fields: { order_id, customer_id: idOf(session.customer) } };
 }
 
-export function sessionState(session: JsonObject, { money, type }: Context): State {
+export function sessionState(session: JsonObject, { money, type }: EventContext): State {
   let status = wordOf(session.status) === 'expired' ? 'expired' : 'pending';
   if (type === 'checkout.session.async_payment_failed') status = 'failed';
   if (wordOf(session.payment_status) === 'paid') status = 'succeeded';
   return {
     fields: {
-      ...described(session),
-      ...sessionNames(session).fields,
+      ...paymentFields(session),
+      ...sessionReferences(session).fields,
       status,
       amount: money(session.amount_total),
     },
@@ -143,8 +152,8 @@ export function sessionState(session: JsonObject, { money, type }: Context): Sta
   };
 }
 
-/** From basil on, this is all that ties a payment to its invoice. */
-export function invoicePaymentState(link: JsonObject, { money }: Context): State {
+/** From basil on, an InvoicePayment is the only link between a payment and its invoice. */
+export function invoicePaymentState(link: JsonObject, { money }: EventContext): State {
   const status = wordOf(link.status);
   const invoice_id = status === 'canceled' ? null : idOf(link.invoice);
   if (status !== 'paid') return { fields: { invoice_id } };

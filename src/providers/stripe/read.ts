@@ -8,19 +8,23 @@ import {
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';
 import { subscriptionCurrency } from './billing.js';
-import { moneyIn, withPrevious } from './members.js';
-import { PATHS, placeOf } from './objects.js';
+import { majorUnitsIn, withPrevious } from './members.js';
+import { PATHS, mappingOf } from './objects.js';
 
 /**
- * An event for a fetched object. It has no id, so it is known by its hash, time included: an object
- * can return to a state that it was fetched in before, and that answer must count again.
+ * Wraps a fetched object in an event. The event has no id, so the hash of its body identifies it.
+ * The body includes the time, because an object can return to an earlier state and that answer must
+ * not count as a duplicate.
  */
 export function lookupEvent(object: JsonObject, date: number): JsonObject {
   const type = `${textOf(object.object)}.fetched`;
   return { object: 'lookup', type, created: date, livemode: object.livemode, data: { object } };
 }
 
-/** An imported object with no event around it is as old as it can be, so any event outranks it. */
+/**
+ * An import may hold bare objects, which are wrapped in an event here. The event is dated when the
+ * object was created, so that real events about the object count as newer.
+ */
 export function eventOf(payload: Payload): JsonObject {
   const body = payload.object();
   if (!PATHS.has(body.object)) return body;
@@ -47,11 +51,11 @@ export function readStripeEvent(event: JsonObject, options: SourceOptions): Repo
 
   const data = objectOf(event.data);
   const object = objectOf(data.object);
-  const place = placeOf(object, objectTypeOf(object, type));
-  if (!place) return notProjected(type);
+  const mapping = mappingOf(object, objectTypeOf(object, type));
+  if (!mapping) return notProjected(type);
 
-  const { kind, id, role, stateOf } = place;
-  const money = moneyIn(textOf(subscriptionCurrency(object)) ?? options.currency);
+  const { kind, id, role, stateOf } = mapping;
+  const money = majorUnitsIn(textOf(subscriptionCurrency(object)) ?? options.currency);
   const context = { type, time: event.created, apiVersion: textOf(event.api_version), money };
   const { fields, metadata } = stateOf(object, context);
   const previous = data.previous_attributes;
@@ -73,8 +77,8 @@ function readThinEvent(event: JsonObject, type: string): Report {
   }
   const related = objectOf(event.related_object);
   if (!PATHS.has(related.type)) return notProjected(type);
-  const place = placeOf({ id: related.id }, related.type);
-  const subject = place && !place.role ? { kind: place.kind, id: place.id } : undefined;
+  const mapping = mappingOf({ id: related.id }, related.type);
+  const subject = mapping && !mapping.role ? { kind: mapping.kind, id: mapping.id } : undefined;
   // A deleted invoice cannot be fetched.
   if (subject && type === 'v1.invoice.deleted') {
     const statement = { time: event.created, fields: { status: 'deleted' }, before: null };

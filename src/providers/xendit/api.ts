@@ -6,19 +6,26 @@ import {
   objectsOf,
   textOf,
 } from '../../platform/values/json.js';
-import { allPages, basicAuthorization, getObject, unexpected, withQuery } from '../api-calls.js';
+import {
+  allPages,
+  basicAuthorization,
+  getObject,
+  unexpectedAnswer,
+  withQuery,
+} from '../api-calls.js';
 import { ApiFailure, type Get, type ProviderApi } from '../provider-api.js';
 import { wordOf } from '../status-words.js';
 
-const V3 = { 'api-version': '2024-11-11' };
+const V3_HEADERS = { 'api-version': '2024-11-11' };
 
 async function fetchOne(get: Get, path: string, id: string): Promise<JsonObject | undefined> {
-  const body = (await getObject(get, path, id, path.startsWith('/v3/') ? V3 : undefined))?.body;
-  if (body && body.status == null) throw unexpected(path);
+  const body = (await getObject(get, path, id, path.startsWith('/v3/') ? V3_HEADERS : undefined))
+    ?.body;
+  if (body && body.status == null) throw unexpectedAnswer(path);
   return body;
 }
 
-/** The list does not say whether there is more, so it ends with an empty page. */
+/** Xendit does not say whether there are more invoices, so paging goes on until a page is empty. */
 async function invoicePage(
   get: Get,
   filter: Record<string, string | undefined>,
@@ -28,14 +35,14 @@ async function invoicePage(
     withQuery('/v2/invoices', { ...filter, limit: 100, last_invoice: cursor }),
   );
   if (!answer && filter.external_id) return { bodies: [] };
-  if (!Array.isArray(answer?.body)) throw unexpected('/v2/invoices');
+  if (!Array.isArray(answer?.body)) throw unexpectedAnswer('/v2/invoices');
   const bodies = objectsOf(answer.body);
   const last = textOf(bodies.at(-1)?.id);
   return last === cursor ? { bodies: [] } : { bodies, next: last };
 }
 
-/** All of a list that belongs to one payment request. */
-function listed(get: Get, path: string, request: string): Promise<JsonObject[]> {
+/** Fetches all pages of a list, filtered by one payment request. */
+function listForRequest(get: Get, path: string, request: string): Promise<JsonObject[]> {
   return allPages(async (after_id) => {
     const answer = await get(
       withQuery(path, { payment_request_id: request, limit: 100, after_id }),
@@ -49,7 +56,7 @@ function listed(get: Get, path: string, request: string): Promise<JsonObject[]> 
 const hasSucceeded = ({ status }: JsonObject): boolean => wordOf(status) === 'succeeded';
 const asPayment = (data: JsonObject): Json => ({ event: 'payment.fetched', data });
 
-/** The ids of the older API are refused as malformed by the newer one. */
+/** The v3 API answers 400 to an id of the older API, which is treated here as not found. */
 function fetchIfV3(get: Get, path: string, id: string): Promise<JsonObject | undefined> {
   return fetchOne(get, path, id).catch((error: unknown) => {
     if (error instanceof ApiFailure && error.status === 400) return undefined;
@@ -62,7 +69,10 @@ async function paymentIdOf(get: Get, request: string): Promise<Json | undefined>
   return latest ?? (await paymentsOf(get, request)).find(hasSucceeded)?.id;
 }
 
-/** A refund may name only the request, even in `payment_id`, whose payment then has to be found. */
+/**
+ * A refund may give only the payment request's id, even in `payment_id`. The payment's own id then
+ * has to be looked up.
+ */
 async function asRefund(get: Get, refund: JsonObject): Promise<Json> {
   const named = textOf(refund.payment_id) ?? textOf(refund.payment_request_id);
   const byRequest = named?.startsWith('pr-') && !refund.invoice_id;
@@ -76,7 +86,7 @@ async function fetchPayment(get: Get, id: string): Promise<Json[]> {
   const bodies = [asPayment(payment)];
   const request = textOf(payment.payment_request_id);
   if (request && hasSucceeded(payment)) {
-    for (const refund of await listed(get, '/refunds', request)) {
+    for (const refund of await listForRequest(get, '/refunds', request)) {
       bodies.push(await asRefund(get, refund));
     }
   }
@@ -88,7 +98,7 @@ async function paymentsOf(get: Get, id: string): Promise<JsonObject[]> {
   const request = await fetchOne(get, '/payment_requests/{id}', id);
   if (!request) return [];
   const method = encodeURIComponent(textOf(objectOf(request.payment_method).id) ?? '');
-  const payments = await listed(get, `/v2/payment_methods/${method}/payments`, id);
+  const payments = await listForRequest(get, `/v2/payment_methods/${method}/payments`, id);
   if (payments.length === 0 && hasSucceeded(request)) {
     throw new ApiFailure(
       'the payment request has succeeded, but Xendit lists no payment of it yet',

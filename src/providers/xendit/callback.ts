@@ -16,8 +16,11 @@ export interface Callback {
   data: JsonObject;
 }
 
-/** Virtual accounts, disbursements, card charges and retail codes call back as flat as invoices do. */
-const OTHER_PRODUCTS = [
+/**
+ * Callbacks for virtual accounts, disbursements, card charges and retail codes have no envelope,
+ * just like those for invoices. These members tell them apart.
+ */
+const OTHER_PRODUCT_MEMBERS = [
   'owner_id',
   'account_number',
   'account_holder_name',
@@ -28,7 +31,7 @@ const OTHER_PRODUCTS = [
 ];
 
 function bareKindOf(body: JsonObject, imported: boolean): Callback['about'] {
-  if (body.status == null || OTHER_PRODUCTS.some((name) => name in body)) return undefined;
+  if (body.status == null || OTHER_PRODUCT_MEMBERS.some((name) => name in body)) return undefined;
   if (!('reference_id' in body) || 'external_id' in body) return 'invoice';
   if (!imported) return undefined;
   return textOf(body.id)?.startsWith('rfd-') ? 'refund' : 'payment';

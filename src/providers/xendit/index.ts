@@ -6,8 +6,11 @@ import { callbackOf } from './callback.js';
 import { xenditExample } from './example.js';
 import { readCallback } from './read.js';
 
-/** With the resource's id and status, these tell a change from a resend. */
-const STATE = ['updated', 'amount', 'paid_amount', 'captures', 'payment_id'];
+/**
+ * These members go into the event id, with the resource's id and status. A change in any of them
+ * makes a new event, while a resend stays a duplicate.
+ */
+const EVENT_ID_MEMBERS = ['updated', 'amount', 'paid_amount', 'captures', 'payment_id'];
 
 export const xendit: Provider = {
   headers: ['webhook-id'],
@@ -20,7 +23,7 @@ export const xendit: Provider = {
 
   identify(payload) {
     const { type, about, id, data } = callbackOf(payload);
-    const state = [about, ...STATE.map((name) => data[name])];
+    const state = [about, ...EVENT_ID_MEMBERS.map((name) => data[name])];
     const derived = about && derivedId(payload, [id, wordOf(data.status)], state);
     return { id: payload.header('webhook-id') || derived, type };
   },

@@ -13,10 +13,15 @@ import type { LookupTarget } from '../reading.js';
 import { statusIn, wordOf } from '../status-words.js';
 import { type Callback, callbackOf } from './callback.js';
 
-/** The dashboard's "Test and save" posts this invoice with the real token and no other sign. */
-const TEST_INVOICE = '579c8d61f23fa4ca35e52da4';
+/**
+ * "Test and save" in Xendit's dashboard posts this invoice with the real token. Only its id shows
+ * that it is a test.
+ */
+const TEST_INVOICE_ID = '579c8d61f23fa4ca35e52da4';
 
-/** A late payment pays an expired invoice. */
+/**
+ * From lowest to highest. `paid` is above `expired`, because an expired invoice can be paid late.
+ */
 const INVOICE_STAGES = ['pending', 'expired', 'paid', 'settled'];
 
 const PAYMENT_STATUSES = {
@@ -48,15 +53,15 @@ function paymentStatement(payment: JsonObject): Statement {
   const succeeded = status === 'succeeded';
   const captures = succeeded ? objectsOf(payment.captures) : [];
   const captured = captures.map((capture) => decimalOf(capture.capture_amount));
-  const told = captured.length > 0 && !captured.includes(undefined);
+  const hasCapturedAmounts = captured.length > 0 && !captured.includes(undefined);
   return {
-    // An expiry can race the payment, so only a void takes a success back.
+    // An expiry can be sent at the same time as the payment, so only a void may override a success.
     version: succeeded || wordOf(payment.status) === 'voided' ? 2 : 1,
     fields: {
       status,
       order_id: payment.reference_id,
       customer_id: payment.customer_id,
-      amount: told ? sum(captured) : (payment.amount ?? payment.request_amount),
+      amount: hasCapturedAmounts ? sum(captured) : (payment.amount ?? payment.request_amount),
       paid_at: succeeded ? (captures.at(-1)?.capture_timestamp ?? payment.updated) : null,
       method: objectOf(payment.payment_method).type ?? payment.channel_code,
     },
@@ -79,7 +84,7 @@ const STATEMENTS = {
 function subjectOf({ about, id, data }: Callback): Subject {
   if (about === 'invoice') return { kind: 'invoice', id, orderId: data.external_id };
   if (about === 'payment') return { kind: 'payment', id, orderId: data.reference_id };
-  // An invoice's payment has no callback that names the order, so its refund joins the invoice.
+  // No callback links an invoice's payment to the order, so its refund is attached to the invoice.
   if (data.invoice_id) return { kind: 'invoice', id: data.invoice_id };
   return { kind: 'payment', id: data.payment_id };
 }
@@ -97,7 +102,7 @@ export function readCallback(payload: Payload, { confirm }: SourceOptions): Repo
     const details = `${type} callback is about no invoice, payment or refund`;
     return { ignored: 'unknown_type', details };
   }
-  if (about === 'invoice' && data.id === TEST_INVOICE) {
+  if (about === 'invoice' && data.id === TEST_INVOICE_ID) {
     return { ignored: 'provider_test', details: 'the Xendit dashboard is testing the URL' };
   }
   const subject = subjectOf(callback);
