@@ -5,28 +5,28 @@ import type { Stack } from './stack/stack.ts';
 
 export interface Fault {
   name: string;
-  /** Routine work, during which no sender may see a failure. */
-  harmless?: boolean;
-  /** Does the harm and undoes it. When it settles, the service has all it needs again. */
-  strike(stack: Stack, random: Random): Promise<void>;
+  /** True for routine operations, during which no sender may see a failure. */
+  routine?: boolean;
+  /** Injects the fault and then removes it. When this resolves, the service can recover. */
+  inject(stack: Stack, random: Random): Promise<void>;
 }
 
 /** The statements that end in a commit: of events, of a projection, and of delivery attempts. */
-const COMMITS = [/append_events/, /COMMIT\0/, /claim_deliveries/];
+const COMMIT_PATTERNS = [/append_events/, /COMMIT\0/, /claim_deliveries/];
 
 const FAULTS: Fault[] = [
   {
     name: 'kill -9 of a replica',
-    strike: ({ replicas }, random) => random.pick(replicas).restart('SIGKILL'),
+    inject: ({ replicas }, random) => random.pick(replicas).restart('SIGKILL'),
   },
   {
     name: 'kill -9 of every replica',
-    strike: async ({ replicas }) =>
+    inject: async ({ replicas }) =>
       void (await Promise.all(replicas.map((r) => r.restart('SIGKILL')))),
   },
   {
     name: 'SIGSTOP of a replica',
-    async strike({ replicas }, random) {
+    async inject({ replicas }, random) {
       const { child } = random.pick(replicas).process;
       child.kill('SIGSTOP');
       await sleep(random.between(1000, 7000));
@@ -35,19 +35,19 @@ const FAULTS: Fault[] = [
   },
   {
     name: 'SIGTERM of a replica',
-    harmless: true,
-    strike: ({ replicas }, random) => random.pick(replicas).restart('SIGTERM'),
+    routine: true,
+    inject: ({ replicas }, random) => random.pick(replicas).restart('SIGTERM'),
   },
   {
     name: 'rolling restart',
-    harmless: true,
-    async strike({ replicas }) {
+    routine: true,
+    async inject({ replicas }) {
       for (const replica of replicas) await replica.restart('SIGTERM');
     },
   },
   ...(['primary', 'standby'] as const).map((which) => ({
     name: `crash of the ${which}`,
-    async strike({ databases }: Stack, random: Random) {
+    async inject({ databases }: Stack, random: Random) {
       await databases.crash(which);
       await sleep(random.between(0, 2000));
       await databases.start(which);
@@ -56,15 +56,16 @@ const FAULTS: Fault[] = [
   })),
   {
     name: 'promotion of the standby',
-    async strike(stack) {
+    async inject(stack) {
       await stack.databases.crash('primary');
       await failOver(stack);
     },
   },
   {
-    // The restart shows the primary's unconfirmed commits, so their resends look like duplicates.
+    // After the restart, the primary's unreplicated commits become visible, so resends of those
+    // events look like duplicates.
     name: 'promotion after the primary ran alone',
-    async strike(stack) {
+    async inject(stack) {
       const { databases } = stack;
       await databases.crash('standby');
       await sleep(500);
@@ -78,7 +79,7 @@ const FAULTS: Fault[] = [
   },
   {
     name: 'kill -9 of PgBouncer',
-    async strike({ pooler }) {
+    async inject({ pooler }) {
       await pooler.process?.stop('SIGKILL');
       await pooler.start();
     },
@@ -87,7 +88,7 @@ const FAULTS: Fault[] = [
   aroundCommits('connections silenced around commits', 'silence'),
   {
     name: 'every connection silenced',
-    async strike({ network }, random) {
+    async inject({ network }, random) {
       network.fail('silence');
       await sleep(random.between(500, 5000));
       network.restore();
@@ -95,7 +96,7 @@ const FAULTS: Fault[] = [
   },
   {
     name: 'the database refuses writes',
-    async strike({ databases }, random) {
+    async inject({ databases }, random) {
       await databases.refuseWrites(true);
       await sleep(random.between(500, 3000));
       await databases.refuseWrites(false);
@@ -103,9 +104,9 @@ const FAULTS: Fault[] = [
   },
 ];
 
-export const KINDS_OF_FAULT = FAULTS.length;
+export const FAULT_KIND_COUNT = FAULTS.length;
 
-/** Every kind comes once before any comes again. */
+/** Every kind of fault is chosen once before any is repeated. */
 export function chooseFaults(count: number, random: Random): Fault[] {
   const faults: Fault[] = [];
   while (faults.length < count) faults.push(...random.shuffle(FAULTS));
@@ -121,8 +122,8 @@ async function failOver({ databases, pooler }: Stack): Promise<void> {
 function aroundCommits(name: string, harm: Harm): Fault {
   return {
     name,
-    async strike({ network }, random) {
-      for (const commit of random.shuffle(COMMITS)) {
+    async inject({ network }, random) {
+      for (const commit of random.shuffle(COMMIT_PATTERNS)) {
         const moment = random.pick(['before', 'during', 'after', 'after'] as const);
         const missed = sleep(30_000, `no replica sent ${commit.source}`);
         const problem = await Promise.race([network.failAt(commit, moment, harm), missed]);

@@ -7,7 +7,7 @@ import { checkMessages } from './check/messages.ts';
 import { model } from './check/model.ts';
 import { checkService } from './check/service.ts';
 import { checkState, hasNoBacklog } from './check/state.ts';
-import { chooseFaults, KINDS_OF_FAULT } from './faults.ts';
+import { chooseFaults, FAULT_KIND_COUNT } from './faults.ts';
 import { Random } from './random.ts';
 import { Receiver } from './receiver.ts';
 import { runTrial, wholeNumber } from './run.ts';
@@ -23,7 +23,7 @@ const { seed, events, faults, main } = new Command('npm run chaos --')
   )
   .option('--seed <number>', 'chooses the events and the faults', wholeNumber, 1)
   .option('--events <number>', 'how many to send', wholeNumber, 4000)
-  .option('--faults <number>', 'how many to cause', wholeNumber, KINDS_OF_FAULT)
+  .option('--faults <number>', 'how many to cause', wholeNumber, FAULT_KIND_COUNT)
   .option('--main <file>', 'the main.js of another build to test')
   .parse()
   .opts<{ seed: number; events: number; faults: number; main?: string }>();

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 
-/** Choices that follow from a seed. Each use has a name, so that one's draws do not shift another's. */
+/**
+ * A seeded random generator. Each use has its own named stream, so that draws in one do not change
+ * the others.
+ */
 export class Random {
   private draws = 0;
   private readonly seed: number;

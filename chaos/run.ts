@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 
 /**
- * Runs a trial, which is given a folder for logs and tells whether it passed, and then ends the
- * process. All that the trial started ends with it, also on a signal or an error.
+ * Runs a trial and then exits. The trial gets a folder for logs, and returns whether it passed.
+ * Every process that it started is stopped on exit, also after a signal or an error.
  */
 export async function runTrial(trial: (logs: string) => Promise<boolean>): Promise<never> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));

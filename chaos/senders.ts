@@ -4,8 +4,8 @@ import type { Random } from './random.ts';
 import type { Event } from './stories.ts';
 import { bodyOf, headersOf } from './wire-format.ts';
 
-const PATIENCE = { headersTimeout: 8000, bodyTimeout: 8000 };
-const RETRY_WAITS = [200, 500, 1000, 2000];
+const TIMEOUTS_MS = { headersTimeout: 8000, bodyTimeout: 8000 };
+const RETRY_DELAYS_MS = [200, 500, 1000, 2000];
 
 /** What the senders know of an event. */
 export interface Sent {
@@ -15,7 +15,7 @@ export interface Sent {
   acceptances: number;
 }
 
-/** Senders that retry until they hear a 2xx, repeat themselves, and now and then give up. */
+/** Simulates senders that retry until they get a 2xx, send duplicates, and sometimes give up. */
 export class Senders {
   readonly sent = new Map<string, Sent>();
   /** Requests by status; 0 is no answer. */
@@ -24,9 +24,9 @@ export class Senders {
   /** Copies of events that have not been acknowledged or given up. */
   unfinished = 0;
   private lastFailure = 0;
-  private readonly underWay = new Set<{ since: number }>();
-  private readonly agent = new Agent({ connections: 64, ...PATIENCE });
-  private readonly probes = new Agent(PATIENCE);
+  private readonly inFlight = new Set<{ since: number }>();
+  private readonly agent = new Agent({ connections: 64, ...TIMEOUTS_MS });
+  private readonly probes = new Agent(TIMEOUTS_MS);
   private readonly url: string;
   private readonly random: Random;
 
@@ -51,11 +51,13 @@ export class Senders {
     return this.post(this.note(event), url, this.probes);
   }
 
-  /** No request has lately failed, and none is overdue. */
-  get calm(): boolean {
-    const [oldest] = this.underWay;
-    const lately = performance.now() - 1000;
-    return this.lastFailure < lately && (!oldest || oldest.since > lately);
+  /**
+   * True if no request has failed in the last second, and none has been open for longer than that.
+   */
+  get healthy(): boolean {
+    const [oldest] = this.inFlight;
+    const oneSecondAgo = performance.now() - 1000;
+    return this.lastFailure < oneSecondAgo && (!oldest || oldest.since > oneSecondAgo);
   }
 
   private note(event: Event): Sent {
@@ -69,7 +71,7 @@ export class Senders {
     for (let tried = 0, wait = delay; tried < tries; tried++) {
       if (wait) await sleep(wait);
       if (await this.post(sent, this.url, this.agent)) break;
-      wait = RETRY_WAITS[Math.min(tried, RETRY_WAITS.length - 1)] as number;
+      wait = RETRY_DELAYS_MS[Math.min(tried, RETRY_DELAYS_MS.length - 1)] as number;
     }
     this.unfinished--;
   }
@@ -79,12 +81,12 @@ export class Senders {
     const body = bodyOf(sent.event);
     const options = { method: 'POST', body, headers: headersOf(id, body), dispatcher };
     const begun = { since: performance.now() };
-    this.underWay.add(begun);
+    this.inFlight.add(begun);
     const status = await request(`${url}/webhooks/${source}`, options).then(
       (answer) => answer.body.dump().then(() => answer.statusCode),
       () => 0,
     );
-    this.underWay.delete(begun);
+    this.inFlight.delete(begun);
 
     this.answers.set(status, (this.answers.get(status) ?? 0) + 1);
     if (status === 202) sent.acceptances++;

@@ -14,17 +14,17 @@ export interface Event {
 
 type Story = Omit<Event, 'id'>[];
 
-/** How far from its true place an event may be sent. */
-const DISORDER = 60;
+/** How many positions an event may be moved from its true order. */
+const MAX_DISPLACEMENT = 60;
 
-/** The histories of a shop, in the order in which its senders get round to them. */
+/** Makes up a shop's events, in the partly shuffled order in which they are sent. */
 export function makeEvents(count: number, random: Random): Event[] {
   const events: Story = [];
   for (let number = 1; events.length < count; number++) {
     events.push(...random.pick([sale, sale, sale, bill, membership])(number, random));
   }
   const numbered = events.slice(0, count).map((event, n) => ({ id: `evt_${n}`, ...event }));
-  return random.shuffle(numbered, DISORDER);
+  return random.shuffle(numbered, MAX_DISPLACEMENT);
 }
 
 /** An order, and payments that fail, fall short, pay it twice over or are refunded. */

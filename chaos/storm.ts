@@ -8,17 +8,17 @@ import { secondsSince, waitFor } from './waiting.ts';
 
 /** About how long a fault and the recovery from it take. */
 const SECONDS_PER_FAULT = 5;
-const TICK = 0.02;
+const TICK_SECONDS = 0.02;
 
 export interface Outcome {
   fault: Fault;
-  /** Requests that got no 2xx meanwhile. */
+  /** The number of requests that got no 2xx during the fault. */
   failures: number;
-  /** From the end of the fault until the balancer and every replica took an event. */
+  /** Seconds from the end of the fault until the balancer and every replica accepted an event. */
   resumedAfter: number;
 }
 
-/** Sends the events while the faults strike, one after another. */
+/** Sends the events while the faults inject, one after another. */
 export class Storm {
   private faultsLeft = 0;
   private readonly stack: Stack;
@@ -36,7 +36,7 @@ export class Storm {
     const sending = this.spread(events);
     const outcomes: Outcome[] = [];
     for (const fault of faults) {
-      const outcome = await this.endure(fault);
+      const outcome = await this.runFault(fault);
       const place = `${outcomes.push(outcome)}/${faults.length}`.padStart(7);
       const failed = `${String(outcome.failures).padStart(5)} failed requests`;
       const resumed = `resumed in ${outcome.resumedAfter.toFixed(1)} s`;
@@ -48,10 +48,10 @@ export class Storm {
     return outcomes;
   }
 
-  /** Paces the events so that the last fault still meets some. */
+  /** Paces the events so that some are still being sent during the last fault. */
   private async spread(events: Event[]): Promise<void> {
-    for (let sent = 0, due = 0; sent < events.length; await sleep(TICK * 1000)) {
-      const share = ((events.length - due) * TICK) / (this.faultsLeft * SECONDS_PER_FAULT);
+    for (let sent = 0, due = 0; sent < events.length; await sleep(TICK_SECONDS * 1000)) {
+      const share = ((events.length - due) * TICK_SECONDS) / (this.faultsLeft * SECONDS_PER_FAULT);
       due +=
         this.faultsLeft > 0 ? share : Math.max(0, Math.min(20, 1000 - this.senders.unfinished));
       for (const event of events.slice(sent, Math.floor(due))) this.senders.send(event);
@@ -59,13 +59,13 @@ export class Storm {
     }
   }
 
-  private async endure(fault: Fault): Promise<Outcome> {
+  private async runFault(fault: Fault): Promise<Outcome> {
     const { stack, senders } = this;
     await sleep(this.random.between(200, 800));
-    if (fault.harmless) await waitFor('the last fault to pass', () => senders.calm);
+    if (fault.routine) await waitFor('the last fault to pass', () => senders.healthy);
     const before = senders.failures;
 
-    await fault.strike(stack, this.random);
+    await fault.inject(stack, this.random);
 
     const ended = performance.now();
     await Promise.all([stack, ...stack.replicas].map(({ url }) => this.resumed(url)));

@@ -4,7 +4,7 @@ import type { Event } from './stories.ts';
 
 export const SOURCES = { shop: { TYPE: 'envelope' }, gateway: { TYPE: 'envelope' } };
 
-/** The shop numbers its events, and the gateway only dates them. */
+/** The shop's events are ordered by `version`, and the gateway's only by their time. */
 export function bodyOf({ id, source, kind, resourceId, step, fields }: Event): string {
   const numbered = source === 'shop';
   return JSON.stringify({

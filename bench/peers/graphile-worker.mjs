@@ -1,4 +1,4 @@
-// What a Node team would write to send webhooks: a job signs, posts and records one attempt.
+// A typical webhook sender built on Graphile Worker: each job signs, posts and records one attempt.
 import { createHmac, randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { Logger, run } from 'graphile-worker';
@@ -56,8 +56,8 @@ async function deliver({ url, message }, { job }) {
   if (status >= 300) throw new Error(`HTTP ${status}`);
 }
 
-// The batching and the pool size are those of its documentation's page on performance. It logs
-// nothing for a job that succeeds, while Tangguh writes a line for each attempt.
+// The batching and the pool size come from the performance page of its documentation. It logs
+// nothing for a job that succeeds, while Tangguh logs a line for each attempt.
 await run({
   pgPool: pool,
   taskList: { deliver },

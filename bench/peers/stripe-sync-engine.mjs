@@ -16,7 +16,7 @@ const sync = new StripeSync({
   stripeWebhookSecret: SECRET,
   logger: app.log,
 });
-// By default it asks Stripe nothing about an invoice event. Should it try, the run fails here.
+// By default it does not call Stripe for an invoice event. If it ever tries, the run fails here.
 sync.stripe = { webhooks: sync.stripe.webhooks };
 
 app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) =>

@@ -4,10 +4,13 @@ import type { Receiver } from './receiver.ts';
 import type { Cost, Rig } from './rig.ts';
 import type { Server } from './server.ts';
 
-/** For both contenders. It is the most that an endpoint can have, and the peer is no faster at 24 or 64. */
+/**
+ * Both contenders use this concurrency. It is the maximum for one of Tangguh's endpoints, and the
+ * peer is no faster at 24 or 64.
+ */
 export const CONCURRENCY = 200;
 
-/** With its envelope, the resource of message `n` makes a body of 1 kB. */
+/** SQL for the resource of message `n`. With its envelope, it makes a body of 1 kB. */
 export const RESOURCE = `json_build_object('id', 'parcel_' || n, 'note',
   (SELECT string_agg(md5(n || '/' || part), '') FROM generate_series(1, 24) part))`;
 

@@ -7,7 +7,9 @@ import { invoiceEvents, invoiceRequest } from './stripe-invoices.ts';
 
 export const STRIPE = { stripe: { TYPE: 'stripe' } };
 
-/** Events per second, counted until the last one is projected. Throws if any was set aside. */
+/**
+ * Measures events per second, until the last is projected. Throws if any is quarantined or failed.
+ */
 export async function intakeRate(
   rig: Rig,
   server: Server,

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export const CONNECTIONS = 64;
 
-/** The bytes of a POST, made ahead so that sending it costs the shared cores little. */
-export function wire(path: string, headers: Record<string, string>, body: Buffer): Buffer {
+/** Builds the bytes of a POST in advance, so that sending it takes little CPU from the server. */
+export function rawRequest(path: string, headers: Record<string, string>, body: Buffer): Buffer {
   const all = { host: 'localhost', 'content-type': 'application/json', ...headers };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
   const head = `POST ${path} HTTP/1.1\r\n${lines.join('')}content-length: ${body.length}\r\n\r\n`;
@@ -52,7 +52,10 @@ interface Connection {
   close(): void;
 }
 
-/** An HTTP client library would take a fifth of the cores that the contenders share with it. */
+/**
+ * This uses a raw socket, because an HTTP client library would take a fifth of the CPU that it
+ * shares with the contenders.
+ */
 async function open(port: number): Promise<Connection> {
   let answer = '';
   let settle: (error?: Error) => void = () => undefined;

@@ -3,7 +3,9 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 
 const ANSWER = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok');
 
-/** An endpoint that counts requests. It reads HTTP itself, so that it costs the shared cores little. */
+/**
+ * An endpoint that counts requests. It parses HTTP itself, to take little CPU from the contenders.
+ */
 export class Receiver {
   count = 0;
   url = '';
@@ -16,7 +18,7 @@ export class Receiver {
     this.answers = answers;
   }
 
-  /** One that does not answer holds every request open. */
+  /** A receiver that does not answer holds every request open. */
   static async start({ answers = true } = {}): Promise<Receiver> {
     const receiver = new Receiver(answers);
     await once(receiver.server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
@@ -24,7 +26,7 @@ export class Receiver {
     return receiver;
   }
 
-  /** Settles when `count` requests have come in all. */
+  /** Resolves when a total of `count` requests has arrived. */
   reached(count: number): Promise<void> {
     return new Promise((resolve) => {
       if (this.count >= count) resolve();

@@ -38,7 +38,7 @@ export function medians(runs: readonly Figures[]): Figures {
   return Object.fromEntries(names.map((name) => [name, median(runs.map((r) => r[name] ?? NaN))]));
 }
 
-/** Prints our `figure` over the peer's: of the medians, and of each round. */
+/** Prints the ratio of our `figure` to the peer's, for the medians and for each round. */
 export function printRatio(figure: string, ours: Figures[], theirs: Figures[]): void {
   const of = (figures?: Figures): number => figures?.[figure] ?? NaN;
   const rounds = ours.map((figures, round) => ratio(of(figures), of(theirs[round])));

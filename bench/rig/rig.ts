@@ -15,7 +15,7 @@ export interface Cost {
   postgresCpu: number;
 }
 
-/** One PostgreSQL with its default settings, so with synchronous commit, for every contender. */
+/** All contenders share one PostgreSQL with default settings, which include synchronous commit. */
 export class Rig {
   readonly folder = mkdtempSync(join(tmpdir(), 'tangguh-bench-'));
   private databases = 0;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stripe } from '../../dist/src/providers/stripe/index.js';
 import { SECRET } from '../../test/support/environment.ts';
-import { wire } from './load.ts';
+import { rawRequest } from './load.ts';
 
 const T0 = 1_772_000_000;
 const STEPS = [
@@ -59,7 +59,7 @@ function lineOf(invoice: string, place: number, created: number): object {
 }
 
 export interface InvoiceEvent {
-  /** Which invoice. */
+  /** The invoice's number. */
   invoice: number;
   /** 0 creates it, 1 finalizes it, 2 pays it, and later ones update it. */
   step: number;
@@ -156,22 +156,25 @@ export function invoiceEvent({ invoice, step, lines = 2 }: InvoiceEvent): object
   };
 }
 
-/** Signed now, so it must be sent within five minutes. */
+/** The request is signed now, so it must be sent within five minutes. */
 export function invoiceRequest(event: InvoiceEvent): Buffer {
   const body = Buffer.from(JSON.stringify(invoiceEvent(event), null, 2));
   const { headers = {} } = stripe.sign?.(body, SECRET, Math.floor(Date.now() / 1000)) ?? {};
-  return wire('/webhooks/stripe', headers, body);
+  return rawRequest('/webhooks/stripe', headers, body);
 }
 
-/** Invoices per round of steps. It keeps an invoice's events apart, as they are in real traffic. */
-const ROUND = 1000;
+/**
+ * Each step is sent for this many invoices before the next step. That keeps one invoice's events
+ * apart, as they are in real traffic.
+ */
+const INVOICES_PER_ROUND = 1000;
 
 /** Three events for each of `count` invoices, numbered from `first`. */
 export function invoiceEvents(first: number, count: number): InvoiceEvent[] {
   const events: InvoiceEvent[] = [];
-  for (let start = 0; start < count; start += ROUND) {
+  for (let start = 0; start < count; start += INVOICES_PER_ROUND) {
     for (const step of STEPS.keys()) {
-      for (let at = start; at < Math.min(count, start + ROUND); at++) {
+      for (let at = start; at < Math.min(count, start + INVOICES_PER_ROUND); at++) {
         events.push({ invoice: first + at, step });
       }
     }

@@ -5,7 +5,7 @@ const TICKS_PER_SECOND = 100;
 const procFile = (pid: number, name: string): string =>
   readFileSync(`/proc/${pid}/${name}`, 'utf8');
 
-/** The CPU time of a process and of all that it has started, ended or not. */
+/** The CPU time of a process and all its descendants, including those that have ended. */
 export function cpuSeconds(pid: number): number {
   try {
     const times = procFile(pid, 'stat').split(') ')[1]?.split(' ').slice(11, 15) ?? [];
@@ -13,7 +13,7 @@ export function cpuSeconds(pid: number): number {
     const children = procFile(pid, `task/${pid}/children`).split(' ').filter(Boolean);
     return children.reduce((total, child) => total + cpuSeconds(Number(child)), own);
   } catch {
-    // It ended meanwhile, so its parent has its time now.
+    // The process has just ended, so its time is now counted in its parent's.
     return 0;
   }
 }

@@ -7,7 +7,10 @@ import type { Rig } from '../rig/rig.ts';
 
 const ROUNDS = 3;
 
-/** What a million deliveries that wait for one endpoint do to another, and what clearing them takes. */
+/**
+ * Measures how a million deliveries that wait for one endpoint affect another endpoint, and how
+ * long they take to clear.
+ */
 export default async function deliveryBacklog(rig: Rig): Promise<void> {
   const backlog = rig.sized(1_000_000);
   const database = await rig.database();
@@ -35,7 +38,8 @@ export default async function deliveryBacklog(rig: Rig): Promise<void> {
 
   const alone = await healthy(0);
   await publish(database, 'stuck.sent', backlog);
-  // Writing a gigabyte at once leaves a checkpoint and a vacuum, which a backlog that grew would not.
+  // Writing a gigabyte at once causes a checkpoint and a vacuum that a slowly grown backlog would
+  // not, so they are kept out of the measurement.
   await queryOnce(database, 'VACUUM ANALYZE');
   await queryOnce(database, 'CHECKPOINT');
   const hangs = await healthy(backlog);

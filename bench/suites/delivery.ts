@@ -130,7 +130,9 @@ async function compare(rig: Rig, endpoints: number): Promise<void> {
   printRatio('deliveries/s', ours, theirs);
 }
 
-/** From sending an event to a replica that has done nothing else, to the request at the endpoint. */
+/**
+ * Measures the time from sending an event to an idle replica until the endpoint gets the request.
+ */
 function idleLatency(rig: Rig): Promise<Figures> {
   return withEndpoints(rig, TANGGUH, 1, async ({ server, receiver }) => {
     const times: number[] = [];

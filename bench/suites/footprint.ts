@@ -5,7 +5,7 @@ import { load } from '../rig/load.ts';
 import { median, printTable } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
 
-const IDLE = 20_000;
+const IDLE_MS = 20_000;
 
 async function footprintOf(
   rig: Rig,
@@ -20,8 +20,8 @@ async function footprintOf(
   }
 
   const server = await rig.tangguh(STRIPE, settings);
-  await sleep(IDLE / 2);
-  const idle = await rig.measure(server, () => sleep(IDLE));
+  await sleep(IDLE_MS / 2);
+  const idle = await rig.measure(server, () => sleep(IDLE_MS));
   const idleMegabytes = server.megabytes();
   const rate = await intakeRate(rig, server, newInvoices(rig.sized(invoices)));
   const alone = await load(server.url, newInvoices(50), { connections: 1, rate: 20 });

@@ -48,7 +48,7 @@ async function figuresAt(rig: Rig, events: number): Promise<Record<string, Figur
   }, createWriteStream(file));
 
   const DATABASE_URL = await rig.database();
-  // Each has a new process, so that its peak memory is its own.
+  // Each measurement gets a new process, so that earlier ones do not affect its peak memory.
   const timed = async (
     count: number,
     work: (server: Server) => Promise<number | void>,

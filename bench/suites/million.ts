@@ -2,18 +2,18 @@ import { envelope } from '../../dist/src/providers/envelope/index.js';
 import { SECRET } from '../../test/support/environment.ts';
 import { queryOnce } from '../../test/support/postgres.ts';
 import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
-import { wire } from '../rig/load.ts';
+import { rawRequest } from '../rig/load.ts';
 import { median, printTable, ratio } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
 import type { Server } from '../rig/server.ts';
 
-const FEW = 1000;
-const STEP = 50_000;
+const SMALL_SIZE = 1000;
+const FILL_STEP = 50_000;
 const SOURCES = { ...STRIPE, shop: { TYPE: 'envelope' }, old: { TYPE: 'envelope' } };
 
 /** The n-th payment, of an order of its own. Only the oldest ones match the filters named `old`. */
 function payment(n: number): Buffer {
-  const old = n < FEW && n % 4 === 0;
+  const old = n < SMALL_SIZE && n % 4 === 0;
   const time = new Date(Date.UTC(2026, 0) + n * 1000);
   const event = {
     event_id: `evt_${n}`,
@@ -31,7 +31,7 @@ function payment(n: number): Buffer {
   };
   const body = Buffer.from(JSON.stringify(event));
   const { headers = {} } = envelope.sign?.(body, SECRET, Math.floor(Date.now() / 1000)) ?? {};
-  return wire(`/webhooks/${old ? 'old' : 'shop'}`, headers, body);
+  return rawRequest(`/webhooks/${old ? 'old' : 'shop'}`, headers, body);
 }
 
 const GETS = [
@@ -85,7 +85,7 @@ async function stripeRate(rig: Rig, server: Server): Promise<number> {
 
 /** Reads and intake with a million events, payments, orders and deliveries stored. */
 export default async function million(rig: Rig): Promise<void> {
-  const many = Math.max(FEW, rig.sized(1_000_000));
+  const many = Math.max(SMALL_SIZE, rig.sized(1_000_000));
   const DATABASE_URL = await rig.database();
   const server = await rig.tangguh(SOURCES, { DATABASE_URL });
   const parked = { url: 'http://127.0.0.1:1/', enabled: false, event_types: ['own.*'] };
@@ -102,11 +102,11 @@ export default async function million(rig: Rig): Promise<void> {
     return rate;
   };
 
-  await grow(0, FEW / 2);
+  await grow(0, SMALL_SIZE / 2);
   const lists = listsAround(new Date().toISOString(), id);
-  await grow(FEW / 2, FEW);
+  await grow(SMALL_SIZE / 2, SMALL_SIZE);
   const paths = [...GETS, '/metrics', ...lists];
-  // A second page now is a million rows deep later.
+  // This cursor points at the second page now, and a million rows deep once the tables are filled.
   for (const list of lists) {
     const page = await server.call<{ next_cursor: string | null }>('GET', list);
     if (page.next_cursor) paths.push(`${list}&cursor=${page.next_cursor}`);
@@ -114,12 +114,12 @@ export default async function million(rig: Rig): Promise<void> {
   const few = await millisecondsOf(server, paths);
 
   const fillRates = [];
-  for (let at = FEW; at < many; at += STEP)
-    fillRates.push(await grow(at, Math.min(many, at + STEP)));
+  for (let at = SMALL_SIZE; at < many; at += FILL_STEP)
+    fillRates.push(await grow(at, Math.min(many, at + FILL_STEP)));
   const full = await millisecondsOf(server, paths);
   const rows = paths.map((path, index) => ({
     call: path.replace(/&cursor=.*/, ', deep').replace(/=(20\d\d-|ep_)[^,]*/, '=…'),
-    [`ms at ${FEW}`]: few[index],
+    [`ms at ${SMALL_SIZE}`]: few[index],
     [`ms at ${many}`]: full[index],
     ratio: ratio(full[index] ?? NaN, few[index] ?? NaN),
   }));
@@ -127,7 +127,9 @@ export default async function million(rig: Rig): Promise<void> {
     'Reads, medians of 21',
     rows.sort((a, b) => parseFloat(b.ratio) - parseFloat(a.ratio)),
   );
-  console.log(`\nEvents/s for each ${STEP} while filling: ${fillRates.map(Math.round).join(', ')}`);
+  console.log(
+    `\nEvents/s for each ${FILL_STEP} while filling: ${fillRates.map(Math.round).join(', ')}`,
+  );
 
   const size = async (): Promise<number> =>
     Number((await queryOnce(DATABASE_URL, 'SELECT pg_database_size(current_database()) n'))[0]?.n);

@@ -4,7 +4,7 @@ import type { Provider } from '../../dist/src/providers/provider.js';
 import { PROVIDERS } from '../../dist/src/providers/registry.js';
 import { SECRET } from '../../test/support/environment.ts';
 import { intakeRate, lineItems } from '../rig/intake.ts';
-import { wire } from '../rig/load.ts';
+import { rawRequest } from '../rig/load.ts';
 import { printTable, ratio } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
 
@@ -49,11 +49,11 @@ function request(provider: Provider, { type, event, within }: Row, size: number)
   const example = provider.example?.(event, { ...options, ...ids }) as JsonObject;
   const items = lineItems(size - writeJson(example).length, events);
   (within ? objectOf(example[within]) : example).items =
-    // A form has no lists.
+    // A form body cannot hold a list.
     type === 'custom' ? writeJson(items).replace(/\W/g, '-') : items;
   const signed = provider.sign?.(Buffer.from(writeJson(example)), SECRET, now, event);
   if (!signed) throw new Error('the provider cannot sign');
-  return wire('/webhooks/sender', signed.headers, signed.body);
+  return rawRequest('/webhooks/sender', signed.headers, signed.body);
 }
 
 async function ratesOf(rig: Rig, row: Row): Promise<number[]> {

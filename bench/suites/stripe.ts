@@ -33,12 +33,15 @@ const TANGGUH: Contender = {
 const PEER: Contender = {
   name: 'stripe-sync-engine',
   start: (rig, DATABASE_URL) => rig.peer('stripe-sync-engine.mjs', { DATABASE_URL, SECRET }),
-  // It writes an invoice before it answers.
+  // The peer writes an invoice before it answers, so there is nothing to wait for.
   projected: () => Promise.resolve(),
   countPaid: `SELECT count(*)::int FROM stripe.invoices WHERE status = 'paid' AND amount_paid = 4500`,
 };
 
-/** One run on a new database and process. `calmRate` is the rate at which answers are timed again. */
+/**
+ * One run on a new database and process. `calmRate` is the lower request rate at which latency is
+ * measured a second time.
+ */
 async function run(rig: Rig, contender: Contender, calmRate?: number): Promise<Figures> {
   const database = await rig.database();
   const server = await contender.start(rig, database);

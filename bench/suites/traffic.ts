@@ -28,7 +28,8 @@ export default async function traffic(rig: Rig): Promise<void> {
   const bytes = (requests: Buffer[]): number => requests[0]?.length ?? 0;
   const largeRate = await rate(large, 16);
 
-  // One event at a time, each to its projection, on 20 invoices that have had `step` events.
+  // Sends one event at a time and waits for its projection, on 20 invoices that already have `step`
+  // events.
   const cpuAt = async (first: number, step: number): Promise<number> => {
     const { serverCpu, postgresCpu } = await rig.measure(server, async () => {
       for (let n = 0; n < 300; n++) {

@@ -4,10 +4,10 @@ export class Findings {
   readonly doubled: string[] = [];
   readonly wrong: string[] = [];
   readonly undelivered: string[] = [];
-  /** Other promises that were not kept. */
+  /** Violations of any other guarantee. */
   readonly broken: string[] = [];
 
-  /** Prints them, and tells whether there are none. */
+  /** Prints the findings, and returns true if there are none. */
   report(): boolean {
     const { lost, doubled, wrong, undelivered, broken } = this;
     const lists = Object.entries({ lost, doubled, wrong, undelivered, 'other failures': broken });

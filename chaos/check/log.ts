@@ -5,17 +5,17 @@ import type { Event } from '../stories.ts';
 import { bodyOf } from '../wire-format.ts';
 import type { Findings } from './findings.ts';
 
-const LOG = `
+const SELECT_LOG = `
   SELECT e.event_id, encode(sha256(e.body), 'hex') AS hash,
          ARRAY(SELECT status FROM tangguh.event_states s WHERE s.seq = e.seq) AS statuses
   FROM tangguh.events e`;
-const SETTLED = ['applied', 'unchanged', 'stale', 'ignored'];
+const SETTLED_STATUSES = ['applied', 'unchanged', 'stale', 'ignored'];
 
 type Row = { event_id: string; hash: string; statuses: string[] };
 
 /**
- * Checks the log against what the senders heard. Gives the events that state must follow from: the
- * acknowledged ones, and those that were stored though their sender never learnt of it.
+ * Checks the event log against the answers that the senders got. Returns the events that the state
+ * must reflect: the acknowledged ones, and those that were stored although the sender got no 2xx.
  */
 export async function checkLog(
   url: string,
@@ -23,21 +23,22 @@ export async function checkLog(
   findings: Findings,
 ): Promise<Event[]> {
   const stored = new Set<string>();
-  for (const { event_id: id, hash, statuses } of await queryOnce<Row>(url, LOG)) {
+  for (const { event_id: id, hash, statuses } of await queryOnce<Row>(url, SELECT_LOG)) {
     const event = sent.get(id)?.event;
     if (stored.has(id) || statuses.length > 1) findings.doubled.push(`${id} is stored twice`);
     stored.add(id);
     if (!event || createHash('sha256').update(bodyOf(event)).digest('hex') !== hash) {
       findings.wrong.push(`${id} is not the bytes that were sent`);
     }
-    if (!SETTLED.includes(statuses[0] ?? '')) findings.wrong.push(`${id} is ${statuses[0]}`);
+    if (!SETTLED_STATUSES.includes(statuses[0] ?? ''))
+      findings.wrong.push(`${id} is ${statuses[0]}`);
   }
 
   const events: Event[] = [];
   for (const [id, { event, acknowledged, acceptances }] of sent) {
     if (acknowledged && !stored.has(id))
       findings.lost.push(`${id} got a 2xx and is not in the log`);
-    // Also how a loss shows that a later copy made good.
+    // This also catches an event that was lost and then stored again from a resend.
     if (acceptances > 1) findings.doubled.push(`${id} was accepted as new ${acceptances} times`);
     if (acknowledged || stored.has(id)) events.push(event);
   }

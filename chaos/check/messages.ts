@@ -6,8 +6,9 @@ import { difference } from './model.ts';
 import type { Resource } from './state.ts';
 
 /**
- * Checks that each receiver took every committed message and no other, that those tell of each revision of each
- * resource once, and that the last tells the model's state. Gives the number of messages.
+ * Checks that each receiver got exactly the committed messages, that there is one message for each
+ * revision of each resource, and that the last one matches the model's state. Returns the number of
+ * messages.
  */
 export async function checkMessages(
   url: string,

@@ -1,27 +1,31 @@
 import type { Outcome } from '../storm.ts';
 import type { Findings } from './findings.ts';
 
-const RESUME_WITHIN = 5;
-/** No answer, the two 2xx, a 503, and the balancer's own for a replica that died under a request. */
-const EXPECTED = [0, 200, 202, 502, 503];
+const MAX_RESUME_SECONDS = 5;
+/**
+ * The allowed statuses. 0 is no answer, and the balancer sends 502 if a replica dies during a
+ * request.
+ */
+const EXPECTED_STATUSES = [0, 200, 202, 502, 503];
 
-/** Checks what senders had to put up with. */
+/** Checks what senders experienced: failed requests, the time to recover, and the statuses. */
 export function checkService(
   outcomes: Outcome[],
   answers: Map<number, number>,
   findings: Findings,
 ): void {
   for (const { fault, failures, resumedAfter } of outcomes) {
-    if (fault.harmless && failures > 0) {
+    if (fault.routine && failures > 0) {
       findings.broken.push(`${fault.name} failed ${failures} requests`);
     }
-    if (resumedAfter > RESUME_WITHIN) {
+    if (resumedAfter > MAX_RESUME_SECONDS) {
       findings.broken.push(
         `service took ${resumedAfter.toFixed(1)} s to resume after ${fault.name}`,
       );
     }
   }
   for (const [status, count] of answers) {
-    if (!EXPECTED.includes(status)) findings.broken.push(`${count} requests got a ${status}`);
+    if (!EXPECTED_STATUSES.includes(status))
+      findings.broken.push(`${count} requests got a ${status}`);
   }
 }

@@ -5,7 +5,7 @@ import { headersOf } from '../wire-format.ts';
 /** As many as the balancer of deploy/haproxy.cfg lets in. */
 const MAX_CONNECTIONS = 4096;
 
-export interface Shot {
+export interface FloodRequest {
   id: string;
   body: Buffer | string;
   headers?: Record<string, string>;
@@ -16,7 +16,7 @@ export interface Shot {
 export class Flood {
   readonly answers = new Map<number, number>();
   readonly acknowledged = new Set<string>();
-  /** Answers of 503 that did not say when to come back. */
+  /** The number of 503 answers that had no `Retry-After` header. */
   withoutRetryAfter = 0;
   private readonly agent = new Agent({
     keepAlive: true,
@@ -30,7 +30,7 @@ export class Flood {
   }
 
   /** Each of `senders` sends `each` requests, one after the answer to the last. */
-  async inTurn(senders: number, each: number, make: () => Shot): Promise<void> {
+  async inTurn(senders: number, each: number, make: () => FloodRequest): Promise<void> {
     const send = async (): Promise<void> => {
       for (let count = 0; count < each; count++) await this.post(make());
     };
@@ -38,7 +38,7 @@ export class Flood {
   }
 
   /** Starts `rate` requests a second, whether or not they are answered. */
-  async atRate(rate: number, seconds: number, make: () => Shot): Promise<void> {
+  async atRate(rate: number, seconds: number, make: () => FloodRequest): Promise<void> {
     const start = performance.now();
     const requests: Promise<void>[] = [];
     while (requests.length < rate * seconds) {
@@ -58,7 +58,7 @@ export class Flood {
     body,
     headers = headersOf(id, body),
     source = 'shop',
-  }: Shot): Promise<void> {
+  }: FloodRequest): Promise<void> {
     const status = await new Promise<number>((resolve) => {
       const options = { method: 'POST', headers, agent: this.agent };
       request(`${this.url}/webhooks/${source}`, options, (answer) => {

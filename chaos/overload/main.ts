@@ -11,7 +11,10 @@ import { Flood } from './flood.ts';
 import { MemoryCap, NODE_OPTIONS } from './memory-cap.ts';
 import { STEADY, type Wave, WAVES } from './waves.ts';
 
-/** Far fewer than the forgeries, and more than the sources and reasons can explain. */
+/**
+ * Metrics and statistics must not grow with each forgery. This limit is far below the number of
+ * forgeries, and above the number of combinations of source and reason.
+ */
 const MAX_ROWS = 1000;
 
 await runTrial(async (logs) => {
@@ -23,8 +26,8 @@ await runTrial(async (logs) => {
   const findings = new Findings();
   const acknowledged: string[] = [];
 
-  /** Gives the events a second that were acknowledged. */
-  async function endure(wave: Wave, capacity: number): Promise<number> {
+  /** Sends a wave, checks the answers, and returns the acknowledged events per second. */
+  async function runWave(wave: Wave, capacity: number): Promise<number> {
     const flood = new Flood(replica.url);
     const start = performance.now();
     await wave.send(flood, capacity);
@@ -51,11 +54,11 @@ await runTrial(async (logs) => {
     return rate;
   }
 
-  // A replica that has only just started is slower than it will be.
-  await endure(STEADY, 0);
-  const capacity = await endure(STEADY, 0);
+  // The first wave only warms the replica up, because it is slower just after it starts.
+  await runWave(STEADY, 0);
+  const capacity = await runWave(STEADY, 0);
   console.log(`  which is ${capacity.toFixed(0)} events a second`);
-  for (const wave of [...WAVES, STEADY]) await endure(wave, capacity);
+  for (const wave of [...WAVES, STEADY]) await runWave(wave, capacity);
 
   const lost = await queryOnce<{ id: string }>(
     DATABASE_URL,

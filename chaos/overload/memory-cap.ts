@@ -6,8 +6,8 @@ const CAP_MIB = 512;
 export const NODE_OPTIONS = `--max-old-space-size=${CAP_MIB / 2}`;
 
 /**
- * Stands in for a container's limit, which takes privileges to set. Linux records the most memory
- * that a process has ever had resident, so no peak goes by between two looks.
+ * Simulates a container's memory limit, because setting a real one needs privileges. Linux records
+ * the peak resident memory of a process, so no peak is missed between two checks.
  */
 export class MemoryCap {
   /** In MiB. */

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { headersOf } from '../wire-format.ts';
-import type { Flood, Shot } from './flood.ts';
+import type { Flood, FloodRequest } from './flood.ts';
 
 export interface Wave {
   name: string;
@@ -11,12 +11,12 @@ export interface Wave {
 }
 
 /** Just under the default `MAX_BODY_BYTES`. */
-const LARGE = 5 * 2 ** 20 - 1000;
+const LARGE_BODY_BYTES = 5 * 2 ** 20 - 1000;
 
 let events = 0;
 
 /** A signed event about a new invoice, whose metadata holds the JSON text `note`. */
-export function shot(note = `"${'n'.repeat(700)}"`, amount = '10'): Shot {
+export function eventRequest(note = `"${'n'.repeat(700)}"`, amount = '10'): FloodRequest {
   const id = `evt_${++events}`;
   const start = `{"event_id":"${id}","event_type":"invoice.paid","event_version":1,"occurred_at":1767225600`;
   return {
@@ -28,7 +28,7 @@ export function shot(note = `"${'n'.repeat(700)}"`, amount = '10'): Shot {
 }
 
 /** Just under the most values that a body may have. */
-const VALUES = 499_000;
+const LARGE_VALUE_COUNT = 499_000;
 
 const listOf = (count: number, item: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => item(index)).join();
@@ -40,13 +40,13 @@ function large(name: string, count: number, statuses: number[], note: () => stri
     statuses,
     send(flood) {
       const text = note();
-      return flood.inTurn(count, 1, () => shot(text));
+      return flood.inTurn(count, 1, () => eventRequest(text));
     },
   };
 }
 
-function forgery(): Shot {
-  const { id, body } = shot();
+function forgery(): FloodRequest {
+  const { id, body } = eventRequest();
   const source = events % 2 ? 'shop' : `made-up-${events}`;
   return { id, body, source, headers: headersOf(id, body, 'a guess') };
 }
@@ -54,30 +54,40 @@ function forgery(): Shot {
 export const STEADY: Wave = {
   name: '64 senders, each waiting its turn',
   statuses: [202],
-  send: (flood) => flood.inTurn(64, 80, shot),
+  send: (flood) => flood.inTurn(64, 80, eventRequest),
 };
 
 export const WAVES: Wave[] = [
   {
     name: 'ten times that rate, for 2 s',
     statuses: [202],
-    send: (flood, capacity) => flood.atRate(10 * capacity, 2, shot),
+    send: (flood, capacity) => flood.atRate(10 * capacity, 2, eventRequest),
   },
-  large('of text', 100, [202], () => `"${'x'.repeat(LARGE)}"`),
-  large('of tiny objects', 12, [202], () => `[${listOf(VALUES / 2, (n) => `{"${1e13 + n}":0}`)}]`),
+  large('of text', 100, [202], () => `"${'x'.repeat(LARGE_BODY_BYTES)}"`),
+  large(
+    'of tiny objects',
+    12,
+    [202],
+    () => `[${listOf(LARGE_VALUE_COUNT / 2, (n) => `{"${1e13 + n}":0}`)}]`,
+  ),
   large(
     'of different keys',
     12,
     [202],
-    () => `{${listOf(VALUES, (n) => `"${n.toString(36)}_":0`)}}`,
+    () => `{${listOf(LARGE_VALUE_COUNT, (n) => `"${n.toString(36)}_":0`)}}`,
   ),
-  large('of huge exponents', 12, [202], () => `[${listOf(VALUES, (n) => `1e9${n}`)}]`),
-  large('of empty objects', 50, [413], () => `[${listOf(LARGE / 3, () => '{}')}]`),
-  large('of nesting', 50, [413], () => '['.repeat(LARGE / 2) + ']'.repeat(LARGE / 2)),
+  large('of huge exponents', 12, [202], () => `[${listOf(LARGE_VALUE_COUNT, (n) => `1e9${n}`)}]`),
+  large('of empty objects', 50, [413], () => `[${listOf(LARGE_BODY_BYTES / 3, () => '{}')}]`),
+  large(
+    'of nesting',
+    50,
+    [413],
+    () => '['.repeat(LARGE_BODY_BYTES / 2) + ']'.repeat(LARGE_BODY_BYTES / 2),
+  ),
   {
     name: '1,000 amounts of 1e999999999',
     statuses: [202],
-    send: (flood) => flood.inTurn(100, 10, () => shot('0', '1e999999999')),
+    send: (flood) => flood.inTurn(100, 10, () => eventRequest('0', '1e999999999')),
   },
   {
     name: '500 gzips that each hold 100 MiB',

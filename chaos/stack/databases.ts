@@ -3,7 +3,8 @@ import { waitFor } from '../waiting.ts';
 
 const STANDBY = 'standby';
 
-// The worst defaults there are: a commit that does not itself ask to be durable is lost in a crash.
+// These are the least safe defaults possible: a crash loses any commit that does not itself ask to
+// be durable.
 const SETTINGS = { synchronous_commit: 'off', wal_writer_delay: '10s', wal_keep_size: '1GB' };
 
 /** A PostgreSQL primary with one synchronous standby. */

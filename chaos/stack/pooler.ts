@@ -32,7 +32,7 @@ export class Pooler {
       'auth_type = any',
       'pool_mode = transaction',
       'max_client_conn = 1000',
-      // By default it leaves a server that has refused it alone for 15 s.
+      // By default PgBouncer waits 15 s before it retries a server that refused a connection.
       'server_login_retry = 1',
     ];
     writeFileSync(this.file, `${lines.join('\n')}\n`, { mode: 0o644 });

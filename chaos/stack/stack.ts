@@ -14,7 +14,7 @@ const HAPROXY = fileURLToPath(new URL('../../deploy/haproxy.cfg', import.meta.ur
 
 /** HAProxy → three replicas → the network → PgBouncer → a primary and its standby. */
 export interface Stack {
-  /** The balancer's. */
+  /** The load balancer's URL. */
   url: string;
   replicas: Replica[];
   network: Relay;
