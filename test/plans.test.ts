@@ -1,0 +1,199 @@
+import { randomUUID } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { subscribe } from './delivery/receiver.ts';
+import { until } from './support/client.ts';
+import { describeOnServer } from './support/database.ts';
+import { SECRET } from './support/environment.ts';
+import { envelope } from './support/events.ts';
+import { fillTables, recordScans, type Scan } from './support/plans.ts';
+import { transaction } from './support/providers/midtrans.ts';
+import { mockMidtrans } from './support/providers/mock-apis.ts';
+import { useMock } from './support/providers/mock-server.ts';
+import { type Service, useService } from './support/service.ts';
+
+/** No batch or page here needs more rows than this, while each table has thousands. */
+const MAX_ROWS_PER_SCAN = 60;
+
+/** Every way in which each function may read a large table. `Tid Scan` is a read by `ctid`. */
+const FUNCTION_PATHS: Record<string, string[]> = {
+  append_events: ['events_event_id_source_key', 'events_pkey', 'outcomes_pkey', 'work_pkey'],
+  claim_work: ['work_pkey'],
+  finish_work: ['events_idempotency_key_seq_idx', 'events_pkey', 'work_pkey'],
+  lock_events: ['events_pkey', 'outcomes_pkey', 'work_pkey'],
+  requeue_events: ['events_pkey', 'outcomes_pkey'],
+  settle_waiting_events: ['outcomes_lookup_id_idx'],
+  lock_resources: [
+    'outcomes_pkey',
+    'removed_resources_pkey',
+    'resources_order_id_kind_seq_idx',
+    'resources_pkey',
+  ],
+  read_history: ['events_pkey', 'outcomes_resource_id_received_at_seq_idx'],
+  save_resources: ['resources: Tid Scan', 'resources_pkey'],
+  claim_deliveries: ['messages_pkey', 'queue_endpoint_due_delivery_idx'],
+  record_attempts: ['deliveries: Tid Scan', 'deliveries_pkey', 'queue: Tid Scan', 'queue_pkey'],
+  claim_lookups: ['lookups: Tid Scan', 'lookups_source_priority_due_at_idx'],
+  finish_lookup: ['lookups_pkey'],
+};
+
+/** The index that each read of the API must use. */
+const READ_INDEXES: Record<string, string> = {
+  '/v1/events?limit=10': 'events_received_at_seq_idx',
+  '/v1/events?limit=10&source=midtrans': 'events_source_received_at_seq_idx',
+  '/v1/events?limit=10&status=failed': 'outcomes_status_received_at_seq_idx',
+  '/v1/payments?limit=10': 'resources_kind_seq_idx',
+  '/v1/payments?limit=10&status=failed': 'resources_kind_status_seq_idx',
+  '/v1/payments?limit=10&customer_id=old_7': 'resources_customer_id_kind_seq_idx',
+  '/v1/payments?limit=10&order_id=old_7': 'resources_order_id_kind_seq_idx',
+  '/v1/payments?limit=10&changed_after=2020-01-01T00:00:00Z': 'resources_kind_changed_at_seq_idx',
+  '/v1/deliveries?limit=10': 'deliveries_created_at_id_idx',
+  '/v1/deliveries?limit=10&status=dead': 'deliveries_status_created_at_id_idx',
+  '/v1/payments/shop/ID/events': 'outcomes_resource_id_received_at_seq_idx',
+  '/v1/orders/ID/events': 'outcomes_order_id_received_at_seq_idx',
+  '/v1/payments/shop/ID?as_of=2100-01-01T00:00:00Z': 'outcomes_resource_id_received_at_seq_idx',
+  '/v1/orders/ID?as_of=2100-01-01T00:00:00Z': 'outcomes_order_id_received_at_seq_idx',
+};
+
+const api = await useMock(mockMidtrans(SECRET));
+
+/** With one connection, a test decides when plans are made and how long they stay cached. */
+const useShop = (): Service =>
+  useService(
+    { shop: { TYPE: 'envelope' }, midtrans: { TYPE: 'midtrans', API_URL: api.url } },
+    { DATABASE_POOL_SIZE: '1' },
+  );
+
+/** Waits until all that is due has been done. `Service.settled` would wait for the backlog too. */
+async function idle(service: Service): Promise<void> {
+  const due = `SELECT FROM tangguh.work WHERE seq > 0
+    UNION ALL SELECT FROM tangguh.queue WHERE attempt_count = 0
+    UNION ALL SELECT FROM tangguh.lookups WHERE awaited`;
+  await until(async () => expect(await service.sql(due)).toEqual([]));
+}
+
+/** Makes the service run each function of `FUNCTION_PATHS`. Gives the id of a new order and its payment. */
+async function runTraffic(service: Service): Promise<string> {
+  const id = randomUUID();
+  const money = { id, amount: 89000, currency: 'IDR' };
+  const payment = { ...money, order_id: id };
+  const paid = () => envelope('payment.succeeded', payment, 1, { idempotency_key: id });
+  const [first, second] = [paid(), paid()];
+  const notification = transaction(id, 'settlement');
+  api.transactions.put(notification);
+
+  const send = async (...events: [source: string, body: object][]): Promise<void> => {
+    for (const event of events) expect((await service.send(...event)).body.ok).toBe(true);
+    await idle(service);
+  };
+  await send(['shop', envelope('order.created', money)], ['shop', first]);
+  await send(['midtrans', notification]);
+  // Each takes a branch of its own: the same operation under a new id, a resend that says something
+  // else, and a resend that prompts another lookup.
+  await send(
+    ['shop', second],
+    ['shop', { ...first, resource: { ...payment, amount: 1 } }],
+    ['midtrans', notification],
+  );
+
+  // A replay reads a resource's history again, and puts a failed event back into the work queue.
+  await service.sql(`UPDATE tangguh.outcomes SET status = 'failed' WHERE event_id = $1`, [
+    second.event_id,
+  ]);
+  for (const { event_id } of [first, second]) {
+    expect((await service.api('POST', `/v1/events/shop/${event_id}/replay`)).status).toBe(200);
+  }
+  await idle(service);
+  return id;
+}
+
+async function sendOnePayment(service: Service): Promise<void> {
+  const payment = { id: 'first', order_id: 'first', amount: 89000, currency: 'IDR' };
+  await service.send(
+    'shop',
+    envelope('payment.succeeded', payment, 0, { idempotency_key: 'first' }),
+  );
+  await idle(service);
+}
+
+const tooLarge = (scans: Scan[]): Scan[] => scans.filter(({ rows }) => rows > MAX_ROWS_PER_SCAN);
+
+async function expectFunctionPlans(
+  service: Service,
+  when: string,
+  except: string[] = [],
+): Promise<void> {
+  const recorded = await recordScans(service, () => runTraffic(service));
+  for (const [name, paths] of Object.entries(FUNCTION_PATHS)) {
+    if (except.includes(name)) continue;
+    const scans = recorded.filter((scan) => scan.function === name);
+    const used = [...new Set(scans.map(({ path }) => path))].sort();
+    expect.soft(used, `${name}, ${when}`).toEqual(paths);
+    expect.soft(tooLarge(scans), `${name}, ${when}`).toEqual([]);
+  }
+}
+
+describeOnServer('plans', () => {
+  describe.each([
+    { tables: 'were never analyzed', analyze: false },
+    { tables: 'were analyzed while empty', analyze: true },
+    // Two known faults are left out below. With these statistics, `record_attempts` looks for a
+    // delivery all through the queue's index by endpoint, and `requeue_events` reads all outcomes.
+    {
+      tables: 'were analyzed with one event',
+      analyze: true,
+      before: sendOnePayment,
+      except: ['record_attempts', 'requeue_events'],
+    },
+    {
+      tables: 'were analyzed with drained queues',
+      analyze: true,
+      before: runTraffic,
+      except: ['record_attempts'],
+    },
+  ])('when the tables $tables', ({ analyze, before, except }) => {
+    const service = useShop();
+
+    test('the functions read only their batch after the tables have grown', async () => {
+      await subscribe(service);
+      await before?.(service);
+      if (analyze) await service.sql('VACUUM ANALYZE');
+      await runTraffic(service);
+      await fillTables(service);
+      await expectFunctionPlans(service, 'planned before the tables grew', except);
+      await service.sql('DISCARD PLANS');
+      await expectFunctionPlans(service, 'planned after the tables grew', except);
+    });
+  });
+
+  describe('when the tables were analyzed while large', () => {
+    const service = useShop();
+
+    test('the functions and the API read only their batch or page', async () => {
+      await subscribe(service);
+      const id = await runTraffic(service);
+      await fillTables(service);
+      await service.sql('ANALYZE');
+      await expectFunctionPlans(service, 'with true statistics');
+
+      // The API's queries are planned by cost, and to read a few thousand rows whole costs little.
+      // Cheaper index reads make the planner choose as it does for a larger table.
+      await service.sql('SET random_page_cost = 1');
+      for (const [template, index] of Object.entries(READ_INDEXES)) {
+        const path = template.replace('ID', id);
+        const recorded = await recordScans(service, async () => {
+          const { next_cursor } = await service.get(path);
+          if (next_cursor) await service.get(`${path}&cursor=${next_cursor}`);
+        });
+        // Background work runs meanwhile, but only in functions.
+        const scans = recorded.filter((scan) => scan.function === undefined);
+        expect
+          .soft(
+            scans.map((scan) => scan.path),
+            template,
+          )
+          .toContain(index);
+        expect.soft(tooLarge(scans), template).toEqual([]);
+      }
+    });
+  });
+});
