@@ -184,7 +184,7 @@ describeOnServer('plans', () => {
           const { next_cursor } = await service.get(path);
           if (next_cursor) await service.get(`${path}&cursor=${next_cursor}`);
         });
-        // Background work runs meanwhile, but only in functions.
+        // This leaves out the background work, which reads the large tables through functions.
         const scans = recorded.filter((scan) => scan.function === undefined);
         expect
           .soft(

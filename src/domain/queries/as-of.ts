@@ -10,6 +10,13 @@ interface PastEvent extends LoggedFacts {
   changed_order: boolean;
 }
 
+/**
+ * The projected events, received by the time `$4`, of one resource and of all that had named it as their
+ * order. An order's key has an empty source, and matches the events of every source.
+ *
+ * `LATERAL` with `OFFSET 0` reads each resource's events through the index on `resource_id`. With a plain
+ * join, the planner could start from the index on status and time, which holds every event.
+ */
 const EVENTS_BY_THEN = `
   SELECT o.* FROM (
     SELECT $1::text COLLATE "C" AS kind, $2::text COLLATE "C" AS source, $3::text COLLATE "C" AS id
@@ -23,7 +30,10 @@ const EVENTS_BY_THEN = `
       AND received_at <= $4 AND status IN ${PROJECTED_STATUSES} OFFSET 0
   ) o ORDER BY received_at`;
 
-/** A resource as the events received by `time` make it; an order with its members of that time. */
+/**
+ * Resolves a resource from only the events that had been received by `time`. An order is resolved with
+ * the members that it had then.
+ */
 export async function resourceAsOf(
   sql: Sql,
   key: ResourceKey,
@@ -38,7 +48,10 @@ export async function resourceAsOf(
   return resolved(key, events, members);
 }
 
-/** Its `revision` and `changed_at` are what the events that changed it account for. */
+/**
+ * Resolves one resource. Past revisions are not stored, so `revision` is the number of events that changed
+ * it, and `changed_at` is when the last of those was received.
+ */
 function resolved(
   key: ResourceKey,
   events: PastEvent[],

@@ -9,7 +9,7 @@ const COLUMNS = {
   order_changes: 'text',
 };
 
-/** Sets, on each outcome, the columns that its entry in the JSON list has. */
+/** Updates outcomes from a JSON list. A column that an entry does not name keeps its value. */
 export const amendOutcomes = sqlFunction<[amendments: string, now: string]>('amend_outcomes', {
   args: 'amendments jsonb, at timestamptz',
   returns: 'void',

@@ -26,25 +26,31 @@ const COLUMNS = {
   ...READING_COLUMNS,
 };
 
+/** Lets a resend be compared with the stored event by what it says, whatever its bytes are. */
 const READING_HASH = 'hashtextextended(concat(kind, resource_id, facts, lookup_id), 0)';
 const ARRIVALS = `
   SELECT a.*, timestamptz 'epoch' + received_ms * interval '1 ms' AS received_at,
          ${READING_HASH} AS reading_hash
   FROM jsonb_to_recordset(arrivals) AS a(${columnList(COLUMNS)})`;
 const BODY = 'substring(bodies FROM a.start FOR a.size)';
+/**
+ * Finds the stored event of the arrival `a`. `IS TRUE` hides `source` from the indexes. Without it,
+ * a plan made for a small table may use the index on source and time, and read all of a source's events.
+ */
 const SAME_EVENT = `event_id = a.event_id AND (source = a.source) IS TRUE`;
 const READING = 'kind, resource_id, order_id, lookup_type, lookup_id, facts';
 
 export interface Appended {
-  /** The places in the batch of the events that were new. */
+  /** The positions, within the batch, of the events that were new. */
   stored: number[] | null;
   /** The lowest `seq` that now waits for the projector. */
   first_work: string | null;
 }
 
 /**
- * Appends a batch in one commit. Rows go in by event id, so that two batches with the same events
- * wait for each other instead of deadlocking, while `seq` keeps the order in which they came.
+ * Appends a batch of events in one commit. Rows are inserted in order of event id, so that two batches
+ * with the same events wait for each other instead of deadlocking. Each `seq` is drawn before that
+ * sort, so it keeps the order of arrival.
  */
 export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appended>(
   'append_events',
@@ -68,6 +74,8 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
       ON CONFLICT (event_id, source) DO NOTHING
       RETURNING seq
     ), new AS (
+      -- IS TRUE makes this a lookup in a hash table. A bare IN becomes a join, and with hash joins
+      -- off, that compares every arrival with every inserted row.
       SELECT * FROM numbered WHERE (seq IN (SELECT seq FROM logged)) IS TRUE
     ), queued AS (
       INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, status,
@@ -79,20 +87,23 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
 
     IF cardinality(stored) = jsonb_array_length(arrivals) THEN RETURN; END IF;
 
-    -- A duplicate's event may have been committed here and be on no standby yet. Only a commit that
-    -- wrote something waits for the standby, and with no receipt to write, a lock will do.
+    -- The original of a duplicate may be committed here but not yet be on a standby, so this commit
+    -- must wait for the standby too. PostgreSQL waits only if the transaction wrote something. A
+    -- duplicate that is not a webhook gets no receipt, so one row lock serves as that write.
     PERFORM FROM (${ARRIVALS}) a, LATERAL (
       SELECT FROM tangguh.events WHERE ${SAME_EVENT} FOR KEY SHARE) e
     WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin <> 'webhook' LIMIT 1;
 
-    -- A statement of its own, to see the events of a batch that the first one waited for.
+    -- Each duplicate webhook gets a receipt. This is a separate statement because it needs a new
+    -- snapshot, to see the events of any concurrent batch that the insert above waited for.
     WITH resent AS (
       SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
              e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY})
-               -- A replay may have read the event otherwise since.
+               -- A replay may have changed the event's reading, so compare with the current one too.
                AND a.reading_hash IS DISTINCT FROM (
                  SELECT ${READING_HASH} FROM tangguh.event_states WHERE seq = e.seq LIMIT 1) AS mismatch
       FROM (${ARRIVALS}) a,
+      -- OFFSET 0 keeps this one index lookup per arrival, so that events is never the outer side.
       LATERAL (SELECT * FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0) e
       WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
     ), receipted AS (
@@ -102,13 +113,17 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
              CASE WHEN mismatch AND NOT erased THEN ${BODY} END
       FROM resent a
     )
+    -- "= ANY" reads the outcomes by primary key, and OFFSET 0 keeps the test of their status from
+    -- leading the planner to the index on status.
     SELECT array_agg(seq) INTO again FROM (
       SELECT seq FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (ARRAY(SELECT seq FROM resent)) OFFSET 0) o
       WHERE status = 'failed' OR lookup_id IS NOT NULL) due;
 
-    -- A failed event is tried again, and one that prompts a lookup prompts another.
+    -- A resend puts its event back into the work queue if that event failed or asks for a lookup.
     IF again IS NOT NULL THEN
       WITH taken AS (
+        -- The subquery locks the rows in order of seq, to avoid deadlocks. The status may have changed
+        -- meanwhile, so it is tested again, and "|| ''" hides it from the index on status.
         DELETE FROM tangguh.outcomes WHERE seq = ANY (ARRAY(
           SELECT seq FROM tangguh.outcomes WHERE seq = ANY (again) ORDER BY seq FOR UPDATE))
         AND (status || '' = 'failed' OR lookup_id IS NOT NULL)
@@ -121,6 +136,7 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
           CASE WHEN lookup_id IS NOT NULL THEN 'pending' WHEN facts IS NULL THEN e.answer END,
           CASE WHEN lookup_id IS NOT NULL THEN 'awaiting_lookup' END, ${READING}
         FROM taken o,
+        -- OFFSET 0 keeps this one lookup by primary key per row, so that events is never the outer side.
         LATERAL (SELECT body, notify, answer FROM tangguh.events WHERE seq = o.seq OFFSET 0) e
         RETURNING seq
       )
@@ -136,7 +152,7 @@ export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodi
   const rows = batch.map((arrival, n): Record<keyof typeof COLUMNS, unknown> => {
     const { identity, reading, body } = arrival;
     end += body.length;
-    // An absent member reads as NULL, and costs nothing to send.
+    // JSON leaves out an undefined property, which keeps the batch small. PostgreSQL reads it as NULL.
     return {
       n,
       start: end - body.length,

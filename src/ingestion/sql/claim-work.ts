@@ -4,7 +4,10 @@ import type { WorkItem } from '../event-rows.js';
 export const MAX_CLAIM_EVENTS = 500;
 export const MAX_CLAIM_BYTES = 8 * 2 ** 20;
 
-/** Takes the oldest waiting events in a range that no other replica has. */
+/**
+ * Locks and returns the oldest due events in a range of `seq`, skipping those that another replica has
+ * locked. The byte limit counts only the events before each one, so the first is taken however large.
+ */
 export const claimWork = sqlFunction<[first: string, last: string, now: string], WorkItem>(
   'claim_work',
   {

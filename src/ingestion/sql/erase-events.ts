@@ -1,8 +1,9 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**
- * Removes all that events hold of their senders' text, given the facts that are left of each. An
- * event whose lookup has ended forgets it, or a resend would fetch what was erased.
+ * Removes the senders' text from events: their bodies, their details and the bodies of their resends.
+ * Their facts are replaced with the stripped ones that are given. An event whose lookup has ended also
+ * loses that lookup's type and id, because a resend would otherwise fetch the erased data again.
  */
 export const eraseEvents = sqlFunction<[stripped: string]>('erase_events', {
   args: 'stripped jsonb',

@@ -7,8 +7,8 @@ const READING = Object.keys(READING_COLUMNS)
   .join(', ');
 
 /**
- * Holds events still against the projector, a replay and an erasure, and only then reads them. Work
- * is locked first: an event that is projected meanwhile is found among the outcomes.
+ * Locks events against the projector, replays and erasures, and then reads them. The projector moves
+ * an event from `work` to `outcomes`, so locking `work` first cannot miss one that is being moved.
  */
 export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean], StoredEvent>(
   'lock_events',
@@ -23,6 +23,7 @@ export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean], StoredE
     SELECT e.seq, e.source, e.event_id, ${READING}, s.changes, e.origin, e.notify, e.erased,
            e.headers, CASE WHEN bodies THEN e.body END
     FROM tangguh.events e
+    -- LATERAL with OFFSET 0 reads each event's state by its seq. A plain join may read all outcomes.
     LEFT JOIN LATERAL (SELECT * FROM tangguh.event_states WHERE seq = e.seq OFFSET 0) s ON true
     WHERE e.seq = ANY (seqs) ORDER BY e.seq;
   END`,

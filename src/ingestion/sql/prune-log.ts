@@ -2,13 +2,17 @@ import { sqlFunction } from '../../platform/database/sql-function.js';
 
 const STEP = 500;
 
-/** Whether the event `e` may yet need its body: it waits for the projector, a lookup or a replay. */
+/**
+ * Whether the event `e` may still need its body, because it waits for the projector, a lookup or a
+ * replay. It is a subquery and not a join, so that each outcome is read by its primary key.
+ */
 const WAITS = `coalesce((SELECT status FROM tangguh.outcomes WHERE seq = e.seq), 'pending')
   IN ('pending', 'quarantined', 'failed')`;
 
 /**
- * One step along a table, from where the last one of any replica ended. `prune` is given the rows as
- * `due`. A replica that finds another at work has nothing to do, and says so with a null.
+ * The body of a function that prunes the next `STEP` rows of a table. All replicas share the position
+ * in `pruned_until`. `prune` is a list of CTEs, which find those rows in `due`. The result `more` says
+ * whether rows may be left, and is null if another replica is pruning the table.
  */
 function pruning(table: string, id: string, prune: string): string {
   return `DECLARE
@@ -16,6 +20,7 @@ function pruning(table: string, id: string, prune: string): string {
   BEGIN
     SELECT * INTO mark FROM tangguh.pruned_until WHERE subject = '${table}' FOR UPDATE SKIP LOCKED;
     IF NOT FOUND THEN RETURN; END IF;
+    -- MATERIALIZED reads the step's rows once, for all the CTEs that use them.
     WITH due AS MATERIALIZED (
       SELECT seq, received_at, ${id} AS id FROM tangguh.${table}
       WHERE (received_at, ${id}) > (mark.received_at, mark.id) AND received_at < before
@@ -31,6 +36,10 @@ function pruning(table: string, id: string, prune: string): string {
 const SIGNATURE = { args: 'before timestamptz, OUT more boolean', returns: 'boolean' };
 type Step = { more: boolean | null };
 
+/**
+ * Removes old bodies, and notes in `spared` the events that still need theirs. `MATERIALIZED` reads each
+ * event's outcome once for both uses, and `= ANY` updates by primary key where a join might read the log.
+ */
 export const pruneBodies = sqlFunction<[before: string], Step>('prune_bodies', {
   ...SIGNATURE,
   body: pruning(
@@ -44,7 +53,7 @@ export const pruneBodies = sqlFunction<[before: string], Step>('prune_bodies', {
   ),
 });
 
-/** Call it once the bodies are done: it keeps the receipts of the events that were spared there. */
+/** Deletes old receipts, except those of spared events. Call it after `pruneBodies`, which spares them. */
 export const pruneReceipts = sqlFunction<[before: string], Step>('prune_receipts', {
   ...SIGNATURE,
   body: pruning(
@@ -56,7 +65,10 @@ export const pruneReceipts = sqlFunction<[before: string], Step>('prune_receipts
   ),
 });
 
-/** Prunes the spared events that wait no longer. `next` is the `after` of the next step, if any. */
+/**
+ * Prunes the bodies and receipts of spared events that no longer wait. Pass `next` as `after` in the
+ * following call, until it is null.
+ */
 export const pruneSpared = sqlFunction<[before: string, after: string], { next: string | null }>(
   'prune_spared',
   {
@@ -71,6 +83,7 @@ export const pruneSpared = sqlFunction<[before: string, after: string], { next: 
         WHERE seq > after ORDER BY seq LIMIT ${STEP} FOR UPDATE SKIP LOCKED) e;
       DELETE FROM tangguh.spared WHERE seq = ANY (freed);
       UPDATE tangguh.events SET body = NULL WHERE seq = ANY (freed) AND body IS NOT NULL;
+      -- "+ interval '0'" hides received_at from its index, which would read every old receipt.
       DELETE FROM tangguh.receipts WHERE seq = ANY (freed) AND received_at + interval '0' < before;
     END`,
   },

@@ -3,7 +3,10 @@ import { READING_COLUMNS } from './reading-columns.js';
 
 const NAMES = Object.keys(READING_COLUMNS);
 
-/** Hands events to the projector with a new `Reading` each. Their old facts count no longer. */
+/**
+ * Puts events back into the work queue, each with a new `Reading`. Their outcomes are deleted, so their
+ * old facts no longer count.
+ */
 export const requeueEvents = sqlFunction<[readings: string, notify: boolean]>('requeue_events', {
   args: 'readings jsonb, with_messages boolean',
   returns: 'void',

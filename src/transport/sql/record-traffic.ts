@@ -7,6 +7,7 @@ export const recordTraffic = sqlFunction<
   args: 'counts jsonb, rejected jsonb, at timestamptz, keep int',
   returns: 'void',
   body: `BEGIN
+      -- Both upserts sort their rows, so that two replicas wait for each other instead of deadlocking.
       INSERT INTO tangguh.traffic AS t
       SELECT date_trunc('minute', at), source, reason, requests
       FROM jsonb_to_recordset(counts) AS c(source text, reason text, requests int) ORDER BY 2, 3
@@ -23,6 +24,9 @@ export const recordTraffic = sqlFunction<
       SELECT received_at, source, reason, status_code, details, request_id, address
       FROM jsonb_populate_recordset(NULL::tangguh.rejections, rejected) ORDER BY received_at;
 
+      -- SKIP LOCKED leaves out the rows that another replica is deleting. It needs a query level of its
+      -- own, because FOR UPDATE cannot go with a window function. "= ANY" ranks the rows once, where a
+      -- join might rank them again for each row.
       DELETE FROM tangguh.rejections WHERE id = ANY (ARRAY(
         SELECT id FROM tangguh.rejections WHERE id = ANY (ARRAY(
           SELECT id FROM (

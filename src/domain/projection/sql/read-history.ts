@@ -10,7 +10,10 @@ export interface HistoryPage extends ResourceKey {
   events: string | null;
 }
 
-/** A page of the projected events of each resource: the first, or that `after` a `seq`. */
+/**
+ * Reads one page of each resource's projected events. A key with `after` gets the page that follows the
+ * event with that `seq`, and any other key gets its first page.
+ */
 export const readHistory = sqlFunction<[keys: string], HistoryPage>('read_history', {
   args: 'keys jsonb',
   returns: 'TABLE (kind text, source text, id text, events text)',
@@ -19,7 +22,9 @@ export const readHistory = sqlFunction<[keys: string], HistoryPage>('read_histor
     SELECT k.kind, k.source, k.id, (
       SELECT ${EVENT_FACTS} FROM (
         SELECT * FROM tangguh.outcomes
+        -- An order's key has an empty source, and matches the events of every source.
         WHERE resource_id = k.id AND kind = k.kind AND k.source IN (source, '')
+          -- "|| ''" hides status from its index, which has the same sort order but holds every event.
           AND status || '' IN ${PROJECTED_STATUSES}
           AND (received_at, seq) > (CASE WHEN k.after IS NULL THEN '-infinity'
                 ELSE (SELECT received_at FROM tangguh.events WHERE seq = k.after) END,

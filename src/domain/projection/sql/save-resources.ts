@@ -5,16 +5,22 @@ const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const NAMES = Object.keys(COLUMNS);
 const VALUES = NAMES.filter((name) => !['kind', 'source', 'id'].includes(name));
 
+/**
+ * The `ctid` of the resource that the row `key` names, or null. `OFFSET 0` leaves only `id` to choose an
+ * index by, which means the primary key. An index that starts with `kind` would read that whole kind.
+ */
 const rowOf = (key: string): string => `(
   SELECT ctid FROM (SELECT ctid, kind, source FROM tangguh.resources WHERE id = ${key}.id OFFSET 0) found
   WHERE (kind, source) = (${key}.kind, ${key}.source))`;
 
-/** Writes resources, each with its basis, and deletes those that nothing tells of any longer. */
+/** Writes the `saved` resources with their bases, and deletes the `gone` ones, which have no facts left. */
 export const saveResources = sqlFunction<[saved: string, gone: string | null]>('save_resources', {
   args: 'saved jsonb, gone jsonb',
   returns: 'void',
   body: `BEGIN
-    -- The rows are locked by key, so this needs none of the care that makes ON CONFLICT slow.
+    -- The caller has locked these keys, so no insert can conflict, and MERGE is faster than ON CONFLICT.
+    -- It joins on ctid because a join on the key lets the planner take an index that starts with kind.
+    -- OFFSET 0 keeps the search for that ctid out of the join condition, so it runs once per row.
     MERGE INTO tangguh.resources r
     USING (SELECT *, ${rowOf('k')} AS stored
            FROM jsonb_to_recordset(saved) AS k(${columnList(COLUMNS)}) OFFSET 0) s
@@ -24,6 +30,7 @@ export const saveResources = sqlFunction<[saved: string, gone: string | null]>('
       VALUES (${NAMES.map((name) => `s.${name}`).join(', ')});
 
     IF gone IS NOT NULL THEN
+      -- This too names the rows by ctid, so that the planner has no index to choose.
       DELETE FROM tangguh.resources WHERE ctid = ANY (ARRAY(
         SELECT ${rowOf('k')} FROM jsonb_to_recordset(gone) AS k(kind text, source text, id text)));
     END IF;
