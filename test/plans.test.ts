@@ -117,14 +117,9 @@ async function sendOnePayment(service: Service): Promise<void> {
 
 const tooLarge = (scans: Scan[]): Scan[] => scans.filter(({ rows }) => rows > MAX_ROWS_PER_SCAN);
 
-async function expectFunctionPlans(
-  service: Service,
-  when: string,
-  except: string[] = [],
-): Promise<void> {
+async function expectFunctionPlans(service: Service, when: string): Promise<void> {
   const recorded = await recordScans(service, () => runTraffic(service));
   for (const [name, paths] of Object.entries(FUNCTION_PATHS)) {
-    if (except.includes(name)) continue;
     const scans = recorded.filter((scan) => scan.function === name);
     const used = [...new Set(scans.map(({ path }) => path))].sort();
     expect.soft(used, `${name}, ${when}`).toEqual(paths);
@@ -136,21 +131,9 @@ describeOnServer('plans', () => {
   describe.each([
     { tables: 'were never analyzed', analyze: false },
     { tables: 'were analyzed while empty', analyze: true },
-    // Two known faults are left out below. With these statistics, `record_attempts` looks for a
-    // delivery all through the queue's index by endpoint, and `requeue_events` reads all outcomes.
-    {
-      tables: 'were analyzed with one event',
-      analyze: true,
-      before: sendOnePayment,
-      except: ['record_attempts', 'requeue_events'],
-    },
-    {
-      tables: 'were analyzed with drained queues',
-      analyze: true,
-      before: runTraffic,
-      except: ['record_attempts'],
-    },
-  ])('when the tables $tables', ({ analyze, before, except }) => {
+    { tables: 'were analyzed with one event', analyze: true, before: sendOnePayment },
+    { tables: 'were analyzed with drained queues', analyze: true, before: runTraffic },
+  ])('when the tables $tables', ({ analyze, before }) => {
     const service = useShop();
 
     test('the functions read only their batch after the tables have grown', async () => {
@@ -159,9 +142,9 @@ describeOnServer('plans', () => {
       if (analyze) await service.sql('VACUUM ANALYZE');
       await runTraffic(service);
       await fillTables(service);
-      await expectFunctionPlans(service, 'planned before the tables grew', except);
+      await expectFunctionPlans(service, 'planned before the tables grew');
       await service.sql('DISCARD PLANS');
-      await expectFunctionPlans(service, 'planned after the tables grew', except);
+      await expectFunctionPlans(service, 'planned after the tables grew');
     });
   });
 

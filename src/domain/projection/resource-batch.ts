@@ -23,7 +23,7 @@ interface EventInBatch {
   orderTransition?: Transition;
 }
 
-/** One transaction's work on resources. Call `apply` or `restate` once, then `save`. */
+/** One transaction's work on resources. Call `apply` or `recompute` once, then `save`. */
 export class ResourceBatch {
   /** The events that `apply` was given. */
   readonly events: WorkItem[] = [];
@@ -84,7 +84,7 @@ export class ResourceBatch {
   }
 
   /** Resolves resources, and the orders they name, from all their facts. Gives the rows that differ. */
-  async restate(keys: readonly ResourceKey[], notify: boolean): Promise<Difference[]> {
+  async recompute(keys: readonly ResourceKey[], notify: boolean): Promise<Difference[]> {
     const others = keys.filter(({ kind }) => kind !== 'order');
     await this.resources.open(others, 'all');
     const transitions = others.map((key) => ({ key, transition: this.resolveAgain(key, notify) }));

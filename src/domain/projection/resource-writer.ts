@@ -45,10 +45,10 @@ export class ResourceWriter {
     return result;
   }
 
-  /** Gives the rows that `ResourceBatch.restate` would change, and changes nothing. */
+  /** Gives the rows that `ResourceBatch.recompute` would change, and changes nothing. */
   compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
     return this.database.transaction((sql) =>
-      new ResourceBatch(sql, this.clock.iso()).restate(keys, false),
+      new ResourceBatch(sql, this.clock.iso()).recompute(keys, false),
     );
   }
 }

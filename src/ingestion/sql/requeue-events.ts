@@ -14,7 +14,8 @@ export const requeueEvents = sqlFunction<[readings: string, notify: boolean]>('r
     WITH given AS (
       SELECT * FROM jsonb_to_recordset(readings) AS r(seq bigint, ${columnList(READING_COLUMNS)})
     ), taken AS (
-      DELETE FROM tangguh.outcomes o USING given WHERE o.seq = given.seq RETURNING o.seq, o.status
+      -- "= ANY" reads only the batch. With a join, a plan made for a small table reads all outcomes.
+      DELETE FROM tangguh.outcomes WHERE seq = ANY (ARRAY(SELECT seq FROM given)) RETURNING seq, status
     )
     INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, ${NAMES.join(', ')})
     SELECT seq, e.received_at, coalesce(octet_length(e.body), 0), with_messages,

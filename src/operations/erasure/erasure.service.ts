@@ -47,7 +47,7 @@ export class ErasureService {
     const tagKey = randomBytes(32);
     for (const seqs of chunksOf(events, BATCH_SIZE)) await this.bodies.erase(seqs, tagKey);
     for (const keys of chunksOf(affected, BATCH_SIZE)) {
-      await this.writer.transaction((_, batch) => batch.restate(keys, false));
+      await this.writer.transaction((_, batch) => batch.recompute(keys, false));
     }
     // Events that arrived meanwhile may have written new messages with the old metadata.
     return { ...report, messages: erased + (await this.messages.erase(messages, false)) };

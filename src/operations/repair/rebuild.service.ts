@@ -89,7 +89,7 @@ export class RebuildService {
   }
 
   private repair(keys: ResourceKey[], { notify = false }: RebuildRequest): Promise<Difference[]> {
-    return this.writer.transaction((_, batch) => batch.restate(keys, notify));
+    return this.writer.transaction((_, batch) => batch.recompute(keys, notify));
   }
 }
 

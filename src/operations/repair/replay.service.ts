@@ -109,7 +109,7 @@ export class ReplayService {
       await this.workQueue.requeue(sql, requeued, notify);
       await amend([...amended.values()]);
       const resources = events.flatMap((event) => projectedResourceOf(event) ?? []);
-      await batch.restate(resources, notify);
+      await batch.recompute(resources, notify);
       await amend(attributeChanges([...amended.keys()], batch.changes));
       const queued = requeued.map(({ seq }) => seq);
       return { queued, changed: requeued.length + amended.size, kept };

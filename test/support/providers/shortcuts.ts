@@ -43,9 +43,9 @@ export async function atRest(service: Service) {
   const busy = `SELECT FROM tangguh.lookups WHERE source = ANY ($2) AND (claim IS NOT NULL OR due_at <= $1)`;
   const askable = [...service.sources.values()].filter((s) => s.lookups).map((s) => s.name);
   await service.settled();
-  await until(async () =>
-    expect(await service.sql(busy, [service.clock.iso(), askable])).toEqual([]),
-  );
+  // A lookup can be queued between reading the clock and running the query.
+  const soon = () => new Date(service.clock.now() + 250);
+  await until(async () => expect(await service.sql(busy, [soon(), askable])).toEqual([]));
   await service.settled();
 }
 
