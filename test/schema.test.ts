@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { expect, onTestFinished, test } from 'vitest';
-import { describeOnServer, freshDatabase, temporaryFolder } from './support/database.ts';
+import { describeOnServer, freshDatabase, hasServer, temporaryFolder } from './support/database.ts';
 import { queryOnce } from './support/postgres.ts';
 import { tangguh } from './support/process.ts';
 
@@ -58,7 +58,8 @@ describeOnServer('schema.sql on a server', () => {
   });
 });
 
-test('schema.sql makes the same schema as the migrations in the embedded database', async () => {
+// This one is slow, and only stands in for the test above.
+test.skipIf(hasServer)('schema.sql makes the same schema in the embedded database', async () => {
   const folder = temporaryFolder();
   await migrate({ DATA_DIR: folder });
   const database = await PGlite.create(join(folder, 'postgres'));

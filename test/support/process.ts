@@ -18,7 +18,8 @@ export class Program extends Daemon {
 
   constructor(args: string[], environment: Environment, cwd = tmpdir()) {
     const env = { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...environment };
-    super(process.execPath, [MAIN, ...args], { env, cwd, stdio: 'pipe' });
+    // These processes end before optimizing the embedded database's WebAssembly would pay off.
+    super(process.execPath, ['--liftoff-only', MAIN, ...args], { env, cwd, stdio: 'pipe' });
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => (this.stdout += text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => (this.stderr += text));
   }
