@@ -46,6 +46,8 @@ test.each(Object.entries(BUGS))(
         stack: expect.stringContaining('throwBug'),
       }),
     );
+    const { text: metrics } = await service.api('GET', '/metrics');
+    expect(metrics).toMatch(/webhook_delivery_attempts_total\{result="retrying"\} [1-9]/);
     expect(started.mock.contexts[0]).toHaveProperty('size', 0);
     expect(await service.get(`/v1/endpoints/${receiver.id}`)).toMatchObject({
       consecutive_failures: 0,

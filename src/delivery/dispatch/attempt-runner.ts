@@ -36,6 +36,11 @@ export class AttemptRunner {
     this.latency = metrics.seconds('webhook_delivery_seconds', 'From a message to its delivery');
   }
 
+  /** Counts an attempt for which `run` threw, so that the alert on failing deliveries sees it. */
+  countInternalError(): void {
+    this.results.inc({ result: RESULTS.pending });
+  }
+
   async run(lane: LaneState, claimed: ClaimedDelivery, until: number): Promise<AttemptRecord> {
     const { delivery, attempt, failures, created } = claimed;
     const started = this.clock.now();

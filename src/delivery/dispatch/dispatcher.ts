@@ -215,6 +215,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
       stack: stackOf(error),
     };
     this.log.error(fields, 'attempt failed unexpectedly and will be retried');
+    this.runner.countInternalError();
     return {
       endpoint: lane.endpoint,
       delivery,

@@ -35,7 +35,7 @@ export class QueueMaintenance {
     private readonly clock: Clock,
     scheduler: Scheduler,
   ) {
-    this.loop = scheduler.every(INTERVAL_MS, 'tidying', () => this.step());
+    this.loop = scheduler.every(INTERVAL_MS, 'queue maintenance', () => this.step());
   }
 
   wake(): void {

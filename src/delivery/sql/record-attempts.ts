@@ -69,8 +69,8 @@ export const recordAttempts = sqlFunction<[records: string, now: number]>('recor
       FROM jsonb_to_recordset(records) AS o(${columnList(COLUMNS)})
     ), accepted AS MATERIALIZED (
       SELECT DISTINCT ON (g.delivery) g.*, q.ctid AS queue_ctid, d.ctid AS delivery_ctid FROM given g,
-      -- Only the primary key gives this order. With "=", the order would count for nothing, and a plan
-      -- made for a drained queue would search the whole index by endpoint for each delivery.
+      -- BETWEEN with ORDER BY forces the primary key. With "=", PostgreSQL drops the ORDER BY, and a
+      -- plan made for an empty queue searches the whole index on endpoint for each delivery.
       LATERAL (SELECT ctid, attempt_count FROM tangguh.queue
                WHERE delivery BETWEEN g.delivery AND g.delivery ORDER BY delivery LIMIT 1) q,
       LATERAL (SELECT ctid, created_at FROM tangguh.deliveries WHERE id = g.delivery OFFSET 0) d

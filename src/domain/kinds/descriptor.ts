@@ -58,7 +58,7 @@ export interface Filter {
 export interface KindDescriptor {
   /** From lowest to highest. Of two events that nothing else separates, the higher status wins. */
   readonly statuses: readonly string[];
-  /** A status can come back, so only a version or a time can say which event is newer. */
+  /** Its statuses can repeat, as in active, paused, active. So each event needs a version or a time. */
   readonly statusesCycle?: boolean;
   /** One resource is shared by all sources, so its key and its path have no source. */
   readonly sharedBySources?: boolean;

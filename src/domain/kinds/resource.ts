@@ -18,7 +18,7 @@ export function keyText({ kind, source, id }: ResourceKey): string {
   return `${kind}/${source}/${id}`;
 }
 
-/** All that follows from a set of events. It has the fields of every kind; those of other kinds are `null`. */
+/** The part of a resource that its events determine. It has the fields of every kind; those of other kinds are `null`. */
 export type State = { -readonly [Name in keyof AllFields]: ValueOf<AllFields[Name]> | null } & {
   /** JSON text. */
   metadata: string;

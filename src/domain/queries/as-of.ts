@@ -11,8 +11,8 @@ interface PastEvent extends LoggedFacts {
 }
 
 /**
- * The projected events, received by the time `$4`, of one resource and of all that had named it as their
- * order. An order's key has an empty source, and matches the events of every source.
+ * The projected events, received by the time `$4`, of one resource. For an order, those of its payments
+ * and invoices too. An order's key has an empty source, and matches the events of every source.
  *
  * `LATERAL` with `OFFSET 0` reads each resource's events through the index on `resource_id`. With a plain
  * join, the planner could start from the index on status and time, which holds every event.

@@ -17,11 +17,9 @@ export function generateSecrets(dataDir: string): void {
   // A hard link appears whole or not at all, and never replaces a file that another process wrote.
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, lines.join(''), { mode: 0o600, flush: true });
-  try {
-    linkSync(draft, file);
-  } finally {
-    rmSync(draft);
-  }
+  using cleanUp = new DisposableStack();
+  cleanUp.defer(() => rmSync(draft));
+  linkSync(draft, file);
 }
 
 /** Adds the generated values, and the `demo` source, where the environment sets none. */

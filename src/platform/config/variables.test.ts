@@ -22,3 +22,10 @@ test.each([
     URL: 'x=y',
   });
 });
+
+test('an empty value with a trailing space does not swallow the next line', () => {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'tangguh-test-'));
+  writeFileSync(join(folder.path, '.env'), 'READ_TOKEN= \nPORT=3000\n');
+
+  expect(readEnvFile(join(folder.path, '.env'))).toEqual({ READ_TOKEN: '', PORT: '3000' });
+});

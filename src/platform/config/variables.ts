@@ -9,8 +9,10 @@ export function readEnvironment(): Environment {
 }
 
 export function readEnvFile(path: string): Environment {
-  // `parseEnv` would take a byte order mark as part of the first name, and knows no lone CR.
-  return parseEnv(new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n'));
+  // `parseEnv` would take a byte order mark as part of the first name, and knows no lone CR. After an
+  // empty value with a trailing space, it would take the next line as that value.
+  const text = new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+  return parseEnv(text.replace(/=[ \t]+$/gm, '='));
 }
 
 /** Its message names the setting, and never repeats a value, which could be a secret. */

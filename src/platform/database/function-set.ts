@@ -11,11 +11,13 @@ const HASHED_FUNCTIONS = `
   ORDER BY 1`;
 
 // An idle connection still shows its last statement, and every replica calls a function twice a second.
+// The statements of another role are hidden, so a replica that logs in as one may be of any release.
 const OTHER_RELEASE_SEEN = String.raw`
   SELECT NOT current_setting('track_activities')::boolean OR EXISTS (
     SELECT FROM pg_stat_activity
     WHERE datname = current_database()
-      AND substring(query FROM 'tangguh\.\w+_([0-9a-f]{8})\(') <> $1) AS seen`;
+      AND (substring(query FROM 'tangguh\.\w+_([0-9a-f]{8})\(') <> $1
+        OR (application_name = 'tangguh' AND query = '<insufficient privilege>'))) AS seen`;
 
 /**
  * The SQL functions of this release. In the database, each name ends in one hash of all their texts.

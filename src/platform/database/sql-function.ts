@@ -29,6 +29,7 @@ export function sqlFunction<Args extends unknown[], Row = unknown>(
  * - `= ANY (array)` in place of a join, so that the table is always the inner side.
  * - `OFFSET 0` in a subquery, which keeps outer conditions out of it and so fixes its index.
  * - `column + 0` or `column || ''`, which hides that column from the indexes that have it.
+ * - `BETWEEN x AND x` with `ORDER BY` in place of `= x`, so that only one index gives the sort order.
  * - `ctid`, the row's physical address, to change a row that the statement has already found.
  *
  * `test/plans.test.ts` checks the resulting plans.

@@ -6,7 +6,6 @@ import {
   IsIn,
   IsInt,
   IsObject,
-  Length,
   Matches,
   Max,
   Min,
@@ -55,7 +54,7 @@ const TEXT_RULES: FieldRules = {
   expected: `text of 1 to ${MAX_ID_LENGTH} characters`,
   normalize: (value) => textOf(value) && storedId(textOf(value) as string),
   // There is room for an id of the greatest length whose every character had to be escaped.
-  validators: (options) => [Length(1, 6 * MAX_ID_LENGTH, options)],
+  validators: (options) => [Matches(new RegExp(`^.{1,${6 * MAX_ID_LENGTH}}$`, 's'), options)],
 };
 
 export function TextField(description: string, options: FieldOptions = {}): PropertyDecorator {

@@ -14,7 +14,8 @@ export class Loop {
   private running?: Promise<void>;
   private woken = false;
   private active = false;
-  private failing = false;
+  /** The error of the last round, so that one that repeats is logged once. */
+  private failure?: string;
   private cancelWait?: () => void;
 
   constructor(
@@ -61,13 +62,15 @@ export class Loop {
     this.woken = false;
     try {
       const wait = await this.task();
-      if (this.failing) this.log.info({ loop: this.name }, 'background work resumed');
-      this.failing = false;
+      if (this.failure !== undefined) this.log.info({ loop: this.name }, 'background work resumed');
+      this.failure = undefined;
       return wait ?? this.intervalMs;
     } catch (error) {
       const fields = { loop: this.name, details: messageOf(error), stack: stackOf(error) };
-      if (!this.failing) this.log.error(fields, 'background work failed and will be retried');
-      this.failing = true;
+      if (fields.details !== this.failure) {
+        this.log.error(fields, 'background work failed and will be retried');
+      }
+      this.failure = fields.details;
       this.woken = false;
       return Math.min(this.intervalMs, MAX_WAIT_AFTER_ERROR_MS);
     }

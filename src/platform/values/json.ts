@@ -16,7 +16,7 @@ export const MAX_VALUES = 500_000;
 
 /** Every decimal of up to 15 digits survives a double. */
 const MAX_EXACT_LENGTH = 15;
-/** Any number this large has 16 digits or an exponent, so none is left that could be mistaken for it. */
+/** Real numbers this large are long, and have been swapped out. So any that is parsed is a placeholder. */
 const FIRST_PLACEHOLDER = 1e15;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 

@@ -35,14 +35,13 @@ export async function lockFolder(folder: string, socketFolder: string): Promise<
 
 async function isListening(path: string): Promise<boolean> {
   if (!path) return false;
-  const probe = connect({ path });
+  using cleanUp = new DisposableStack();
+  const probe = cleanUp.adopt(connect({ path }), (socket) => socket.destroy());
   try {
     await once(probe, 'connect');
     return true;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     return code !== 'ECONNREFUSED' && code !== 'ENOENT';
-  } finally {
-    probe.destroy();
   }
 }
