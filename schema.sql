@@ -45,6 +45,7 @@ CREATE TABLE tangguh.events (
   payload_hash bytea NOT NULL,
   headers json NOT NULL,
   body bytea,
+  mode text,
   CONSTRAINT events_pkey PRIMARY KEY (seq),
   CONSTRAINT events_event_id_source_key UNIQUE (event_id, source)
 );
@@ -91,6 +92,7 @@ CREATE TABLE tangguh.work (
   lookup_type text COLLATE "C",
   lookup_id text COLLATE "C",
   facts text,
+  mode text,
   CONSTRAINT work_pkey PRIMARY KEY (seq)
 ) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
 ALTER TABLE tangguh.work ALTER facts SET STORAGE MAIN;
@@ -112,6 +114,7 @@ CREATE TABLE tangguh.outcomes (
   facts text,
   changes text,
   order_changes text,
+  mode text,
   CONSTRAINT outcomes_pkey PRIMARY KEY (seq)
 );
 ALTER TABLE tangguh.outcomes ALTER facts SET STORAGE MAIN;
@@ -151,6 +154,15 @@ CREATE TABLE tangguh.resources (
   -- The events whose facts can still matter, so that a long history is not read again.
   basis bigint[] NOT NULL,
   metadata text NOT NULL,
+  opened_at timestamptz,
+  fulfillable boolean,
+  covered_before_upgrade boolean,
+  mode text COLLATE "C",
+  payment_id text COLLATE "C",
+  match_amount numeric,
+  share text,
+  summary text,
+  unannounced text,
   CONSTRAINT resources_pkey PRIMARY KEY (id, kind, source),
   CONSTRAINT resource_key CHECK ( CASE kind WHEN 'order'::text THEN source = ''::text ELSE source <> ''::text AND (kind = ANY (ARRAY['invoice'::text, 'payment'::text, 'subscription'::text])) END)
 );
@@ -171,6 +183,12 @@ CREATE INDEX resources_seq_idx4 ON tangguh.resources (seq) WHERE attention @> '{
 CREATE INDEX resources_seq_idx5 ON tangguh.resources (seq) WHERE attention @> '{paid_but_canceled}'::text[];
 CREATE INDEX resources_seq_idx6 ON tangguh.resources (seq) WHERE attention <> '{}'::text[];
 CREATE INDEX resources_unfinished ON tangguh.resources (source, changed_at, seq) WHERE CASE kind WHEN 'order'::text THEN status <> 'canceled'::text AND (payment_status = ANY (ARRAY['unpaid'::text, 'pending'::text, 'partially_paid'::text])) ELSE status = ANY (ARRAY['pending'::text, 'authorized'::text, 'draft'::text, 'open'::text, 'past_due'::text, 'incomplete'::text]) END;
+CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'::text;
+CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
+CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
+CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX resources_unlinked_by_order ON tangguh.resources (order_id, (kind || ''::text), match_amount, paid_at) WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
+CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (customer_id, (kind || ''::text), match_amount, paid_at) WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
 
 CREATE TABLE tangguh.traffic (
   minute timestamptz NOT NULL,
@@ -397,18 +415,42 @@ CREATE TABLE tangguh.erased_resources (
   CONSTRAINT erased_resources_pkey PRIMARY KEY (id, kind, source)
 );
 
+CREATE TABLE tangguh.movement_rows (
+  occurred_at timestamptz NOT NULL,
+  id uuid NOT NULL,
+  -- The first event that told of it.
+  event_seq bigint NOT NULL,
+  type text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  currency text COLLATE "C",
+  order_id text COLLATE "C",
+  payment_id text COLLATE "C",
+  invoice_id text COLLATE "C",
+  customer_id text COLLATE "C",
+  -- The order that made it. Null if its payment or invoice did.
+  maker text COLLATE "C",
+  amount numeric NOT NULL,
+  CONSTRAINT movement_rows_pkey PRIMARY KEY (occurred_at, id)
+);
+CREATE INDEX movement_rows_order_id_occurred_at_id_idx ON tangguh.movement_rows (order_id, occurred_at, id) WHERE order_id IS NOT NULL;
+CREATE INDEX movement_rows_payment_id_idx ON tangguh.movement_rows (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX movement_rows_invoice_id_idx ON tangguh.movement_rows (invoice_id) WHERE invoice_id IS NOT NULL;
+CREATE INDEX movement_rows_maker_idx ON tangguh.movement_rows (maker) WHERE maker IS NOT NULL;
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,
     outcomes.resource_id, outcomes.order_id, outcomes.lookup_type, outcomes.lookup_id,
-    outcomes.facts, outcomes.processed_at, outcomes.changes, outcomes.order_changes
+    outcomes.facts, outcomes.processed_at, outcomes.changes, outcomes.order_changes,
+    outcomes.mode
    FROM tangguh.outcomes
 UNION ALL
  SELECT work.seq, work.received_at, work.source, work.event_id,
     COALESCE(work.status, 'pending'::text) AS status, work.reason, work.details, work.kind,
     work.resource_id, work.order_id, work.lookup_type, work.lookup_id, work.facts,
     NULL::timestamp with time zone AS processed_at, NULL::text AS changes,
-    NULL::text AS order_changes
+    NULL::text AS order_changes, work.mode
    FROM tangguh.work
   WHERE work.seq > 0;
 
@@ -416,7 +458,7 @@ CREATE VIEW tangguh.invoices AS
  SELECT id, source, amount_paid, amount_refunded, paid_at, subscription_id, order_id,
     status, provider_status, customer_id, amount, currency,
     regexp_replace(replace(metadata, '\\'::text, '\u005c'::text), '\\u(0000|d[89a-f][0-9a-f]{2})'::text, '\\ufffd'::text, 'g'::text)::json AS metadata,
-    updated_at, last_event_id, changed_at, revision, ambiguous
+    updated_at, last_event_id, changed_at, revision, ambiguous, mode
    FROM tangguh.resources
   WHERE kind = 'invoice'::text;
 
@@ -424,7 +466,7 @@ CREATE VIEW tangguh.payments AS
  SELECT id, source, amount_refunded, paid_at, method, order_id, invoice_id, status,
     provider_status, customer_id, amount, currency,
     regexp_replace(replace(metadata, '\\'::text, '\u005c'::text), '\\u(0000|d[89a-f][0-9a-f]{2})'::text, '\\ufffd'::text, 'g'::text)::json AS metadata,
-    updated_at, last_event_id, changed_at, revision, ambiguous
+    updated_at, last_event_id, changed_at, revision, ambiguous, mode
    FROM tangguh.resources
   WHERE kind = 'payment'::text;
 
@@ -432,7 +474,7 @@ CREATE VIEW tangguh.subscriptions AS
  SELECT id, source, current_period_end, cancel_at_period_end, status, provider_status,
     customer_id, amount, currency,
     regexp_replace(replace(metadata, '\\'::text, '\u005c'::text), '\\u(0000|d[89a-f][0-9a-f]{2})'::text, '\\ufffd'::text, 'g'::text)::json AS metadata,
-    updated_at, last_event_id, changed_at, revision, ambiguous
+    updated_at, last_event_id, changed_at, revision, ambiguous, mode
    FROM tangguh.resources
   WHERE kind = 'subscription'::text;
 
@@ -440,9 +482,15 @@ CREATE VIEW tangguh.orders AS
  SELECT id, payment_status, amount_paid, paid_at, attention, status, provider_status,
     customer_id, amount, currency,
     regexp_replace(replace(metadata, '\\'::text, '\u005c'::text), '\\u(0000|d[89a-f][0-9a-f]{2})'::text, '\\ufffd'::text, 'g'::text)::json AS metadata,
-    updated_at, last_event_id, changed_at, revision, ambiguous
+    updated_at, last_event_id, changed_at, revision, ambiguous, mode, amount_refunded,
+    fulfillable
    FROM tangguh.resources
   WHERE kind = 'order'::text;
+
+CREATE VIEW tangguh.movements AS
+ SELECT id, type, amount, currency, occurred_at, source, mode, order_id, payment_id,
+    invoice_id, customer_id
+   FROM tangguh.movement_rows;
 
 CREATE FUNCTION tangguh.count_statuses()
  RETURNS trigger

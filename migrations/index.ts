@@ -4,5 +4,14 @@ import { traffic } from './0003-traffic.js';
 import { delivery } from './0004-delivery.js';
 import { lookups } from './0005-lookups.js';
 import { repairAndRetention } from './0006-repair-and-retention.js';
+import { movements } from './0007-movements.js';
 
-export const MIGRATIONS = [log, resources, traffic, delivery, lookups, repairAndRetention];
+export const MIGRATIONS = [
+  log,
+  resources,
+  traffic,
+  delivery,
+  lookups,
+  repairAndRetention,
+  movements,
+];

@@ -44,3 +44,11 @@ export function compress(table: string, column: string): string {
 /** For a small table whose rows come and go. Truncating it would lock out its writers. */
 export const CHURNING = `WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000,
   autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false)`;
+
+/** Adds columns of its table to the end of a view, or of each part of a `UNION`. Its grants stay. */
+export function addToView(view: string, columns: string): string {
+  return `DO $$ BEGIN
+      EXECUTE 'CREATE OR REPLACE VIEW tangguh.${view} AS '
+        || regexp_replace(pg_get_viewdef('tangguh.${view}'), '[[:space:]]+FROM ', ', ${columns} FROM ', 'g');
+    END $$;`;
+}

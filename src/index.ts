@@ -3,7 +3,7 @@ export type { Kind } from './domain/kinds/kinds.js';
 export type { Role } from './domain/kinds/payment.js';
 export type { LookupTarget } from './providers/reading.js';
 export { fromMinorUnits } from './providers/minor-units.js';
-export type { Mode } from './providers/mode.js';
+export type { Mode } from './domain/kinds/mode.js';
 export type { Payload } from './providers/payload.js';
 export type { Answer, Get, Page, PageRequest, ProviderApi } from './providers/provider-api.js';
 export { ApiFailure } from './providers/provider-api.js';

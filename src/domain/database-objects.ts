@@ -1,10 +1,21 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import { findLinked } from './projection/sql/find-linked.js';
 import { lockResources } from './projection/sql/lock-resources.js';
 import { readHistory } from './projection/sql/read-history.js';
+import { readMembers } from './projection/sql/read-members.js';
+import { readFirstMovements, readMovements } from './projection/sql/read-movements.js';
 import { saveResources } from './projection/sql/save-resources.js';
 import { ResourceEntity } from './queries/resource.entity.js';
 
 export const DOMAIN_OBJECTS: DatabaseObjects = {
   entities: [ResourceEntity],
-  functions: [lockResources, readHistory, saveResources],
+  functions: [
+    findLinked,
+    lockResources,
+    readFirstMovements,
+    readHistory,
+    readMembers,
+    readMovements,
+    saveResources,
+  ],
 };

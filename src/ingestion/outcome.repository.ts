@@ -17,7 +17,7 @@ const RESTORE = `
 
 /** New values for some columns of one outcome. */
 export type Amendment = Pick<Outcome, 'seq'> &
-  Partial<Outcome & Pick<Reading, 'facts' | 'order_id'>>;
+  Partial<Outcome & Pick<Reading, 'facts' | 'order_id' | 'mode'>>;
 
 /** Changes what became of events that have been projected. Each method joins the caller's transaction. */
 @Injectable()

@@ -171,6 +171,8 @@ export function checkStatement(statement: Statement, kind: Kind, source: Source)
     statusFirst: statement.statusFirst || undefined,
     attempts: Number(textOf(attempts)) || undefined,
     fetched: statement.fetched || undefined,
+    mode: source.mode,
+    news: statement.news || undefined,
     fields: checkFields(statement.fields, context),
     metadata: toMetadata(statement.metadata),
     mergeMetadata: statement.mergeMetadata || undefined,

@@ -1,5 +1,5 @@
 import type { Json } from '../platform/values/json.js';
-import type { Mode } from './mode.js';
+import type { Mode } from '../domain/kinds/mode.js';
 import type { LookupTarget } from './reading.js';
 
 /**

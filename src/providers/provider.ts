@@ -2,7 +2,7 @@ import type { StatableName } from '../domain/kinds/fact.js';
 import type { Kind } from '../domain/kinds/kinds.js';
 import type { Role } from '../domain/kinds/payment.js';
 import type { Json, JsonObject } from '../platform/values/json.js';
-import type { Mode } from './mode.js';
+import type { Mode } from '../domain/kinds/mode.js';
 import type { Payload } from './payload.js';
 import type { ProviderApi } from './provider-api.js';
 import type { IgnoredReason, LookupTarget, QuarantineReason } from './reading.js';
@@ -87,7 +87,8 @@ export interface Subject {
 
 export type Report =
   | { subject: Subject; statements: Statement[] }
-  | { subject?: Subject; lookup: LookupTarget }
+  /** `news` is the status, in Tangguh's words, that the webhook was sent to tell of. */
+  | { subject?: Subject; lookup: LookupTarget; news?: string }
   | { subject?: Subject; ignored: IgnoredReason; details: string }
   | { subject?: Subject; quarantined: QuarantineReason; details: string };
 
@@ -114,6 +115,11 @@ export interface Statement extends State {
   attempts?: Json;
   /** This is the answer to a lookup, which wins a tie with other events. */
   fetched?: boolean;
+  /**
+   * The webhook was sent because this status has just been reached. If a backfill has read that first, the
+   * webhook then still writes its messages.
+   */
+  news?: boolean;
   /** `metadata` is merged with that of older events instead of replacing it. */
   mergeMetadata?: boolean;
   /**

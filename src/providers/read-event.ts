@@ -1,3 +1,4 @@
+import type { Fact } from '../domain/kinds/fact.js';
 import { isKind } from '../domain/kinds/kinds.js';
 import { messageOf } from '../platform/values/refusal.js';
 import { excerpt } from '../platform/values/text.js';
@@ -18,6 +19,7 @@ export function readEvent(source: Source, payload: Payload): Reading {
     kind: null,
     resource_id: null,
     order_id: null,
+    mode: source.mode,
     facts: null,
     lookup_type: null,
     lookup_id: null,
@@ -34,6 +36,7 @@ export function readEvent(source: Source, payload: Payload): Reading {
   if (mode === source.mode || reading.reason === 'provider_test') return reading;
   return {
     ...reading,
+    mode,
     status: 'ignored',
     reason: 'mode_mismatch',
     details: `this is a ${mode} event at a ${source.mode} source; set ${settingOf(source.name, 'MODE')}=${mode} to project it`,
@@ -65,6 +68,9 @@ function fill(reading: Reading, report: Report, source: Source): void {
   } else if ('lookup' in report) {
     reading.lookup_id = checkId(report.lookup.id, 'the id to look up');
     reading.lookup_type = excerpt(report.lookup.type);
+    // This fact is never projected. It only lets the webhook announce what a backfill has read.
+    const { news: status } = report;
+    if (status) reading.facts = JSON.stringify([{ news: true, fields: { status } } satisfies Fact]);
     reading.status = 'pending';
     reading.reason = 'awaiting_lookup';
     if (!source.lookups) reading.details = `set ${settingOf(source.name, 'API_KEY')} to look it up`;

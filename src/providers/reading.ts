@@ -1,4 +1,5 @@
 import type { Kind } from '../domain/kinds/kinds.js';
+import type { Mode } from '../domain/kinds/mode.js';
 
 export type IgnoredReason = 'unknown_type' | 'mode_mismatch' | 'provider_test' | 'looked_up';
 export type QuarantineReason =
@@ -25,6 +26,8 @@ export interface Reading {
   resource_id: string | null;
   /** The order that a payment or an invoice names. */
   order_id: string | null;
+  /** Null only in what format 1 stored, which must be read again before it is projected. */
+  mode: Mode | null;
   /** `Fact[]` as JSON. */
   facts: string | null;
   lookup_type: string | null;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Change } from '../domain/projection/resource-batch.js';
+import type { Change } from '../domain/projection/announce.js';
 import { ResourceWriter } from '../domain/projection/resource-writer.js';
 import { ErasedResources } from '../ingestion/erased-resources.js';
 import type { WorkItem } from '../ingestion/event-rows.js';

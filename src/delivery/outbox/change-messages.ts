@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { descriptorOf } from '../../domain/kinds/kinds.js';
 import { present, type Resource } from '../../domain/kinds/resource.js';
-import type { Change } from '../../domain/projection/resource-batch.js';
+import type { Change } from '../../domain/projection/announce.js';
 import type { ProjectedBatch } from '../../domain/projection/resource-writer.js';
 import { writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
@@ -14,7 +14,7 @@ export interface ChangeNotice {
 }
 
 export function noticesOf({ changes, removals }: ProjectedBatch): ChangeNotice[] {
-  const notices = removals.map((resource) => ({ type: `${resource.kind}.removed`, resource }));
+  const notices = removals.map(({ resource }) => ({ type: `${resource.kind}.removed`, resource }));
   for (const change of changes) {
     if (!change.notify) continue;
     for (const type of typesOf(change)) notices.push({ type, resource: change.after });

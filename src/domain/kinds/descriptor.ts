@@ -14,6 +14,7 @@ export interface FieldValues {
   /** Any number of the field's `values`. */
   words: string[];
   amount: Decimal;
+  signedAmount: Decimal;
   currency: string;
   time: Instant;
   flag: boolean;

@@ -2,6 +2,7 @@ import type { Decimal } from '../../platform/values/decimal.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { ValueOf } from './descriptor.js';
 import type { AllFields, AllHints } from './kinds.js';
+import type { Mode } from './mode.js';
 import type { Role } from './payment.js';
 
 type StatableFields = AllHints & {
@@ -29,6 +30,8 @@ export interface EventFacts {
   seq: string;
   source: string;
   event_id: string;
+  /** Dates the money of a fact that has no time. */
+  received_at: Instant;
   facts: Fact[];
 }
 
@@ -42,6 +45,10 @@ export interface Fact {
   attempts?: number;
   /** The answer to a lookup, which settles a tie between events. */
   fetched?: true;
+  /** Absent if nothing decides it, as for a generic event that names no order. */
+  mode?: Mode;
+  /** The webhook was sent because this status had just been reached. */
+  news?: true;
   fields: Fields;
   metadata?: Metadata;
   /** `metadata` adds to that of lower events instead of replacing it. */

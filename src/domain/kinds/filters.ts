@@ -7,6 +7,7 @@ export interface ResourceFilter {
   source?: string;
   status?: string;
   customer_id?: string;
+  mode?: string;
   changed_after?: string;
 }
 
@@ -15,6 +16,7 @@ const EVERY_LIST: Record<keyof ResourceFilter, Filter> = {
   source: { field: 'source', test: '=', description: 'From this source' },
   status: { field: 'status', test: '=', description: 'In this status' },
   customer_id: { field: 'customer_id', test: '=', description: 'Of this customer' },
+  mode: { field: 'mode', test: '=', description: 'In this mode' },
   changed_after: {
     field: 'changed_at',
     test: '>',

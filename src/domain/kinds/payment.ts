@@ -2,6 +2,8 @@ import type { KindDescriptor } from './descriptor.js';
 import {
   AMOUNT_REFUNDED,
   BASE_FIELDS,
+  MONEY_FIELDS,
+  MONEY_HINTS,
   ORDER_FILTER,
   ORDER_ID,
   PAID_AT,
@@ -32,8 +34,20 @@ export const PAYMENT = {
     method: { type: 'text', description: "The payment method, in the sender's words" },
     order_id: ORDER_ID,
     invoice_id: { type: 'id', description: 'The invoice it pays' },
+    ...MONEY_FIELDS,
   },
   hints: {
+    ...MONEY_HINTS,
+    captured_at: {
+      type: 'time',
+      description:
+        'When it was captured, from an event that knows better than `paid_at` of later ones',
+    },
+    session_order_id: {
+      type: 'orderId',
+      description:
+        "The order of its checkout, which takes the place of the payment's own `order_id`",
+    },
     amount_released: {
       type: 'amount',
       description:
@@ -50,13 +64,28 @@ export const PAYMENT = {
 /**
  * A provider may report a payment as several objects, which are its parts. A `charge` is one try at
  * collecting it. A `session` is a checkout, or another object that adds what the payment's own events
- * leave out. An invoice can have `refund` parts too.
+ * leave out. A `reversal` gives back a lost dispute, where the provider reports that as an object of
+ * its own. An invoice can have all of these but charges.
  */
-export const ROLES = ['charge', 'session', 'refund', 'dispute'] as const;
+export const ROLES = ['charge', 'session', 'refund', 'dispute', 'reversal'] as const;
 export type Role = (typeof ROLES)[number];
+
+/** Whether a part is about money that goes back, so that its status and amount are not the payment's. */
+export function isReturn(role: Role | undefined): boolean {
+  return role === 'refund' || role === 'dispute' || role === 'reversal';
+}
 
 /** From lowest to highest. The other parts have the statuses of a payment. */
 export const ROLE_STATUSES: Partial<Record<Role, readonly string[]>> = {
   refund: ['pending', 'succeeded', 'failed', 'canceled'],
-  dispute: ['open', 'won', 'lost'],
+  // A dispute that is `overturned` was lost first.
+  dispute: ['open', 'won', 'lost', 'overturned'],
+  reversal: ['pending', 'succeeded', 'failed', 'canceled'],
 };
+
+const CAPTURED = new Set(['succeeded', 'partially_refunded', 'refunded', 'disputed', 'reversed']);
+
+/** Whether a payment of this status has received money, whatever became of that. */
+export function isCaptured(status: string | null | undefined): boolean {
+  return CAPTURED.has(status ?? '');
+}

@@ -1,7 +1,7 @@
 import type { Instant } from '../../platform/values/instant.js';
 import { RawJson } from '../../platform/values/json.js';
 import type { Field, ValueOf } from './descriptor.js';
-import { type AllFields, descriptorOf, type Kind, perKind } from './kinds.js';
+import { ALL_FIELDS, type AllFields, descriptorOf, type Kind, perKind } from './kinds.js';
 
 export interface ResourceKey {
   kind: Kind;
@@ -27,10 +27,23 @@ export type State = { -readonly [Name in keyof AllFields]: ValueOf<AllFields[Nam
   last_event_id: string | null;
 };
 
-/** Only `revision` and `changed_at` depend on the order in which the events arrived. */
+/** Every state starts as a copy of this, so that all have one layout in memory. */
+export const EMPTY_STATE = {
+  ...Object.fromEntries(Object.keys(ALL_FIELDS).map((name) => [name, null])),
+  metadata: '{}',
+  ambiguous: false,
+  updated_at: null,
+  last_event_id: null,
+} as Readonly<State>;
+
+/** The members besides the key and the state depend on how and when the events arrived. */
 export interface Resource extends ResourceKey, State {
   revision: number;
   changed_at: Instant;
+  /** JSON: the values that endpoints last heard of, for fields that a backfill has changed since. */
+  unannounced: string | null;
+  /** The order was covered before `order.fulfillable` existed, so it may have been shipped without one. */
+  covered_before_upgrade: boolean | null;
 }
 
 /** What a resource of any kind has besides its key and the fields of its descriptor. */
@@ -48,6 +61,12 @@ export const RECORD_FIELDS: Record<
   last_event_id: { type: 'text', description: 'The highest event' },
   changed_at: { type: 'time', description: "Tangguh's time of the last change", neverNull: true },
   revision: { type: 'counter', description: 'Rises with each change', neverNull: true },
+  unannounced: { type: 'json', description: 'What no message has told of yet', hidden: true },
+  covered_before_upgrade: {
+    type: 'flag',
+    description: 'It gets no `order.fulfillable`',
+    hidden: true,
+  },
 };
 
 function keyFieldsOf(kind: Kind): Record<string, Field> {

@@ -1,4 +1,5 @@
 import type { Field, Filter } from './descriptor.js';
+import { MODES } from './mode.js';
 
 // The fields and filters that more than one kind has.
 
@@ -21,16 +22,52 @@ export const BASE_FIELDS = {
   customer_id: { type: 'id', description: "The sender's id for the customer" },
   amount: { type: 'amount', description: "In major units, padded to the currency's digits" },
   currency: { type: 'currency', description: 'ISO 4217, in upper case' },
+  mode: {
+    type: 'word',
+    values: MODES,
+    description: 'Whether it is about real money. Null only until an upgrade has reached it',
+    computed: true,
+  },
 } as const satisfies Record<string, Field>;
 
 export const AMOUNT_PAID = {
   type: 'amount',
-  description: 'Received; on an order, less refunds and reversals',
+  description: 'Received; on an order, the sum of its movements',
 } as const;
-export const AMOUNT_REFUNDED = { type: 'amount', description: 'All refunds together' } as const;
-/** On the fact of a refund, this is when the refund was made. */
+export const AMOUNT_REFUNDED = {
+  type: 'amount',
+  description: 'All refunds together, less those that failed',
+} as const;
+/** On the fact of a refund, a lost dispute or a reversal, this is when that money moved. */
 export const PAID_AT = { type: 'time', description: 'When it was paid' } as const;
 export const ORDER_ID = { type: 'orderId', description: 'The order it pays' } as const;
+
+/** What payments and invoices store so that their links and orders need not read their events. */
+export const MONEY_FIELDS = {
+  match_amount: {
+    type: 'amount',
+    description: 'What it received, if no sender links it, so that a link may be guessed',
+    computed: true,
+    hidden: true,
+  },
+  share: {
+    type: 'json',
+    description: 'Its movements, and all else that its order needs of it: a `Share`',
+    computed: true,
+    hidden: true,
+  },
+} as const satisfies Record<string, Field>;
+
+/** What an event can state of the money of a payment or an invoice. */
+export const MONEY_HINTS = {
+  credit: { type: 'amount', description: "The part of the price that the customer's balance met" },
+  discount: { type: 'amount', description: "What the gateway's coupons and promotions took off" },
+  renewal: { type: 'flag', description: 'It bills a subscription, and is not the first to do so' },
+  chargeback: {
+    type: 'flag',
+    description: 'This refund, or this rise of `amount_refunded`, is a chargeback',
+  },
+} as const satisfies Record<string, Field>;
 
 export const ORDER_FILTER = { field: 'order_id', test: '=', description: 'Of this order' } as const;
 

@@ -1,8 +1,8 @@
 import type { Sql } from '../../platform/database/sql.js';
 import type { EventFacts } from '../kinds/fact.js';
 import type { ResourceKey } from '../kinds/resource.js';
-import type { LoadedResource } from '../resolve/loaded-resource.js';
 import { resolve } from '../resolve/resolve.js';
+import type { LoadedResource } from './loaded-resource.js';
 import { HISTORY_PAGE, readHistory } from './sql/read-history.js';
 
 /** Loads all events of some resources. A long history is cut down to its basis page by page. */

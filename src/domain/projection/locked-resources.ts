@@ -1,101 +1,176 @@
 import type { Sql } from '../../platform/database/sql.js';
 import { type Changes, COMPARED_FIELDS, differences, UNCOMPARED_FIELDS } from '../kinds/changes.js';
 import type { EventFacts } from '../kinds/fact.js';
+import { perKind } from '../kinds/kinds.js';
+import type { StoredMovement } from '../kinds/movement.js';
 import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
-import { LoadedResource } from '../resolve/loaded-resource.js';
+import { movementsOf } from '../resolve/money/share.js';
 import { loadHistories } from './load-histories.js';
-import { lockResources } from './sql/lock-resources.js';
+import { LoadedResource } from './loaded-resource.js';
+import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
+import { compareMovements, makerOf, type MovementChanges } from './movement-changes.js';
+import { type LockedRow, lockResources } from './sql/lock-resources.js';
+import { readMovements } from './sql/read-movements.js';
 import { saveResources } from './sql/save-resources.js';
 
-/** How a stored row differs from the resource as it has been resolved. */
+const STORED_FIELDS = perKind((kind) => [...COMPARED_FIELDS[kind], ...UNCOMPARED_FIELDS]);
+
+/** How a stored row, or the movements that it made, differ from the resource as it has been resolved. */
 export interface Difference {
   key: ResourceKey;
   stored?: Resource;
   resolved?: Resource;
-  changes: Changes;
-}
-
-interface OpenResource {
-  loaded: LoadedResource;
-  stored?: Resource;
-  storedBasis: EventFacts[];
+  /** `movements` counts the stored ones that are wrong, and those that are missing. */
+  changes: Changes & { movements?: [number, number] };
 }
 
 /** The resources that one transaction works on. They stay locked until it ends. */
 export class LockedResources {
-  private readonly opened = new Map<string, OpenResource>();
+  private readonly known = new Map<string, LoadedResource>();
+  private readonly opened = new Set<LoadedResource>();
+  /** The rows of `movement_rows` that have been read, by the resource that made them. */
+  private readonly storedMovements = new Map<LoadedResource, StoredMovement[]>();
+  private readonly orderMovements = new Map<LoadedResource, MovementChanges>();
 
-  constructor(private readonly sql: Sql) {}
+  /** `fromNothing` trusts no stored row: it reads all of a resource's events, and its movements. */
+  constructor(
+    readonly sql: Sql,
+    readonly locks: Locks,
+    readonly fromNothing: boolean,
+  ) {}
 
-  /** Locks and loads resources. To avoid deadlocks, call it once for all but the orders, then once for them. */
-  async open(keys: readonly ResourceKey[], events: 'basis' | 'all'): Promise<void> {
-    const distinct = new Map(keys.map((key) => [keyText(key), key]));
-    if (distinct.size === 0) return;
-    for (const [text, key] of distinct) {
-      this.opened.set(text, { loaded: new LoadedResource(key), storedBasis: [] });
-    }
-
-    const list = JSON.stringify([...distinct.values()]);
-    for (const row of await this.sql.call(lockResources, list, keys[0]?.kind === 'order')) {
-      if (row.removed) {
-        this.of(row).removedRevision = row.revision;
-        continue;
-      }
-      if (row.events === null) {
-        this.of({ kind: 'order', source: '', id: row.order_id ?? '' }).setMember(row, row);
-        continue;
-      }
-      const opened = this.find(row);
-      opened.stored = opened.loaded.resource = row;
-      opened.storedBasis = JSON.parse(row.events) as EventFacts[];
-      opened.loaded.events = [...opened.storedBasis];
-    }
-    if (events === 'all') await loadHistories(this.sql, [...distinct.values()], (k) => this.of(k));
+  /**
+   * Locks the resources of `locked`, and loads those of `keys`, which must not be orders. Of one that is
+   * open already, only the row is read again.
+   */
+  async open(keys: readonly ResourceKey[], locked = keys): Promise<void> {
+    if (keys.length > 0) await this.load(this.locks.request(locked.map(keyText)), keys, false);
   }
 
-  of(key: ResourceKey): LoadedResource {
-    return this.find(key).loaded;
+  /** Call it once, last. Gives the rows that it read, among which are some members of each order. */
+  async openOrders(keys: readonly ResourceKey[]): Promise<LockedRow[]> {
+    return keys.length === 0 ? [] : this.load([keys.map(keyText), true], keys, true);
+  }
+
+  has(key: ResourceKey): boolean {
+    return this.opened.has(this.of(key));
+  }
+
+  /** The one object that stands for a resource. It is empty until the resource is opened. */
+  of({ kind, source, id }: ResourceKey): LoadedResource {
+    const key = { kind, source, id };
+    return this.known.getOrInsertComputed(keyText(key), () => new LoadedResource(key));
+  }
+
+  all(): LoadedResource[] {
+    return [...this.opened];
+  }
+
+  /** Reads the movements that some open resources have made, unless they have been read. */
+  async readMovements(makers: readonly LoadedResource[]): Promise<void> {
+    const unread = makers.filter((loaded) => !this.storedMovements.has(loaded));
+    if (unread.length === 0) return;
+    for (const loaded of unread) this.storedMovements.set(loaded, []);
+    const keys = JSON.stringify(unread.map(({ key }) => key));
+    for (const movement of await this.sql.call(readMovements, keys)) {
+      this.storedMovements.get(this.of(makerOf(movement)))?.push(movement);
+    }
+  }
+
+  /** Puts `movements` in the place of `replaced`, which are by default all that were read of the order. */
+  setOrderMovements(
+    order: LoadedResource,
+    movements: readonly StoredMovement[],
+    replaced = this.storedMovements.get(order) ?? [],
+  ): void {
+    this.orderMovements.set(order, compareMovements(replaced, movements));
   }
 
   differences(): Difference[] {
-    return [...this.opened.values()].flatMap((opened) => differenceOf(opened) ?? []);
+    return this.all().flatMap((loaded) => {
+      const { key, stored, resource } = loaded;
+      const changes: Difference['changes'] | undefined = rowChanges(loaded);
+      if (changes) return { key, stored, resolved: resource, changes };
+      const { dropped, added } = this.movementChanges(loaded);
+      if (dropped.length + added.length === 0) return [];
+      const movements: [number, number] = [dropped.length, added.length];
+      return { key, stored, resolved: resource, changes: { movements } };
+    });
   }
 
-  /** Writes the rows that have changed, and those whose basis has gained an event. */
+  /** Writes the rows and movements that have changed, and the rows whose basis has gained an event. */
   async save(): Promise<void> {
-    const saved: (Resource & { basis: string[] })[] = [];
-    const gone: ResourceKey[] = [];
-    for (const opened of this.opened.values()) {
-      const { loaded, stored, storedBasis } = opened;
-      if (!loaded.resource) {
-        if (stored) gone.push(loaded.key);
-        continue;
-      }
-      const basis = loaded.events.map(({ seq }) => seq);
-      const known = new Set(storedBasis.map(({ seq }) => seq));
-      const grown = basis.some((seq) => !known.has(seq));
-      const revised = loaded.resource.revision !== stored?.revision;
-      if (grown || revised || differenceOf(opened)) saved.push({ basis, ...loaded.resource });
-    }
-    if (saved.length + gone.length === 0) return;
-    await this.sql.call(
-      saveResources,
-      JSON.stringify(saved),
-      gone[0] ? JSON.stringify(gone) : null,
-    );
+    const all = this.all();
+    const saved = all.filter(needsSaving).map(({ resource, own }) => ({
+      basis: own.basis.map(({ seq }) => seq),
+      ...resource,
+    }));
+    const gone = all.filter(({ stored, resource }) => stored && !resource).map(({ key }) => key);
+    const movements = all.map((loaded) => this.movementChanges(loaded));
+    const dropped = movements.flatMap((changes) => changes.dropped);
+    const added = movements.flatMap((changes) => changes.added);
+    if (saved.length + gone.length + dropped.length + added.length === 0) return;
+    await this.sql.call(saveResources, json(saved), json(gone), json(dropped), json(added));
   }
 
-  private find(key: ResourceKey): OpenResource {
-    const opened = this.opened.get(keyText(key));
-    if (!opened) throw new Error(`${keyText(key)} has not been opened`);
-    return opened;
+  private async load(
+    request: LockRequest,
+    keys: readonly ResourceKey[],
+    orders: boolean,
+  ): Promise<LockedRow[]> {
+    const distinct = new Set(keys.map((key) => this.of(key)));
+    const fresh = distinct.difference(this.opened);
+    for (const loaded of fresh) this.opened.add(loaded);
+
+    const list = JSON.stringify([...distinct].map(({ key }) => key));
+    const rows = await this.sql.call(lockResources, ...request, list, orders);
+    for (const row of rows) {
+      if (row.busy) throw new LockIsBusy();
+      if (row.removed) this.of(row).removedRevision = row.revision;
+      if (row.events === null) continue;
+      const loaded = this.of(row);
+      loaded.stored = loaded.resource = row;
+      this.storedMovements.delete(loaded);
+      if (fresh.has(loaded))
+        loaded.events = loaded.storedBasis = JSON.parse(row.events) as EventFacts[];
+    }
+    if (this.fromNothing) {
+      await loadHistories(
+        this.sql,
+        [...fresh].map(({ key }) => key),
+        (key) => this.of(key),
+      );
+      await this.readMovements([...distinct]);
+    }
+    return rows;
+  }
+
+  private movementChanges(loaded: LoadedResource): MovementChanges {
+    const { key, stored, resource } = loaded;
+    if (key.kind === 'order') return this.orderMovements.get(loaded) ?? { dropped: [], added: [] };
+    const before = this.storedMovements.get(loaded) ?? (stored ? movementsOf(stored) : []);
+    return compareMovements(before, resource ? movementsOf(resource) : []);
   }
 }
 
-function differenceOf({ loaded: { key, resource }, stored }: OpenResource): Difference | undefined {
-  const changes = differences(stored, resource, [
-    ...COMPARED_FIELDS[key.kind],
-    ...UNCOMPARED_FIELDS,
-  ]);
-  return changes && { key, stored, resolved: resource, changes };
+function json(list: readonly unknown[]): string | null {
+  return list.length === 0 ? null : JSON.stringify(list);
+}
+
+function rowChanges({ key, stored, resource }: LoadedResource): Changes | undefined {
+  return differences(stored, resource, STORED_FIELDS[key.kind]);
+}
+
+function needsSaving(loaded: LoadedResource): boolean {
+  const { stored, storedBasis, resource } = loaded;
+  if (!resource) return false;
+  return (
+    resource.revision !== stored?.revision ||
+    resource.unannounced !== stored.unannounced ||
+    resource.covered_before_upgrade !== stored.covered_before_upgrade ||
+    rowChanges(loaded) !== undefined ||
+    !new Set(loaded.own.basis.map(({ seq }) => seq)).isSubsetOf(
+      new Set(storedBasis.map(({ seq }) => seq)),
+    )
+  );
 }

@@ -2,7 +2,7 @@ import type { FieldType } from '../kinds/descriptor.js';
 import { ALL_FIELDS } from '../kinds/kinds.js';
 import { RECORD_FIELDS, type Resource } from '../kinds/resource.js';
 
-const COLUMN_TYPES: Record<FieldType, string> = {
+export const COLUMN_TYPES: Record<FieldType, string> = {
   text: 'text',
   id: 'text',
   orderId: 'text',
@@ -10,6 +10,7 @@ const COLUMN_TYPES: Record<FieldType, string> = {
   word: 'text',
   words: 'text[]',
   amount: 'numeric',
+  signedAmount: 'numeric',
   currency: 'text',
   time: 'timestamptz',
   flag: 'boolean',

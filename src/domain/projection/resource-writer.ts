@@ -5,6 +5,7 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { ResourceKey } from '../kinds/resource.js';
 import type { Difference } from './locked-resources.js';
+import { LockIsBusy, Locks } from './locks.js';
 import { ResourceBatch } from './resource-batch.js';
 
 /** What one transaction projected. */
@@ -27,12 +28,11 @@ export class ResourceWriter {
     this.listeners.push(listener);
   }
 
-  /** Runs `work` in a transaction, then saves what it did to the batch and tells the listeners. */
+  /** Runs `work` in a transaction, then saves what it did to the batch and tells the listeners. `work` may run more than once. */
   async transaction<Result>(
     work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
   ): Promise<Result> {
-    const { result, afterCommit } = await this.database.transaction(async (sql) => {
-      const batch = new ResourceBatch(sql, instantAt(this.clock.now()));
+    const { result, afterCommit } = await this.withBatch(async (sql, batch) => {
       const result = await work(sql, batch);
       await batch.save();
       const afterCommit = [];
@@ -47,8 +47,22 @@ export class ResourceWriter {
 
   /** Gives the rows that `ResourceBatch.recompute` would change, and changes nothing. */
   compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
-    return this.database.transaction((sql) =>
-      new ResourceBatch(sql, this.clock.iso()).recompute(keys, false),
-    );
+    return this.withBatch((_, batch) => batch.recompute(keys, false));
+  }
+
+  private async withBatch<Result>(
+    work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
+  ): Promise<Result> {
+    let locks: Locks | undefined;
+    for (;;) {
+      try {
+        return await this.database.transaction((sql) => {
+          locks = new Locks(locks);
+          return work(sql, new ResourceBatch(sql, locks, instantAt(this.clock.now())));
+        });
+      } catch (error) {
+        if (!(error instanceof LockIsBusy)) throw error;
+      }
+    }
   }
 }

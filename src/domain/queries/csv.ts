@@ -32,7 +32,7 @@ export function asText(text: string): string {
 }
 
 /** These are written by Tangguh in a fixed form. All other types can hold a sender's text. */
-const SAFE_TYPES: readonly FieldType[] = ['amount', 'time', 'flag', 'counter'];
+const SAFE_TYPES: readonly FieldType[] = ['amount', 'signedAmount', 'time', 'flag', 'counter'];
 
 function cellOf(value: Resource[keyof Resource], { type }: Field): string {
   if (Array.isArray(value)) return value.join(' ');

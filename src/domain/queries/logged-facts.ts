@@ -1,13 +1,11 @@
-import type { Instant } from '../../platform/values/instant.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import type { Kind } from '../kinds/kinds.js';
 import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
 
-/** The facts of a projected event, with the resource they are about and when they came. */
+/** The facts of a projected event, with the resource they are about. */
 export interface LoggedFacts extends EventFacts {
   kind: Kind;
   resource_id: string;
-  received_at: Instant;
 }
 
 /** A row of `outcomes`, whose facts are still text. */
@@ -19,12 +17,12 @@ export function parseFacts<Event extends LoggedFacts>(row: Unparsed<Event>): Eve
 
 export function byResource<Event extends LoggedFacts>(
   events: readonly Event[],
-): { key: ResourceKey; history: Event[] }[] {
-  const groups = new Map<string, { key: ResourceKey; history: Event[] }>();
+): { key: ResourceKey; events: Event[] }[] {
+  const groups = new Map<string, { key: ResourceKey; events: Event[] }>();
   for (const event of events) {
     const key = resourceKey(event.kind, event.source, event.resource_id);
-    const group = groups.get(keyText(key)) ?? { key, history: [] };
-    group.history.push(event);
+    const group = groups.get(keyText(key)) ?? { key, events: [] };
+    group.events.push(event);
     groups.set(keyText(key), group);
   }
   return [...groups.values()];

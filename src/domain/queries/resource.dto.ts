@@ -41,6 +41,7 @@ function schemaOf({ type, values = [] }: Field): Schema {
     word: oneOf(values),
     words: listOf(oneOf(values)),
     amount: DECIMAL,
+    signedAmount: { ...DECIMAL, pattern: '^-?\\d+(\\.\\d+)?$' },
     currency: TEXT,
     time: TIME,
     flag: FLAG,

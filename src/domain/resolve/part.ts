@@ -2,6 +2,7 @@ import type { EventFacts, Fact, Fields } from '../kinds/fact.js';
 import { descriptorOf, type Kind } from '../kinds/kinds.js';
 import type { Role } from '../kinds/payment.js';
 import { MAX_WITH_EVIDENCE } from './evidence.js';
+import { moneyHistory } from './history.js';
 import { compareProgress, type RankedFact, groupIntoMoments, sortMoment } from './sort-key.js';
 import { StatedValues } from './stated.js';
 
@@ -11,6 +12,8 @@ export interface Part {
   fields: Fields;
   metadata: Map<string, string>;
   top: RankedFact;
+  /** The facts that date its money, oldest first. */
+  history: RankedFact[];
   ambiguous: boolean;
   /** The events that are not older than the part's state. */
   newest: EventFacts[];
@@ -27,23 +30,27 @@ export function resolvePart(kind: Kind, entries: RankedFact[]): Part {
   const conflicts = highest.length === 1 ? [] : findConflicts(kind, highest, tied);
 
   const stated = new StatedValues();
-  const basis = [top.event, ...conflicts.map(({ event }) => event)];
+  const current = [top];
+  const basis = conflicts.map(({ event }) => event);
   for (const all of moments) {
     // A fact whose fields are all overridden is left out of the evidence too, so it can leave the basis.
     const moment = all === highest ? all : sortMoment(all.filter(({ fact }) => stated.lacks(fact)));
-    for (const { fact, event } of moment) {
-      if (!stated.lacks(fact)) continue;
-      stated.fillFrom(fact);
-      basis.push(event);
+    for (const entry of moment) {
+      if (!stated.lacks(entry.fact)) continue;
+      stated.fillFrom(entry.fact);
+      current.push(entry);
     }
     if (moment.length > 1) for (const { event } of reorderable(moment)) basis.push(event);
   }
+  const history = moneyHistory(kind, entries, current);
+  for (const { event } of [...current, ...history]) basis.push(event);
 
   return {
     role: top.fact.part?.role,
     fields: stated.fields,
     metadata: stated.metadata,
     top,
+    history,
     ambiguous: top.circular || conflicts.length > 0,
     newest: tied.map(({ event }) => event),
     basis,

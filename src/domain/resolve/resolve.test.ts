@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { instantAt } from '../../platform/values/instant.js';
 import { KINDS, statusesOf } from '../kinds/kinds.js';
 import { PAYMENT_STATUSES } from '../kinds/order.js';
 import { ROLES } from '../kinds/payment.js';
-import { LoadedResource } from './loaded-resource.js';
+import { resolveAll } from './resolve-all.js';
 import { resolve } from './resolve.js';
 
 const RUNS = { seed: 20_250_820, numRuns: 600 };
@@ -23,7 +24,8 @@ function factOf(kind, role) {
     amount,
     currency: some('IDR', 'JPY', null),
     customer_id: some('c1', 'c2', null),
-    ...(kind === 'payment' ? { amount_refunded: amount } : { amount_paid: amount }),
+    amount_refunded: amount,
+    ...(kind === 'payment' ? {} : { amount_paid: amount }),
     ...(kind === 'order' ? { payment_status: some(...PAYMENT_STATUSES) } : {}),
   });
   const rest = optional({
@@ -31,6 +33,7 @@ function factOf(kind, role) {
     time,
     attempts: some(1, 2),
     fetched: some(true),
+    mode: some('live', 'live', 'test'),
     statusFirst: some(true),
     metadata,
     mergeMetadata: some(true),
@@ -47,14 +50,27 @@ function factOf(kind, role) {
 }
 
 function eventsOf(kind, maxLength = 9) {
-  const roles = kind === 'payment' ? [undefined, undefined, ...ROLES] : [undefined];
+  const parts = { payment: ROLES, invoice: ROLES.filter((role) => role !== 'charge') }[kind] ?? [];
+  const roles = [undefined, undefined, ...parts];
   const fact = some(...roles).chain((role) => factOf(kind, role));
   return fc
     .array(fact, { minLength: 1, maxLength, size: 'max' })
-    .map((facts) =>
-      facts.map((f, n) => ({ seq: `${n}`, source: 's', event_id: `e${n}`, facts: [f] })),
-    );
+    .map((facts) => facts.map(eventOf));
 }
+
+const eventOf = (fact, n) => ({
+  seq: `${n}`,
+  source: 's',
+  event_id: `e${n}`,
+  received_at: instantAt(Date.parse(NOW) + (n % 3) * 500),
+  facts: [fact],
+});
+
+/** Resolves as the projector does, which keeps only the basis from one event to the next. */
+const oneByOne = (kind, events) =>
+  events.reduce(({ basis }, event) => resolve(kind, [...basis, event]), resolve(kind, []));
+
+const resultOf = ({ state, money, said }) => ({ state, money, said });
 
 /** A set of events, and the same in another order with some of them repeated. */
 const withArrivals = (sets) =>
@@ -70,7 +86,7 @@ describe.each(KINDS)('the state of a %s', (kind) => {
   test('is the same in any order of its events, and with some repeated', async () => {
     await fc.assert(
       fc.property(withArrivals(eventsOf(kind)), ([events, arrivals]) => {
-        expect(resolve(kind, arrivals).state).toEqual(resolve(kind, events).state);
+        expect(resultOf(resolve(kind, arrivals))).toEqual(resultOf(resolve(kind, events)));
       }),
       RUNS,
     );
@@ -81,9 +97,7 @@ describe.each(KINDS)('the state of a %s', (kind) => {
     async (most) => {
       await fc.assert(
         fc.property(withArrivals(eventsOf(kind, most)), ([events, arrivals]) => {
-          const loaded = new LoadedResource({ kind, source: 's', id: '1' });
-          for (const event of arrivals) loaded.resolveAgain(NOW, event);
-          expect(loaded.resource).toMatchObject(resolve(kind, events).state!);
+          expect(resultOf(oneByOne(kind, arrivals))).toEqual(resultOf(resolve(kind, events)));
         }),
         { ...RUNS, numRuns: most > 9 ? 40 : RUNS.numRuns },
       );
@@ -91,40 +105,50 @@ describe.each(KINDS)('the state of a %s', (kind) => {
   );
 });
 
-test('an order is the same in any order of its payments and invoices, and with some repeated', async () => {
-  const member = some('payment', 'invoice').chain((kind) =>
-    fc.tuple(eventsOf(kind, 2), some('a', 'b'), fc.boolean()).map(([events, source, shop]) => ({
-      ...resolve(kind, events).state,
-      kind,
-      source,
-      shop_record: kind === 'invoice' && shop,
+test('orders and movements are the same in any order of payments and invoices', async () => {
+  const history = some('payment', 'invoice').chain((kind) =>
+    fc.tuple(some(kind), eventsOf(kind, 3)),
+  );
+  const histories = fc.array(history, { minLength: 1, maxLength: 5 }).map((all) =>
+    all.map(([kind, events], id) => ({
+      key: { kind, source: 's', id: `${id}` },
+      events: events.map((event) => ({
+        ...event,
+        facts: event.facts.map((fact) => ({ ...fact, fields: { ...fact.fields, order_id: '1' } })),
+      })),
     })),
   );
-  const members = fc
-    .array(member, { minLength: 1, maxLength: 5 })
-    .map((all) => all.map((one, id) => ({ ...one, id: `${id}`, order_id: '1' })));
+  const shuffled = histories.chain((all) =>
+    fc.tuple(fc.constant(all), fc.shuffledSubarray(all, { minLength: all.length })),
+  );
   await fc.assert(
-    fc.property(eventsOf('order', 2), withArrivals(members), (events, [all, arrivals]) => {
-      const expected = resolve('order', events, all);
-      const shuffled = [...new Map(arrivals.map((one) => [one.id, one])).values()];
-      expect(resolve('order', events, shuffled)).toEqual(expected);
-
-      // An order is told of a member again each time that the member changes.
-      const order = new LoadedResource({ kind: 'order', source: '', id: '1' }, undefined, events);
-      for (const one of arrivals) order.setMember(one, one);
-      expect(order.resolveAgain(NOW).after).toMatchObject(expected.state!);
+    fc.property(eventsOf('order', 2), shuffled, (events, [all, arrivals]) => {
+      const [expected, actual] = [all, arrivals].map((members) => {
+        const order = { key: { kind: 'order', source: '', id: '1' }, events };
+        const { states, movements } = resolveAll([order, ...members]);
+        return { states, movements: new Map(movements.map((one) => [one.id, one])) };
+      });
+      expect(actual).toEqual(expected);
     }),
     RUNS,
   );
 });
 
 test('a long history keeps a short basis', () => {
-  const loaded = new LoadedResource({ kind: 'subscription', source: 's', id: '1' });
-  for (let n = 0; n < 1000; n++) {
+  const events = Array.from({ length: 1000 }, (_, n) => {
     const fields = { status: n % 2 ? 'active' : 'past_due', customer_id: n ? undefined : 'c1' };
-    const facts = [{ version: `${n}`, fields }];
-    loaded.resolveAgain(NOW, { seq: `${n}`, source: 's', event_id: `e${n}`, facts });
-  }
-  expect(loaded.events.map(({ seq }) => seq)).toEqual(['999', '0']);
-  expect(loaded.resource).toMatchObject({ status: 'active', customer_id: 'c1', revision: 1000 });
+    return eventOf({ version: `${n}`, fields }, n);
+  });
+  const { state, basis } = oneByOne('subscription', events);
+  expect(basis.map(({ seq }) => seq)).toEqual(['999', '0']);
+  expect(state).toMatchObject({ status: 'active', customer_id: 'c1' });
+});
+
+test('a payment that is told of a thousand times keeps its first date, and a short basis', () => {
+  const events = Array.from({ length: 1000 }, (_, n) =>
+    eventOf({ time: instantAt(n * 1000), fields: { status: 'succeeded', amount: '5' } }, n),
+  );
+  const { state, basis } = oneByOne('payment', events.toReversed());
+  expect(state.paid_at).toBe('1970-01-01T00:00:00Z');
+  expect(basis.length).toBeLessThan(12);
 });

@@ -1,15 +1,16 @@
-import { currencyDigits } from '../../platform/values/currency.js';
-import { pad } from '../../platform/values/decimal.js';
+import { padAmount } from '../../platform/values/currency.js';
 import { compareInstants, toMicroseconds } from '../../platform/values/instant.js';
 import { compareText } from '../../platform/values/text.js';
 import type { EventFacts, Fields } from '../kinds/fact.js';
 import { ALL_FIELDS, type AllFields, type FieldOfType, type Kind } from '../kinds/kinds.js';
-import { ROLES } from '../kinds/payment.js';
-import type { Resource, State } from '../kinds/resource.js';
-import { rollUp } from './order.js';
+import type { Mode } from '../kinds/mode.js';
+import { isReturn, ROLES } from '../kinds/payment.js';
+import { EMPTY_STATE, type State } from '../kinds/resource.js';
+import { addUpInvoice } from './money/invoice.js';
+import type { OwnMoney } from './money/own-money.js';
+import { addUpPayment } from './money/payment.js';
+import { type SaidOfMoney, saidOfMoney } from './order/own-order.js';
 import { type Part, resolvePart } from './part.js';
-import { addUpPayment } from './payment.js';
-import { refundedOf } from './refunds.js';
 import { compareIdentities, factsByPart, type RankedFact } from './sort-key.js';
 
 const FIELD_NAMES = Object.keys(ALL_FIELDS) as (keyof AllFields)[];
@@ -20,18 +21,13 @@ const TIME_FIELDS = FIELD_NAMES.filter(
   (name) => ALL_FIELDS[name].type === 'time',
 ) as FieldOfType<'time'>[];
 
-/** Every state starts as a copy of this, so that all have one layout in memory. */
-const EMPTY_STATE = {
-  ...Object.fromEntries(FIELD_NAMES.map((name) => [name, null])),
-  metadata: '{}',
-  ambiguous: false,
-  updated_at: null,
-  last_event_id: null,
-} as State;
-
 export interface Resolution {
-  /** Absent if the resource has no events and no members. */
+  /** Absent if the resource has no events. Its `mode` is null if none of them has one. */
   state?: State;
+  /** Of a payment or an invoice. */
+  money?: OwnMoney;
+  /** Of an order. */
+  said?: SaidOfMoney;
   /** The events that are not older than the state. */
   newest: EventFacts[];
   /** The events that can still affect the state. Later projections load only these. */
@@ -39,30 +35,41 @@ export interface Resolution {
 }
 
 /**
- * The state of one resource as a function of the set of its events, never of their order or number.
- * An order also takes its members: the payments and invoices that name it.
+ * What a resource's own events make of it, as a function of their set and never of their order or number.
+ * `linkedStates` completes a payment or an invoice, and `orderState` an order.
  */
-export function resolve(
-  kind: Kind,
-  events: readonly EventFacts[],
-  members: readonly Resource[] = [],
-): Resolution {
+export function resolve(kind: Kind, given: readonly EventFacts[]): Resolution {
+  const events = withoutRepeats(given);
+  const modes = events.map(modeOf);
+  const notTest = (): EventFacts[] => events.filter((event) => modeOf(event) !== 'test');
+  if (!modes.includes('test'))
+    return resolveIn(modes.includes('live') ? 'live' : null, kind, events);
+  // A source that has gone live may use an id of its sandbox again.
+  if (modes.includes('live')) return resolveIn('live', kind, notTest());
+
+  const resolution = resolveIn('test', kind, events);
+  // The events of no mode will count without the test events, should a live one come.
+  const { basis } = resolveIn(null, kind, notTest());
+  return { ...resolution, basis: [...new Set([...resolution.basis, ...basis])] };
+}
+
+function modeOf({ facts }: EventFacts): Mode | undefined {
+  return facts[0]?.mode;
+}
+
+function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[]): Resolution {
   const parts: Part[] = [];
-  for (const entries of factsByPart(kind, withoutRepeats(events)).values())
-    parts.push(resolvePart(kind, entries));
-  if (parts.length === 0 && members.length === 0) return { newest: [], basis: [] };
+  for (const entries of factsByPart(kind, events).values()) parts.push(resolvePart(kind, entries));
+  if (parts.length === 0) return { newest: [], basis: [] };
   parts.sort(byAuthority);
 
-  let fields = mergeParts(parts);
-  if (kind === 'payment') fields = { ...fields, ...addUpPayment(parts, fields) };
-  if (kind === 'invoice' && parts.some(({ role }) => role === 'refund')) {
-    fields = { ...fields, amount_refunded: refundedOf(parts, []) };
-  }
-  let state = stateOf(fields, parts);
-  if (kind === 'order') state = rollUp(state, members);
-
-  const digits = currencyDigits(state.currency ?? '') ?? 0;
-  for (const name of AMOUNT_FIELDS) state[name] &&= pad(state[name], digits);
+  const merged = mergeParts(parts);
+  const addUp = kind === 'payment' ? addUpPayment : kind === 'invoice' ? addUpInvoice : undefined;
+  const { fields, money } = addUp?.(parts, merged) ?? {};
+  const state = stateOf(fields ? { ...merged, ...fields } : merged, parts);
+  state.mode = mode;
+  for (const name of AMOUNT_FIELDS) state[name] &&= padAmount(state[name], state.currency);
+  const said = kind === 'order' ? saidOfMoney(parts[0]?.history ?? [], merged.paid_at) : undefined;
 
   const newest: EventFacts[] = [];
   const basis = new Set<EventFacts>();
@@ -70,7 +77,11 @@ export function resolve(
     for (const event of part.newest) newest.push(event);
     for (const event of part.basis) basis.add(event);
   }
-  return { state, newest, basis: [...basis] };
+  // The mode must not be lost with an event whose fields are all overridden.
+  if (mode && !basis.values().some((event) => modeOf(event) === mode)) {
+    basis.add(events.find((event) => modeOf(event) === mode) as EventFacts);
+  }
+  return { state, money, said, newest, basis: [...basis] };
 }
 
 /** An event that is given twice would count twice as evidence, and could disagree with itself. */
@@ -91,8 +102,7 @@ function mergeParts(parts: readonly Part[]): Fields {
   const described: Record<string, unknown> = {};
   for (const { role, fields } of parts) {
     const { currency, default_currency } = fields;
-    const shared =
-      role === 'refund' || role === 'dispute' ? { currency, default_currency } : fields;
+    const shared = isReturn(role) ? { currency, default_currency } : fields;
     for (const [name, value] of Object.entries(shared)) described[name] ??= value;
   }
   return described;
@@ -126,7 +136,7 @@ function stateOf(fields: Fields, parts: readonly Part[]): State {
 function metadataText(parts: readonly Part[]): string {
   const merged = new Map<string, string>();
   for (const { role, metadata } of parts) {
-    if (role === 'refund' || role === 'dispute') continue;
+    if (isReturn(role)) continue;
     for (const [key, value] of metadata) if (!merged.has(key)) merged.set(key, value);
   }
   const members = [...merged.keys()].sort().map((k) => `${JSON.stringify(k)}:${merged.get(k)}`);

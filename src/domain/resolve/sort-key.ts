@@ -31,7 +31,7 @@ export function factsByPart(kind: Kind, events: readonly EventFacts[]): Map<stri
 }
 
 /** Compares by the sender's version and time. Facts that tie here belong to the same moment. */
-function compareMoments(a: RankedFact, b: RankedFact): number {
+export function compareMoments(a: RankedFact, b: RankedFact): number {
   return (
     compareDecimals(a.fact.version, b.fact.version) ||
     (a.fact.statusFirst ? a.statusRank : -1) - (b.fact.statusFirst ? b.statusRank : -1) ||
@@ -41,10 +41,13 @@ function compareMoments(a: RankedFact, b: RankedFact): number {
 
 /** Compares facts of one moment: by the evidence of `previous`, the status, then the running totals. */
 export function compareProgress(a: RankedFact, b: RankedFact): number {
+  return b.followers - a.followers || compareValues(a, b);
+}
+
+export function compareValues(a: RankedFact, b: RankedFact): number {
   const left = a.fact.fields;
   const right = b.fact.fields;
   return (
-    b.followers - a.followers ||
     a.statusRank - b.statusRank ||
     PAYMENT_STATUSES.indexOf(left.payment_status ?? '') -
       PAYMENT_STATUSES.indexOf(right.payment_status ?? '') ||

@@ -4,6 +4,7 @@ const COLUMNS = {
   status: 'text',
   reason: 'text',
   order_id: 'text',
+  mode: 'text',
   facts: 'text',
   changes: 'text',
   order_changes: 'text',

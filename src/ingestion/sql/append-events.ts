@@ -38,7 +38,7 @@ const BODY = 'substring(bodies FROM a.start FOR a.size)';
  * a plan made for a small table may use the index on source and time, and read all of a source's events.
  */
 const SAME_EVENT = `event_id = a.event_id AND (source = a.source) IS TRUE`;
-const READING = 'kind, resource_id, order_id, lookup_type, lookup_id, facts';
+const READING = 'kind, resource_id, order_id, lookup_type, lookup_id, mode, facts';
 
 export interface Appended {
   /** The positions, within the batch, of the events that were new. */
@@ -67,9 +67,9 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     ), logged AS (
       INSERT INTO tangguh.events (seq, received_at, reading_hash, delivery_attempt, status_code,
         notify, source, event_id, type, origin, key_id, idempotency_key, request_id, answer,
-        headers, payload_hash, body)
+        mode, headers, payload_hash, body)
       SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
-        type, origin, key_id, idempotency_key, request_id, answer, headers, sha256(${BODY}), ${BODY}
+        type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}), ${BODY}
       FROM (SELECT * FROM numbered ORDER BY event_id, source, n) a
       ON CONFLICT (event_id, source) DO NOTHING
       RETURNING seq
@@ -178,6 +178,7 @@ export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodi
       order_id: reading.order_id ?? undefined,
       lookup_type: reading.lookup_type ?? undefined,
       lookup_id: reading.lookup_id ?? undefined,
+      mode: reading.mode,
       facts: reading.facts,
     };
   });

@@ -14,11 +14,11 @@ export const finishWork = sqlFunction<[outcomes: string, now: string]>('finish_w
       RETURNING *, results -> (array_position(seqs, seq) - 1) AS r
     ), done AS (
       SELECT seq, received_at, source, event_id, kind, resource_id, order_id, lookup_type, lookup_id,
-             facts, r ->> 'status' AS status, r ->> 'reason' AS reason, r ->> 'details' AS details,
+             mode, facts, r ->> 'status' AS status, r ->> 'reason' AS reason, r ->> 'details' AS details,
              r ->> 'changes' AS changes, r ->> 'order_changes' AS order_changes
       FROM taken)
     INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, status, reason,
-      details, kind, resource_id, order_id, lookup_type, lookup_id, facts, changes, order_changes)
+      details, kind, resource_id, order_id, lookup_type, lookup_id, mode, facts, changes, order_changes)
     SELECT seq, received_at, at, source, event_id, status,
       -- An event that changed nothing repeats an operation if another has its idempotency key.
       -- "|| ''" and "+ 0" hide source and seq from the indexes, which leaves the one on that key.
@@ -28,7 +28,7 @@ export const finishWork = sqlFunction<[outcomes: string, now: string]>('finish_w
         WHERE earlier.idempotency_key = (SELECT idempotency_key FROM tangguh.events WHERE seq = done.seq)
           AND earlier.source || '' = done.source AND earlier.seq + 0 <> done.seq OFFSET 0)
       THEN 'duplicate_operation' ELSE reason END,
-      details, kind, resource_id, order_id, lookup_type, lookup_id, facts, changes, order_changes
+      details, kind, resource_id, order_id, lookup_type, lookup_id, mode, facts, changes, order_changes
     FROM done;
   END`,
 });

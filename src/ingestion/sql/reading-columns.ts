@@ -10,5 +10,6 @@ export const READING_COLUMNS: Record<keyof Reading, string> = {
   order_id: 'text',
   lookup_type: 'text',
   lookup_id: 'text',
+  mode: 'text',
   facts: 'text',
 };

@@ -1,6 +1,6 @@
 import { type Changes, COMPARED_FIELDS, differences } from '../../domain/kinds/changes.js';
 import { keyText, resourceKey } from '../../domain/kinds/resource.js';
-import type { Change } from '../../domain/projection/resource-batch.js';
+import type { Change } from '../../domain/projection/announce.js';
 import type { Outcome, StoredEvent } from '../../ingestion/event-rows.js';
 import { projectedResourceOf } from './stored-event.js';
 

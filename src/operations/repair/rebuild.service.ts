@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { ResourceKey } from '../../domain/kinds/resource.js';
+import { type ResourceKey, resourceKey } from '../../domain/kinds/resource.js';
 import type { Difference } from '../../domain/projection/locked-resources.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
 import { OutcomeRepository } from '../../ingestion/outcome.repository.js';
@@ -15,8 +15,8 @@ import { membersOfOrders } from './sql/members-of-orders.js';
 import { nextResources } from './sql/next-resources.js';
 
 const MAX_MISMATCHES = 250;
-/** The most resources in one transaction. Each takes a slot in PostgreSQL's shared lock table. */
-const MAX_LOCKED = 1500;
+/** The most resources in one transaction. Each takes up to four slots in PostgreSQL's shared lock table. */
+const MAX_LOCKED = 500;
 const EMPTY_STEP = { resources: 0, events: 0, unread_events: 0, differences: [] };
 
 /**
@@ -76,7 +76,7 @@ export class RebuildService {
   }
 
   /**
-   * Adds all the payments and invoices of the orders involved. An order is computed from them, so
+   * Adds the orders involved, after all their payments and invoices. An order is computed from those, so
    * one that was still wrong would make the repaired order wrong again.
    */
   private async withOrderMembers(mismatches: Difference[]): Promise<ResourceKey[]> {
@@ -85,7 +85,8 @@ export class RebuildService {
     );
     const members =
       orders[0] === undefined ? [] : await this.database.call(membersOfOrders, orders);
-    return [...members, ...mismatches.map(({ key }) => key)];
+    const orderKeys = orders.map((id) => resourceKey('order', '', id));
+    return [...members, ...mismatches.map(({ key }) => key), ...orderKeys];
   }
 
   private repair(keys: ResourceKey[], { notify = false }: RebuildRequest): Promise<Difference[]> {

@@ -44,9 +44,19 @@ function storedReading({
   order_id,
   lookup_type,
   lookup_id,
+  mode,
   facts,
 }: StoredEvent): Reading {
-  const fields = { kind, resource_id, order_id, lookup_type, lookup_id, facts, details: null };
+  const fields = {
+    kind,
+    resource_id,
+    order_id,
+    lookup_type,
+    lookup_id,
+    mode,
+    facts,
+    details: null,
+  };
   return lookup_id === null
     ? { ...fields, status: null, reason: null }
     : { ...fields, status: 'pending', reason: 'awaiting_lookup' };

@@ -100,7 +100,8 @@ export class ReplayService {
         if (!reading) kept++;
         if ('requeue' in plan) requeued.push({ seq, ...plan.requeue });
         if ('amend' in plan) {
-          amended.set(event, { seq, facts: plan.amend.facts, order_id: plan.amend.order_id });
+          const { facts, order_id, mode } = plan.amend;
+          amended.set(event, { seq, facts, order_id, mode });
         }
       }
 

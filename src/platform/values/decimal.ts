@@ -29,7 +29,7 @@ export function compareDecimals(a?: Decimal | null, b?: Decimal | null): number 
 }
 
 export function isPositive(value: Decimal | null | undefined): boolean {
-  return compareDecimals(value, '0') > 0;
+  return value != null && !value.startsWith('-') && /[1-9]/.test(value);
 }
 
 export function sum(values: readonly (Decimal | null | undefined)[]): Decimal {
@@ -45,9 +45,22 @@ export function largest(values: readonly (Decimal | null | undefined)[]): Decima
   return values.reduce<Decimal>((a, b) => (b != null && compareDecimals(b, a) > 0 ? b : a), '0');
 }
 
+export function smaller(a: Decimal, b: Decimal): Decimal {
+  return compareDecimals(a, b) <= 0 ? a : b;
+}
+
+export function negate(value: Decimal): Decimal {
+  if (value.startsWith('-')) return value.slice(1);
+  return isPositive(value) ? `-${value}` : value;
+}
+
+export function minus(a: Decimal, b: Decimal): Decimal {
+  return new Big(a).minus(b).toFixed();
+}
+
 /** `a` less `b`, and never below zero. */
 export function less(a: Decimal, b: Decimal): Decimal {
-  return largest([new Big(a).minus(b).toFixed()]);
+  return largest([minus(a, b)]);
 }
 
 /** Moves the point left: 1999 with 2 digits is 19.99. */

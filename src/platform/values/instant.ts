@@ -44,3 +44,11 @@ export function toMicroseconds(instant: Instant): Instant {
 export function compareInstants(a?: Instant | null, b?: Instant | null): number {
   return a === b ? 0 : compareText(a?.slice(0, -1), b?.slice(0, -1));
 }
+
+export function earlier(a: Instant, b: Instant): Instant {
+  return compareInstants(a, b) <= 0 ? a : b;
+}
+
+export function later(a: Instant, b: Instant): Instant {
+  return compareInstants(a, b) >= 0 ? a : b;
+}

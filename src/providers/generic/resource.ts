@@ -1,5 +1,6 @@
 import type { StatableName } from '../../domain/kinds/fact.js';
 import {
+  ALL_FIELDS,
   type AllFields,
   descriptorOf,
   isKind,
@@ -106,7 +107,9 @@ function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields 
 }
 
 function otherMembers(kind: Kind, resource: JsonObject, id: Json | undefined): JsonObject {
-  const read = new Set<string>([...GENERIC_FIELDS[kind], 'status', 'version', 'updated_at']);
+  // A field that the API does not show would be lost to the application, so it stays in `metadata` too.
+  const shown = GENERIC_FIELDS[kind].filter((name) => !ALL_FIELDS[name].hidden);
+  const read = new Set<string>([...shown, 'status', 'version', 'updated_at']);
   for (const name of idMembers(kind)) if (textOf(resource[name]) === textOf(id)) read.add(name);
   if (resource.metadata === null || isObject(resource.metadata)) read.add('metadata');
   const others = Object.entries(resource).filter(([name]) => !read.has(name));

@@ -1,37 +1,41 @@
 import { PROJECTED_STATUSES } from '../../../ingestion/event-status.js';
 import { LOCKS } from '../../../platform/database/advisory-locks.js';
-import { columnList, sqlFunction } from '../../../platform/database/sql-function.js';
+import { columnList, nameInBody, sqlFunction } from '../../../platform/database/sql-function.js';
 import type { Resource } from '../../kinds/resource.js';
+import type { LockRequest } from '../locks.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
+import { MAX_STEPWISE } from '../step.js';
 import { EVENT_FACTS } from './event-facts.js';
+import { readMembers } from './read-members.js';
+import { takeLocks } from './take-locks.js';
 
 const COLUMNS = Object.keys(RESOURCE_COLUMNS)
   .map((name) => `r.${name}`)
   .join(', ');
-/** An order needs none of its members' metadata, which can be large. */
-const MEMBER_COLUMNS = COLUMNS.replace(/\br\.metadata\b/, `'{}'::text`);
 
 export interface LockedRow extends Resource {
   /** The JSON of the events in its basis. It is null for a row that is read as an order's member. */
   events: string | null;
+  /** It is an order that has made movements. */
+  has_movements: boolean | null;
   /** Its row was deleted, and only its key and revision are known. */
-  removed: boolean;
+  removed: boolean | null;
+  busy: boolean | null;
 }
 
 /**
- * Locks resources and reads those that exist, and with each order its members. The locks are advisory,
- * so they also cover a resource that has no row yet. To avoid deadlocks, each call sorts its locks, and
- * a transaction must lock all other kinds in one call before it locks orders in another.
+ * Takes locks, and then reads those of `keys` that exist. With an order it reads its members, but at
+ * most one more than `MAX_STEPWISE`. To avoid deadlocks, a transaction locks its orders last, in one call.
  */
-export const lockResources = sqlFunction<[keys: string, orders: boolean], LockedRow>(
-  'lock_resources',
-  {
-    args: 'keys jsonb, orders boolean',
-    returns: `TABLE (${columnList(RESOURCE_COLUMNS)}, events text, removed boolean)`,
-    body: `BEGIN
-    PERFORM pg_advisory_xact_lock(CASE WHEN orders THEN ${LOCKS.order} ELSE ${LOCKS.resource} END, hash)
-    FROM (SELECT DISTINCT hashtext(k.kind || k.source || k.id) AS hash
-          FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text) ORDER BY 1) sorted;
+export const lockResources = sqlFunction<
+  [...LockRequest, keys: string, orders: boolean],
+  LockedRow
+>('lock_resources', {
+  args: 'names text[], wait boolean, keys jsonb, orders boolean',
+  returns: `TABLE (${columnList(RESOURCE_COLUMNS)},
+    events text, has_movements boolean, removed boolean, busy boolean)`,
+  body: `BEGIN
+    ${takeLocks(`CASE WHEN orders THEN ${LOCKS.order} ELSE ${LOCKS.resource} END`)}
 
     RETURN QUERY
     SELECT ${COLUMNS},
@@ -40,7 +44,9 @@ export const lockResources = sqlFunction<[keys: string, orders: boolean], Locked
                      -- on resource_id, and reads the resource's whole history.
                      FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (r.basis) OFFSET 0) o
                      WHERE (o.kind, o.resource_id) = (r.kind, r.id) AND o.status IN ${PROJECTED_STATUSES}), '[]'),
-           false
+           -- OFFSET 0 keeps EXISTS one lookup per order, where the planner might hash the whole index.
+           CASE WHEN orders THEN EXISTS (SELECT FROM tangguh.movement_rows WHERE maker = r.id OFFSET 0) END,
+           NULL::boolean, NULL::boolean
     FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
     -- OFFSET 0 leaves only id to choose an index by, which means the primary key. Given kind and source
     -- too, the planner may take an index that starts with those, and read every resource of the kind.
@@ -49,10 +55,8 @@ export const lockResources = sqlFunction<[keys: string, orders: boolean], Locked
 
     IF orders THEN
       RETURN QUERY
-      SELECT ${MEMBER_COLUMNS}, NULL::text, false
-      FROM jsonb_to_recordset(keys) AS k(id text),
-      -- OFFSET 0 keeps this one index lookup per order, so that resources is never the outer side.
-      LATERAL (SELECT * FROM tangguh.resources WHERE order_id = k.id OFFSET 0) r;
+      SELECT r.*, NULL::text, NULL::boolean, NULL::boolean, NULL::boolean FROM ${nameInBody(readMembers)}(
+        ARRAY(SELECT id FROM jsonb_to_recordset(keys) AS k(id text)), ${MAX_STEPWISE + 1}) r;
     END IF;
 
     -- This table is nearly always empty, so one check saves a lookup per key. "id >= ''" is always true,
@@ -67,5 +71,4 @@ export const lockResources = sqlFunction<[keys: string, orders: boolean], Locked
       LOOP RETURN NEXT; END LOOP;
     END IF;
   END`,
-  },
-);
+});

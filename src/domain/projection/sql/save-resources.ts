@@ -1,9 +1,11 @@
 import { columnList, sqlFunction } from '../../../platform/database/sql-function.js';
+import { MOVEMENT_COLUMNS } from '../movement-columns.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
 
 const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const NAMES = Object.keys(COLUMNS);
 const VALUES = NAMES.filter((name) => !['kind', 'source', 'id'].includes(name));
+const MOVEMENT_NAMES = Object.keys(MOVEMENT_COLUMNS).join(', ');
 
 /**
  * The `ctid` of the resource that the row `key` names, or null. `OFFSET 0` leaves only `id` to choose an
@@ -13,9 +15,16 @@ const rowOf = (key: string): string => `(
   SELECT ctid FROM (SELECT ctid, kind, source FROM tangguh.resources WHERE id = ${key}.id OFFSET 0) found
   WHERE (kind, source) = (${key}.kind, ${key}.source))`;
 
-/** Writes the `saved` resources with their bases, and deletes the `gone` ones, which have no facts left. */
-export const saveResources = sqlFunction<[saved: string, gone: string | null]>('save_resources', {
-  args: 'saved jsonb, gone jsonb',
+type JsonList = string | null;
+
+/**
+ * Writes the `saved` resources with their bases, and deletes the `gone` ones, which have no facts left.
+ * Then it deletes the `dropped` movements and inserts the `added` ones. An empty list is null.
+ */
+export const saveResources = sqlFunction<
+  [saved: JsonList, gone: JsonList, dropped: JsonList, added: JsonList]
+>('save_resources', {
+  args: 'saved jsonb, gone jsonb, dropped jsonb, added jsonb',
   returns: 'void',
   body: `BEGIN
     -- The caller has locked these keys, so no insert can conflict, and MERGE is faster than ON CONFLICT.
@@ -33,6 +42,18 @@ export const saveResources = sqlFunction<[saved: string, gone: string | null]>('
       -- This too names the rows by ctid, so that the planner has no index to choose.
       DELETE FROM tangguh.resources WHERE ctid = ANY (ARRAY(
         SELECT ${rowOf('k')} FROM jsonb_to_recordset(gone) AS k(kind text, source text, id text)));
+    END IF;
+
+    IF dropped IS NOT NULL THEN
+      DELETE FROM tangguh.movement_rows WHERE ctid = ANY (ARRAY(
+        SELECT (SELECT ctid FROM tangguh.movement_rows WHERE (occurred_at, id) = (k.occurred_at, k.id))
+        FROM jsonb_to_recordset(dropped) AS k(occurred_at timestamptz, id uuid)));
+    END IF;
+    IF added IS NOT NULL THEN
+      -- A movement is there already if the row of its resource was deleted by hand.
+      INSERT INTO tangguh.movement_rows (${MOVEMENT_NAMES})
+      SELECT ${MOVEMENT_NAMES} FROM jsonb_to_recordset(added) AS m(${columnList(MOVEMENT_COLUMNS)})
+      ON CONFLICT DO NOTHING;
     END IF;
   END`,
 });

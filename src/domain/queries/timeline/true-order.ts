@@ -9,12 +9,12 @@ import { byResource, type LoggedFacts } from '../logged-facts.js';
  */
 export function trueOrder(events: readonly LoggedFacts[]): Map<string, number> {
   const placed: { seq: string; time?: Instant }[] = [];
-  for (const { key, history } of byResource(events)) {
+  for (const { key, events: history } of byResource(events)) {
     for (const entries of factsByPart(key.kind, history).values()) {
       let time: Instant | undefined;
       for (const { fact, event } of sortIntoMoments(entries).flat().reverse()) {
         if (fact !== event.facts[0]) continue;
-        const own = fact.time ?? (event as LoggedFacts).received_at;
+        const own = fact.time ?? event.received_at;
         if (compareInstants(own, time) > 0) time = own;
         placed.push({ seq: event.seq, time });
       }

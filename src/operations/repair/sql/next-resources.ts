@@ -6,6 +6,9 @@ const ID_COLUMNS = [
   { table: 'outcomes', column: 'resource_id', maxRows: 2000 },
   { table: 'resources', column: 'id', maxRows: 500 },
   { table: 'resources', column: 'order_id', maxRows: 1000 },
+  { table: 'movement_rows', column: 'payment_id', maxRows: 2000 },
+  { table: 'movement_rows', column: 'invoice_id', maxRows: 2000 },
+  { table: 'movement_rows', column: 'maker', maxRows: 2000 },
 ];
 const MAX_KEYS = 500;
 
@@ -19,9 +22,9 @@ export interface NextResources {
 
 /**
  * Lists the next resources from `first_id` on: those that have a row, and those that should have
- * one because an event, a payment or an invoice names them. Each `OFFSET` walks one column's index
+ * one because an event, a payment, an invoice or a movement names them. Each `OFFSET` walks one column's index
  * to the id at which its `maxRows` are used up. The lowest of those ids is `bound`, which limits
- * all three range scans. `WITH TIES` keeps resources with the same id in one step, because the
+ * all the range scans. `WITH TIES` keeps resources with the same id in one step, because the
  * cursor is only an id.
  */
 export const nextResources = sqlFunction<[firstId: string], NextResources>('next_resources', {
@@ -45,6 +48,12 @@ export const nextResources = sqlFunction<[firstId: string], NextResources>('next
         UNION ALL SELECT id, kind, source, 0 FROM tangguh.resources WHERE id BETWEEN first_id AND bound
         UNION ALL SELECT order_id, 'order', '', 0 FROM tangguh.resources
                   WHERE order_id BETWEEN first_id AND bound
+        UNION ALL SELECT payment_id, 'payment', source, 0 FROM tangguh.movement_rows
+                  WHERE payment_id BETWEEN first_id AND bound
+        UNION ALL SELECT invoice_id, 'invoice', source, 0 FROM tangguh.movement_rows
+                  WHERE invoice_id BETWEEN first_id AND bound AND payment_id IS NULL
+        UNION ALL SELECT maker, 'order', '', 0 FROM tangguh.movement_rows
+                  WHERE maker BETWEEN first_id AND bound
       ) mentions GROUP BY id, kind, source ORDER BY id FETCH FIRST ${MAX_KEYS} ROWS WITH TIES
     ) found;
     IF last_id >= highest THEN last_id := NULL; END IF;

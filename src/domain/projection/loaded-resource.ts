@@ -1,0 +1,64 @@
+import type { Instant } from '../../platform/values/instant.js';
+import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
+import type { EventFacts } from '../kinds/fact.js';
+import type { Resource, ResourceKey, State } from '../kinds/resource.js';
+import { type Resolution, resolve } from '../resolve/resolve.js';
+
+/** What a new state did to a resource. */
+export interface Transition {
+  loaded: LoadedResource;
+  before?: Resource;
+  /** Absent if the resource no longer exists, as no event is about it and no member names it. */
+  after?: Resource;
+  /** Absent if nothing that users see has changed. */
+  changes?: Changes;
+}
+
+/** One resource in memory: its row as it was read, and what the transaction has made of it since. */
+export class LoadedResource {
+  stored?: Resource;
+  storedBasis: EventFacts[] = [];
+  /** The revision of a row that was deleted, from which a new row counts on. */
+  removedRevision = 0;
+  /** The events that were read for it: its stored basis, or its whole history. */
+  events: EventFacts[] = [];
+  resource?: Resource;
+  private first?: Resolution;
+  private last?: Resolution;
+
+  constructor(readonly key: ResourceKey) {}
+
+  /** What the events that were read make of it. */
+  get ownAtFirst(): Resolution {
+    return (this.first ??= resolve(this.key.kind, this.events));
+  }
+
+  /** The same, with the events that have been added. */
+  get own(): Resolution {
+    return this.last ?? this.ownAtFirst;
+  }
+
+  add(event: EventFacts): Resolution {
+    return (this.last = resolve(this.key.kind, [...(this.last?.basis ?? this.events), event]));
+  }
+
+  become(state: State | undefined, now: Instant): Transition {
+    const { kind, source, id } = this.key;
+    const before = this.resource;
+    const changes =
+      differences(before, state, COMPARED_FIELDS[kind]) ?? (!before === !state ? undefined : {});
+
+    if (before && !state) this.removedRevision = before.revision;
+    this.resource = state && {
+      kind,
+      source,
+      id,
+      revision: (before?.revision ?? this.removedRevision) + (changes ? 1 : 0),
+      changed_at: before && !changes ? before.changed_at : now,
+      unannounced: before?.unannounced ?? null,
+      covered_before_upgrade: before?.covered_before_upgrade ?? null,
+      ...state,
+    };
+    return { loaded: this, before, after: this.resource, changes };
+  }
+}

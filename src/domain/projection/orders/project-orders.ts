@@ -1,0 +1,127 @@
+import type { Instant } from '../../../platform/values/instant.js';
+import { UNCOMPARED_FIELDS } from '../../kinds/changes.js';
+import { keyText, type Resource } from '../../kinds/resource.js';
+import { orderState } from '../../resolve/order/order-state.js';
+import { summarize, type Summary } from '../../resolve/order/summary.js';
+import type { Resolution } from '../../resolve/resolve.js';
+import type { Transition } from '../loaded-resource.js';
+import type { LockedResources } from '../locked-resources.js';
+import { readMembers } from '../sql/read-members.js';
+import { MAX_STEPWISE, type Step } from '../step.js';
+import { type OpenOrder, orderKey, ownOrder, takeStep } from './open-order.js';
+import { updateLargeOrder } from './update-large-order.js';
+
+/** Locks the orders that `steps` are about or affect, and gives them their states and movements. */
+export async function projectOrders(
+  resources: LockedResources,
+  steps: readonly Step[],
+  now: Instant,
+): Promise<void> {
+  const orders = await openOrders(resources, steps);
+  for (const step of steps) if (step.loaded.key.kind === 'order') step.resolveOwn();
+
+  for (const order of orders) {
+    const { loaded, members } = order;
+    const allRead = members.size <= MAX_STEPWISE;
+    const joining = order.steps.filter((step) => step.loaded !== loaded).map((step) => step.loaded);
+    const size = new Set([...members.keys(), ...joining.map(({ key }) => keyText(key))]).size;
+
+    if (size <= MAX_STEPWISE && !resources.fromNothing) {
+      let own: Resolution | undefined;
+      for (const step of order.steps) {
+        if (step.loaded === loaded) own = step.own;
+        takeStep(order, step);
+        own ??= loaded.ownAtFirst;
+        settle(order, [step], own, sumUp(resources, order, own), now);
+      }
+      continue;
+    }
+
+    // A repair of the order itself must not build on its stored summary.
+    const repaired = resources.fromNothing && order.steps.some((step) => step.loaded === loaded);
+    let summary = allRead || repaired ? undefined : await updateLargeOrder(resources, order);
+    if (!summary) {
+      if (!allRead) await readWhole(resources, order);
+      for (const step of order.steps) takeStep(order, step);
+      summary = sumUp(resources, order, loaded.own);
+    }
+    settle(order, order.steps, loaded.own, summary, now);
+  }
+}
+
+async function openOrders(
+  resources: LockedResources,
+  steps: readonly Step[],
+): Promise<OpenOrder[]> {
+  const stepsOf = new Map<string, Step[]>();
+  for (const step of steps) {
+    const { kind, id } = step.loaded.key;
+    const ids = kind === 'order' ? [id] : step.transitions.flatMap(affectedOrders);
+    // The order may have something to announce even if nothing has changed.
+    const named = step.news.length > 0 ? step.loaded.resource?.order_id : null;
+    for (const one of new Set(named ? [...ids, named] : ids))
+      stepsOf.getOrInsert(one, []).push(step);
+  }
+
+  const rows = await resources.openOrders([...stepsOf.keys()].map(orderKey));
+  const orders = new Map<string, OpenOrder>();
+  for (const [id, itsSteps] of stepsOf) {
+    orders.set(id, { loaded: resources.of(orderKey(id)), members: new Map(), steps: itsSteps });
+  }
+  for (const row of rows) orders.get(row.order_id ?? '')?.members.set(keyText(row), row);
+  const makers = rows.filter(
+    ({ id, has_movements }) => has_movements && (orders.get(id)?.members.size ?? 0) <= MAX_STEPWISE,
+  );
+  await resources.readMovements(makers.map((row) => resources.of(row)));
+  return [...orders.values()];
+}
+
+/** The order that a payment or an invoice has left, and the one that it names, if it has changed at all. */
+function affectedOrders({ before, after, changes }: Transition): string[] {
+  if (!changes && UNCOMPARED_FIELDS.every((name) => before?.[name] === after?.[name])) return [];
+  return [before?.order_id ?? [], after?.order_id ?? []].flat();
+}
+
+async function readWhole(
+  resources: LockedResources,
+  { loaded, members }: OpenOrder,
+): Promise<void> {
+  const rows: Resource[] = await resources.sql.call(readMembers, [loaded.key.id], null);
+  for (const row of rows) members.set(keyText(row), row);
+  await resources.readMovements([loaded]);
+}
+
+/** Works out an order's summary and movements from all its members. */
+function sumUp(
+  resources: LockedResources,
+  { loaded, members }: OpenOrder,
+  own: Resolution,
+): Summary {
+  const { summary, movements } = summarize(ownOrder(loaded, own), [...members.values()]);
+  resources.setOrderMovements(loaded, movements);
+  return summary;
+}
+
+/** Gives an order its state after some steps. The last of them is credited with the change. */
+function settle(
+  { loaded }: OpenOrder,
+  steps: readonly Step[],
+  own: Resolution,
+  summary: Summary,
+  now: Instant,
+): void {
+  const state =
+    own.state || summary.size > 0 ? orderState(ownOrder(loaded, own), summary) : undefined;
+  if (state) state.summary = summary.size > MAX_STEPWISE ? JSON.stringify(summary) : null;
+  const transition = loaded.become(state, now);
+
+  const last = steps.findLast(({ notify }) => notify) ?? (steps.at(-1) as Step);
+  last.transitions.push(transition);
+  const ownStep = steps.findLast((step) => step.loaded === loaded);
+  if (ownStep) ownStep.transition = transition;
+  // A payment that moves affects two orders, and its event shows the change of the one that it joins.
+  const named = last.transition?.after?.order_id;
+  if (last !== ownStep && (!last.orderTransition || named === loaded.key.id)) {
+    last.orderTransition = transition;
+  }
+}

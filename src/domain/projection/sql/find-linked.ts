@@ -1,0 +1,52 @@
+import { LOCKS } from '../../../platform/database/advisory-locks.js';
+import { sqlFunction } from '../../../platform/database/sql-function.js';
+import type { ResourceKey } from '../../kinds/resource.js';
+import { MAX_GUESS_DISTANCE_MS } from '../../resolve/money/links.js';
+import type { LockRequest } from '../locks.js';
+import { takeLocks } from './take-locks.js';
+
+export interface LinkedRow extends ResourceKey {
+  /** It is a payment of an invoice that was asked about, and so that invoice's lock guards it. */
+  guarded: boolean;
+  busy: boolean | null;
+}
+
+const NEAR = `interval '${MAX_GUESS_DISTANCE_MS} ms'`;
+
+/** The resources of the other kind that may be the same money as `s`, and have the same `buyer`. */
+const alike = (buyer: string): string => `
+  SELECT kind, source, id, false, opened_at, paid_at FROM tangguh.resources
+  -- "|| ''" hides kind from the other indexes on the buyer, and from those on paid_at.
+  WHERE ${buyer} = s.${buyer} AND kind || '' = CASE s.kind WHEN 'invoice' THEN 'payment' ELSE 'invoice' END
+    AND match_amount = s.amount AND paid_at >= least(s.paid_at - ${NEAR}, s.opened_at)
+    -- An invoice that was open when a payment was made can be marked as paid at any later time.
+    AND paid_at <= CASE s.kind WHEN 'invoice' THEN s.paid_at + ${NEAR} ELSE 'infinity' END`;
+
+/** Takes locks, and then finds the payments and invoices that each `LinkSearch` asks for. */
+export const findLinked = sqlFunction<[...LockRequest, searches: string], LinkedRow>(
+  'find_linked',
+  {
+    args: 'names text[], wait boolean, searches jsonb',
+    returns: 'TABLE (kind text, source text, id text, guarded boolean, busy boolean)',
+    body: `BEGIN
+    ${takeLocks(LOCKS.resource)}
+
+    RETURN QUERY
+    SELECT r.kind, r.source, r.id, r.guarded, NULL::boolean
+    FROM jsonb_to_recordset(searches) AS s(kind text, source text, id text, order_id text,
+      customer_id text, amount numeric, paid_at timestamptz, opened_at timestamptz),
+    -- OFFSET 0 keeps source out of these lookups, which would lead the planner to the index on it.
+    LATERAL (
+      SELECT kind, source, id, true AS guarded, NULL::timestamptz AS opened_at, NULL::timestamptz AS paid_at
+      FROM tangguh.resources WHERE s.kind = 'invoice' AND invoice_id = s.id
+      UNION ALL
+      SELECT kind, source, id, false, NULL, NULL
+      FROM tangguh.resources WHERE s.kind = 'payment' AND payment_id = s.id
+      UNION ALL ${alike('order_id')}
+      UNION ALL ${alike('customer_id')}
+      OFFSET 0) r
+    WHERE r.source = s.source
+      AND (r.paid_at IS NULL OR r.paid_at <= s.paid_at + ${NEAR} OR r.opened_at <= s.paid_at);
+  END`,
+  },
+);

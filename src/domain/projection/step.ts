@@ -1,0 +1,42 @@
+import type { EventFacts, Fact } from '../kinds/fact.js';
+import type { Resolution } from '../resolve/resolve.js';
+import type { LoadedResource, Transition } from './loaded-resource.js';
+
+/**
+ * Up to this many resources that depend on each other are worked out again after each event. More are
+ * worked out once per batch, so that the cost of a batch does not grow with the square of its size.
+ */
+export const MAX_STEPWISE = 20;
+
+/** The event that led to a change. */
+export interface Cause {
+  source: string;
+  event_id: string;
+}
+
+/** One event of a batch, or one resource that a repair resolves again, and what came of it. */
+export class Step {
+  /** What the resource's own events make of it, up to and including this step. */
+  own: Resolution = { newest: [], basis: [] };
+  /** Of all the resources, linked ones and orders too, that took a new state at this step. */
+  readonly transitions: Transition[] = [];
+  /** The transition of its own resource that it is credited with, and that of the resource's order. */
+  transition?: Transition;
+  orderTransition?: Transition;
+
+  constructor(
+    readonly loaded: LoadedResource,
+    readonly notify: boolean,
+    /** Absent for a repair. */
+    readonly cause?: Cause,
+    /** The facts that tell why the webhook was sent. */
+    readonly news: readonly Fact[] = [],
+    /** Absent if it adds no facts, as a notification that waits for its lookup. */
+    readonly event?: EventFacts,
+  ) {}
+
+  /** Call it once the resource is open, for its steps in order. */
+  resolveOwn(): void {
+    this.own = this.event ? this.loaded.add(this.event) : this.loaded.own;
+  }
+}

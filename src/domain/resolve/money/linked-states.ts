@@ -1,0 +1,202 @@
+import { padAmount } from '../../../platform/values/currency.js';
+import {
+  compareDecimals,
+  type Decimal,
+  isPositive,
+  negate,
+  sum,
+} from '../../../platform/values/decimal.js';
+import type { State } from '../../kinds/resource.js';
+import { findLinks, matchAmountOf, sameCurrency, type Unlinked } from './links.js';
+import { type OwnMoney, refundedBy } from './own-money.js';
+import type { Share } from './share.js';
+import {
+  beyond,
+  byTime,
+  type Dated,
+  type Entry,
+  negated,
+  numbered,
+  ofTypes,
+  standing,
+  total,
+} from './steps.js';
+
+/**
+ * Links payments and invoices of one source, and gives each its final state with its share. `resources`
+ * must have all that any of them could be linked to.
+ */
+export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, State> {
+  const { invoiceOf, stated } = findLinks(resources);
+  const paymentsOf = Map.groupBy(invoiceOf.keys(), (payment) => invoiceOf.get(payment));
+  const states = new Map<Unlinked, State>();
+  for (const resource of resources) {
+    if (invoiceOf.has(resource)) continue;
+    if (resource.key.kind === 'payment') {
+      states.set(resource, withShare(resource.state, paymentShare(resource.money)));
+      continue;
+    }
+    const payments = paymentsOf.get(resource) ?? [];
+    for (const [member, state] of invoiceWithPayments(resource, payments))
+      states.set(member, state);
+  }
+  for (const [resource, state] of states) {
+    state.mode ??= 'live';
+    state.match_amount = stated.has(resource) ? null : matchAmountOf(resource);
+  }
+  return states;
+}
+
+function withShare(state: State, share: Share): State {
+  const json = JSON.stringify(share, (_, value: unknown) =>
+    Array.isArray(value) && value.length === 0 ? undefined : value,
+  );
+  return { ...state, share: json === '{}' ? null : json };
+}
+
+function paymentShare(money: OwnMoney): Share {
+  const { paid, receipts, returns, credit, discount } = money;
+  const received = total(receipts);
+  return {
+    entries: [
+      ...numbered('payment', receipts),
+      ...creditEntries(credit, paid, received, returns),
+      ...returns,
+    ],
+    discounts: creditEntries(discount, paid, received, returns),
+    price: paid && { amount: sum([received, credit]), at: paid.at },
+    everCaptured: money.everCaptured || undefined,
+    inDispute: money.inDispute || undefined,
+    refundedInFull: isWhole(refundedBy(returns), received),
+    renewal: money.renewal || undefined,
+  };
+}
+
+function isWhole(returned: Decimal, received: Decimal): true | undefined {
+  return (isPositive(received) && compareDecimals(returned, received) >= 0) || undefined;
+}
+
+/** A credit, which is undone while the money that came with it has wholly gone back. */
+function creditEntries(
+  amount: Decimal | null | undefined,
+  paid: Dated | undefined,
+  received: Decimal,
+  returns: readonly Entry[],
+): Entry[] {
+  if (!paid || amount == null || !isPositive(amount)) return [];
+  const steps = [{ ...paid, amount }];
+  let returned: Decimal = '0';
+  for (const { at, seq, amount: change } of returns.toSorted(byTime)) {
+    returned = sum([returned, negate(change)]);
+    const stands = steps.length % 2 === 1;
+    if (stands === !isWhole(returned, received)) continue;
+    steps.push({ at, seq, amount: stands ? negate(amount) : amount });
+  }
+  return numbered('credit', steps);
+}
+
+/** The payments make the movements, and the invoice makes one only for what it received beyond them. */
+function invoiceWithPayments(
+  invoice: Unlinked,
+  payments: readonly Unlinked[],
+): [Unlinked, State][] {
+  const { state, money } = invoice;
+  const paying = payments.filter((payment) => payment.money.paid);
+  const order_id = state.order_id ?? paying.find((p) => p.state.order_id)?.state.order_id ?? null;
+  const mode = state.mode ?? payments.find((p) => p.state.mode)?.state.mode ?? null;
+
+  const own = moneyBeyond(invoice, paying);
+  const receipts = [
+    ...own.entries,
+    ...paying.flatMap((p) => numbered('payment', p.money.receipts)),
+  ];
+  const received = total(ofTypes(receipts, 'payment'));
+  const returns = [...own.returns, ...paying.flatMap((payment) => payment.money.returns)];
+  const refunded = refundedBy(returns);
+  const paidAt = money.paid?.at ?? receipts.toSorted(byTime).at(-1)?.at;
+
+  const renewal = money.renewal ?? undefined;
+  const subscription = renewal === undefined && paidAt ? state.subscription_id : null;
+  const ofAll: Share = {
+    renewal: renewal || undefined,
+    billing:
+      subscription && paidAt
+        ? {
+            subscription: `${invoice.key.source}/${subscription}`,
+            invoice: invoice.key.id,
+            at: paidAt,
+          }
+        : undefined,
+  };
+  const refundedInFull = isWhole(refunded, received);
+
+  // The order compares a shop's invoice with all its payments, the linked ones among them.
+  const claimed =
+    state.shop_record && order_id !== null
+      ? moneyBeyond(
+          invoice,
+          paying.filter(
+            ({ state: payment }) =>
+              (payment.order_id ?? order_id) !== order_id ||
+              !sameCurrency(payment.currency, state.currency),
+          ),
+        )
+      : undefined;
+  const credits = creditEntries(money.credit, money.paid, received, returns);
+  const share: Share = {
+    entries: claimed ? credits : [...own.entries, ...credits, ...own.returns],
+    claims: claimed && [...claimed.entries, ...claimed.returns],
+    discounts: creditEntries(money.discount, money.paid, received, returns),
+    price: paidAt
+      ? { amount: sum([state.amount ?? received, total(credits.slice(0, 1))]), at: paidAt }
+      : undefined,
+    everCaptured: (!state.shop_record && money.receipts.length > 0) || undefined,
+    inDispute: money.inDispute || undefined,
+    refundedInFull,
+    ...ofAll,
+  };
+  const anyRefunds = [state, ...paying.map((p) => p.state)].some((s) => s.amount_refunded !== null);
+  const comparable = paying.every((p) => sameCurrency(p.state.currency, state.currency));
+  const amount_refunded =
+    anyRefunds && comparable ? padAmount(refunded, state.currency) : state.amount_refunded;
+
+  return [
+    [invoice, withShare({ ...state, order_id, mode, amount_refunded }, share)],
+    ...payments.map((payment): [Unlinked, State] => {
+      // A checkout and its invoice tell of the same credit and discount.
+      const ofPayment = paymentShare({
+        ...payment.money,
+        credit: credits.length > 0 ? null : payment.money.credit,
+        discount: share.discounts?.length ? null : payment.money.discount,
+      });
+      const inherited = {
+        ...payment.state,
+        invoice_id: invoice.key.id,
+        order_id: payment.state.order_id ?? state.order_id,
+        customer_id: payment.state.customer_id ?? state.customer_id,
+        mode: payment.state.mode ?? mode,
+      };
+      const whole = ofPayment.refundedInFull ?? refundedInFull;
+      return [payment, withShare(inherited, { ...ofPayment, ...ofAll, refundedInFull: whole })];
+    }),
+  ];
+}
+
+/** What an invoice has received and returned beyond `payments`. */
+function moneyBeyond(
+  { state, money }: Unlinked,
+  payments: readonly Unlinked[],
+): { entries: Entry[]; returns: Entry[] } {
+  // Amounts in two currencies cannot be compared, so such a payment is taken to be all of the invoice.
+  if (payments.some((payment) => !sameCurrency(payment.state.currency, state.currency))) {
+    return { entries: [], returns: [] };
+  }
+  const paid = payments.flatMap((payment) => payment.money.receipts);
+  const entries = numbered('payment', beyond(money.receipts, paid));
+  const outflows = (returns: readonly Entry[]): Entry[] =>
+    standing(returns.toSorted(byTime).map(negated));
+  const returned = payments.flatMap((payment) => outflows(payment.money.returns));
+  // A gateway attaches each refund to one object, but a shop's total may repeat those of its payments.
+  if (!state.shop_record || returned.length === 0) return { entries, returns: money.returns };
+  return { entries, returns: beyond(outflows(money.returns), returned).map(negated) };
+}

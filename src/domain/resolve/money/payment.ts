@@ -1,0 +1,138 @@
+import {
+  compareDecimals,
+  type Decimal,
+  isPositive,
+  largest,
+} from '../../../platform/values/decimal.js';
+import { compareInstants, later } from '../../../platform/values/instant.js';
+import type { Fields } from '../../kinds/fact.js';
+import { isCaptured, isReturn } from '../../kinds/payment.js';
+import type { Part } from '../part.js';
+import { chargebacksOf } from './chargebacks.js';
+import { type AddedUp, chargedBackBy, hasDispute, refundedBy } from './own-money.js';
+import { refundsOf } from './refunds.js';
+import { byTime, changesOf, type Dated, dateOf, type Entry, standing, type Step } from './steps.js';
+
+/** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
+export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
+  const payers = parts.filter(({ role }) => !isReturn(role));
+  const captured = payers.filter(({ fields }) => isCaptured(fields.status));
+  const lead = (captured[0] ?? latestTry(payers))?.fields ?? {};
+
+  // A session knows the price, and only an intent or a charge knows how much of it was captured.
+  const amounts = captured
+    .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
+    .map(({ fields }) => fields.amount);
+  const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? merged.amount);
+
+  const refunds = refundsOf(parts, captured.length > 0 ? captured : payers, amount);
+  let returns = [...refunds.entries, ...chargebacksOf(parts, amount, refunds.entries)];
+  const status = statusOf(parts, lead, amount, returns);
+
+  const stated =
+    merged.captured_at ??
+    captured.find(({ fields }) => fields.paid_at)?.fields.paid_at ??
+    lead.paid_at;
+  const told = firstCaptures(payers);
+  let paid: Dated | undefined;
+  if (isCaptured(status)) {
+    const firstSign = [...told, ...returns].sort(byTime)[0] ?? dateOf((parts[0] as Part).top);
+    const { at } = (paid = {
+      at: stated ? dateOf((parts[0] as Part).top, stated).at : firstSign.at,
+      seq: (told[0] ?? firstSign).seq,
+    });
+    // Senders' clocks and time stamps differ, but no money goes back before it has come.
+    returns = returns.map((entry) => ({ ...entry, at: later(entry.at, at) }));
+  } else {
+    // It never received anything, or its capture was voided, so a refund only released a hold.
+    returns = [];
+  }
+
+  return {
+    fields: {
+      status,
+      provider_status: lead.provider_status ?? null,
+      amount,
+      amount_refunded: refunds.known ? refundedBy(returns) : undefined,
+      method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? merged.method,
+      paid_at: paid?.at ?? lead.paid_at,
+      order_id: merged.session_order_id ?? merged.order_id,
+    },
+    money: {
+      paid,
+      receipts: paid ? capturesOf(captured, { ...paid, amount: amount ?? '0' }) : [],
+      returns,
+      everCaptured: paid !== undefined || told.length > 0,
+      inDispute: status === 'disputed' || hasDispute(parts, 'open'),
+      credit: merged.credit,
+      discount: merged.discount,
+      renewal: merged.renewal,
+    },
+  };
+}
+
+function statusOf(
+  parts: readonly Part[],
+  lead: Fields,
+  amount: Decimal | null | undefined,
+  returns: readonly Entry[],
+): string | null {
+  if (hasDispute(parts, 'lost') && !parts.some(({ role }) => role === 'reversal'))
+    return 'reversed';
+  if (isPositive(chargedBackBy(returns))) return 'reversed';
+  if (hasDispute(parts, 'open')) return 'disputed';
+
+  const status = lead.status ?? (parts.some(({ role }) => role) ? 'pending' : null);
+  if (status === 'failed' && lead.settled) return 'reversed';
+  // A refund proves a capture, unless it only gave back an authorization that was then canceled.
+  const refunded = refundedBy(returns);
+  if (!isPositive(refunded) || ['canceled', 'disputed', 'reversed'].includes(status ?? '')) {
+    return status;
+  }
+  const whole = amount == null ? status === 'refunded' : compareDecimals(refunded, amount) >= 0;
+  return whole ? 'refunded' : 'partially_refunded';
+}
+
+/** For each part, the first fact that says it was captured. The earliest comes first. */
+function firstCaptures(payers: readonly Part[]): Dated[] {
+  return payers
+    .flatMap(({ history }) => history.find(({ fact }) => isCaptured(fact.fields.status)) ?? [])
+    .map((entry) => dateOf(entry))
+    .sort(byTime);
+}
+
+/** A charge can be captured in several parts, each with its own date. Any other payment is one step. */
+function capturesOf(captured: readonly Part[], whole: Step): Step[] {
+  const charge = captured.find(({ role }) => role === 'charge');
+  const totals = (charge?.history ?? [])
+    .filter(({ fact }) => isCaptured(fact.fields.status) && isPositive(fact.fields.amount))
+    .map((entry) => ({ ...dateOf(entry), amount: entry.fact.fields.amount ?? '0' }));
+  const rises = standing(changesOf(totals));
+  const [first, ...more] = rises;
+  if (!first || more.length === 0 || compareDecimals(totals.at(-1)?.amount, whole.amount) !== 0) {
+    return isPositive(whole.amount) ? [whole] : [];
+  }
+  return [byTime(whole, first) < 0 ? { ...whole, amount: first.amount } : first, ...more];
+}
+
+/** Picks the part whose status the payment shows while nothing is captured: by weight, then by time. */
+function latestTry(payers: readonly Part[]): Part | undefined {
+  const anyAlive = payers.some(
+    ({ role, fields }) => role === 'charge' && fields.status !== 'failed',
+  );
+  const weight = ({ role, fields: { status }, top }: Part): number => {
+    if (status == null) return 0;
+    // A canceled payment is over, whatever is said of its parts afterwards.
+    if (!role) return status === 'canceled' ? 3 : 2;
+    // A session stays `pending` through authorizations and declines, so the other parts know more.
+    if (role === 'session') return status === 'pending' ? 1 : 2;
+    // A failed charge may be an old attempt, if a lookup found it or another charge has not failed.
+    return status === 'failed' && (anyAlive || top.fact.fetched) ? 1 : 2;
+  };
+  return payers.toSorted(
+    (a, b) =>
+      weight(b) - weight(a) ||
+      compareInstants(b.top.fact.time, a.top.fact.time) ||
+      b.top.statusRank - a.top.statusRank,
+  )[0];
+}

@@ -1,0 +1,105 @@
+import { type Decimal, isPositive, largest, less, sum } from '../../../platform/values/decimal.js';
+import type { Instant } from '../../../platform/values/instant.js';
+import type { State } from '../../kinds/resource.js';
+import {
+  changesOf,
+  dateOf,
+  type Entry,
+  negated,
+  numbered,
+  standing,
+  type Step,
+} from '../money/steps.js';
+import type { RankedFact } from '../sort-key.js';
+
+/** An entry of what a shop says of an order, with the source that said it. */
+export type OwnClaim = Entry & { source: string };
+
+/** An order as its own events make it. It has no state if only its members name it. */
+export interface OwnOrder {
+  id: string;
+  state?: State;
+  said?: SaidOfMoney;
+}
+
+export interface SaidOfMoney {
+  /** What it says it has received and refunded, by the amounts that it states. */
+  stated: OwnClaim[];
+  /** The same, where saying only `paid` or `refunded` stands for its whole `amount`. */
+  implied: OwnClaim[];
+  /** When it was first said to be paid. */
+  paidAt?: Instant;
+}
+
+const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
+
+/** Reads what an order's own events say of its money. `paidAt` is the `paid_at` that they state. */
+export function saidOfMoney(history: readonly RankedFact[], paidAt?: Instant | null): SaidOfMoney {
+  const first = history.find(({ fact }) => WAS_PAID.includes(fact.fields.payment_status ?? ''));
+  const date = (entry: RankedFact): Omit<Step, 'amount'> & { source: string } => ({
+    ...dateOf(entry, entry === first ? paidAt : undefined),
+    source: entry.event.source,
+  });
+  const claims = (implying: boolean): OwnClaim[] => {
+    const totals = runningTotals(history, implying);
+    const changes = (name: 'received' | 'refunded'): (Step & { source: string })[] =>
+      changesOf(totals.map((one) => ({ ...date(one.entry), amount: one[name] })));
+    // A fall in what it received is a correction. A fall in its refunds is a refund that failed.
+    const refunds = numbered('refund', changes('refunded').map(negated));
+    return [
+      ...numbered('payment', standing(changes('received'))),
+      ...refunds.map((entry): OwnClaim =>
+        isPositive(entry.amount) ? { ...entry, type: 'refund_reversal' } : entry,
+      ),
+    ];
+  };
+  return { stated: claims(false), implied: claims(true), paidAt: first && date(first).at };
+}
+
+interface RunningTotals {
+  entry: RankedFact;
+  received: Decimal;
+  refunded: Decimal;
+}
+
+function runningTotals(history: readonly RankedFact[], implying: boolean): RunningTotals[] {
+  const totals: RunningTotals[] = [];
+  // Until an event states the amount, it is the first that a later one states.
+  let price = history.find(({ fact }) => fact.fields.amount != null)?.fact.fields.amount ?? '0';
+  let received: Decimal = '0';
+  let refunded: Decimal = '0';
+  let statedRefunds: Decimal = '0';
+
+  for (const entry of history) {
+    const {
+      amount,
+      amount_paid: held,
+      amount_refunded,
+      payment_status: status,
+    } = entry.fact.fields;
+    price = amount ?? price;
+    if (held == null && amount_refunded == null && status == null) continue;
+    statedRefunds = amount_refunded ?? statedRefunds;
+    const saysRefunded = status === 'refunded' || status === 'partially_refunded';
+    const whole = implying && WAS_PAID.includes(status ?? '') ? price : '0';
+
+    if (saysRefunded && !isPositive(amount_refunded)) {
+      // It does not say how much went back, so that is what it received less what it holds.
+      received = largest([received, held, isPositive(received) ? '0' : whole]);
+      if (status === 'refunded') refunded = received;
+      else if (held != null) refunded = less(received, held);
+    } else if (held != null) {
+      // With no word on refunds, those that it implied before still stand.
+      if (status != null || amount_refunded != null) refunded = statedRefunds;
+      received = sum([held, refunded]);
+    } else if (status === 'unpaid' || status === 'pending') {
+      refunded = statedRefunds;
+      received = refunded;
+    } else {
+      refunded = statedRefunds;
+      received = largest([received, whole]);
+    }
+    totals.push({ entry, received, refunded });
+  }
+  return totals;
+}
