@@ -20,7 +20,7 @@ describe('a rebuild', () => {
   const service = useService(SOURCES);
   const rows = (columns = 'to_jsonb(r)') =>
     service.sql(`SELECT ${columns} AS row FROM tangguh.resources r ORDER BY id, kind`);
-  const states = () => rows(`to_jsonb(r) - '{seq,revision,changed_at,basis}'::text[]`);
+  const states = () => rows(`to_jsonb(r) - '{seq,revision,changed_at,basis,unannounced}'::text[]`);
   const revisions = async () => (await rows('revision')).map(({ row }) => row);
   const named = (differences) =>
     [...new Set(differences.map((d) => `${d.id} ${d.problem}`))].sort();
@@ -55,8 +55,8 @@ describe('a rebuild', () => {
       UPDATE tangguh.resources SET status = 'failed' WHERE id IN ('a2', 'z2');
       UPDATE tangguh.resources SET order_id = 'm4' WHERE id = 'z3';
       DELETE FROM tangguh.resources WHERE id IN ('a5', 'implied', 'long');
-      INSERT INTO tangguh.resources (kind, source, id, status, amount, order_id, revision, changed_at, ambiguous, basis, metadata)
-      VALUES ('payment', 'shop', 'forged', 'succeeded', 5, 'm6', 1, now(), false, '{}', '{}')`);
+      INSERT INTO tangguh.resources (kind, source, id, status, amount, order_id, revision, changed_at, ambiguous, basis, metadata, mode)
+      VALUES ('payment', 'shop', 'forged', 'succeeded', 5, 'm6', 1, now(), false, '{}', '{}', 'live')`);
     const damaged = await rows();
     const problems = [
       'a2 altered',
@@ -82,6 +82,21 @@ describe('a rebuild', () => {
     expect(raised.filter(Boolean)).toEqual(Array(7).fill(1));
     expect(changes).toEqual([]);
     expect((await command(service, 'rebuild', '--check')).code).toBe(0);
+  });
+
+  test('finds movements that were altered, deleted and inserted by hand', async () => {
+    const movements = () => service.sql('SELECT * FROM tangguh.movements ORDER BY id');
+    const right = await movements();
+    await service.sql(`
+      UPDATE tangguh.movement_rows SET amount = 41 WHERE payment_id = 'a8';
+      DELETE FROM tangguh.movement_rows WHERE payment_id = 'z9';
+      INSERT INTO tangguh.movement_rows (occurred_at, id, event_seq, type, mode, source, invoice_id, amount)
+      VALUES (now(), gen_random_uuid(), 1, 'payment', 'live', 'shop', 'invented', 5)`);
+
+    const check = await command(service, 'rebuild', '--check');
+    expect(check.stdout).toContain('payment shop/a8: movements 1 wrong, 1 missing\n');
+    expect(named(await rebuild(service))).toEqual(['a8 altered', 'invented extra', 'z9 altered']);
+    expect(await movements()).toEqual(right);
   });
 
   test('writes messages when asked to', async () => {

@@ -41,6 +41,7 @@ test('an envelope that comes twice is stored once, with two receipts', async () 
   expect(await service.get('/v1/invoices/billing/inv_93842')).toEqual({
     id: 'inv_93842',
     source: 'billing',
+    mode: 'live',
     status: 'paid',
     provider_status: 'paid',
     customer_id: 'cus_1288',

@@ -44,6 +44,7 @@ const word = (value: unknown): string => String(value ?? '') || 'none';
 export function describeChanges(changes: Changes): string {
   const phrases = Object.entries(changes).map(([name, [from, to]]) => {
     if (name === 'metadata') return name;
+    if (name === 'movements') return `movements ${from} wrong, ${to} missing`;
     return from === null ? `${name} ${word(to)}` : `${name} ${word(from)} → ${word(to)}`;
   });
   return phrases.join(', ');

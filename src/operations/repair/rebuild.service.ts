@@ -95,6 +95,6 @@ export class RebuildService {
 }
 
 function toRowDifference({ key, stored, resolved, changes }: Difference): RowDifference {
-  const problem = !stored ? 'missing' : resolved ? 'altered' : 'extra';
+  const problem = !resolved ? 'extra' : stored ? 'altered' : 'missing';
   return { kind: key.kind, source: key.source || null, id: key.id, problem, changes };
 }
