@@ -1,4 +1,11 @@
-import { type Decimal, product, readDecimal, shiftPoint, sum } from '../platform/values/decimal.js';
+import {
+  type Decimal,
+  isPositive,
+  product,
+  readDecimal,
+  shiftPoint,
+  sum,
+} from '../platform/values/decimal.js';
 import { type Json, textOf } from '../platform/values/json.js';
 
 /**
@@ -12,6 +19,12 @@ export function fromMinorUnits(value: Json | undefined, digits: number): Json | 
 
 export function decimalOf(value: Json | undefined): Decimal | undefined {
   return readDecimal(textOf(value)?.trim() ?? '');
+}
+
+/** The number if it is above zero, for amounts that are worth stating only then. */
+export function positive(value: Json | undefined): Decimal | undefined {
+  const decimal = decimalOf(value);
+  return isPositive(decimal) ? decimal : undefined;
 }
 
 /** The total price of some line items, or `null` if any lacks a unit price or a quantity. */

@@ -19,6 +19,7 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     amount_due: amount,
     amount_paid: status === 'paid' ? amount : 0,
     status_transitions: { paid_at: status === 'paid' ? now : null },
+    payment_intent,
     ...common,
   });
   const subscription = (status: string): JsonObject => ({
@@ -59,6 +60,12 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     ...common,
   });
   const part = { amount, currency, charge, payment_intent };
+  const dispute = (status: string): JsonObject => ({
+    id: `dp_${orderId}`,
+    object: 'dispute',
+    status,
+    ...part,
+  });
 
   const object = exampleFor(type, {
     'payment_intent.succeeded': intent('succeeded'),
@@ -71,12 +78,8 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     'charge.succeeded': captured(0),
     'charge.refunded': captured(amount),
     'refund.created': { id: `re_${unique}`, object: 'refund', status: 'succeeded', ...part },
-    'charge.dispute.created': {
-      id: `dp_${orderId}`,
-      object: 'dispute',
-      status: 'needs_response',
-      ...part,
-    },
+    'charge.dispute.created': dispute('needs_response'),
+    'charge.dispute.closed': dispute('lost'),
     'checkout.session.completed': {
       id: `cs_${orderId}`,
       object: 'checkout.session',

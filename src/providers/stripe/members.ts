@@ -27,6 +27,10 @@ export interface EventContext {
   type: string;
   time: Json | undefined;
   apiVersion: string | undefined;
+  /** The object is the answer to a lookup, so `time` is only when it was asked for. */
+  fetched: boolean;
+  /** The values that the event replaced, if it lists them. */
+  previous: JsonObject | undefined;
   money: ToMajorUnits;
 }
 
@@ -38,6 +42,12 @@ export function majorUnitsIn(currency: string | undefined): ToMajorUnits {
 /** A reference is an id, or the whole object where it was expanded. */
 export function idOf(reference: Json | undefined): Json | undefined {
   return isObject(reference) ? reference.id : reference;
+}
+
+/** The payment that an object refers to: its PaymentIntent, or else its charge. */
+export function paymentIdOf(object: JsonObject): Json | undefined {
+  const { charge } = object;
+  return idOf(object.payment_intent) ?? idOf(objectOf(charge).payment_intent) ?? idOf(charge);
 }
 
 export function metadataOf(object: JsonObject): JsonObject | undefined {

@@ -2,17 +2,12 @@ import type { Kind } from '../../domain/kinds/kinds.js';
 import type { Role } from '../../domain/kinds/payment.js';
 import { type Json, type JsonObject, objectOf } from '../../platform/values/json.js';
 import type { State } from '../provider.js';
-import { invoiceState, subscriptionState } from './billing.js';
-import { type EventContext, idOf } from './members.js';
-import {
-  chargeState,
-  disputeState,
-  intentState,
-  invoicePaymentState,
-  refundState,
-  sessionReferences,
-  sessionState,
-} from './payments.js';
+import { freeSessionState, isFreeSession, sessionReferences, sessionState } from './checkout.js';
+import { invoiceState } from './invoice.js';
+import { type EventContext, idOf, paymentIdOf } from './members.js';
+import { chargeState, intentState, invoicePaymentState } from './payments.js';
+import { disputeState, refundState } from './returns.js';
+import { subscriptionState } from './subscription.js';
 
 /** The API path of each type of object that is projected, keyed by its `object` member. */
 export const PATHS: ReadonlyMap<unknown, string> = new Map([
@@ -34,11 +29,6 @@ export interface ObjectMapping {
   stateOf(object: JsonObject, context: EventContext): State;
 }
 
-function paymentIdOf(object: JsonObject): Json | undefined {
-  const { charge } = object;
-  return idOf(object.payment_intent) ?? idOf(objectOf(charge).payment_intent) ?? idOf(charge);
-}
-
 export function mappingOf(object: JsonObject, type = object.object): ObjectMapping | undefined {
   const { id } = object;
   const kind = 'payment';
@@ -56,15 +46,7 @@ export function mappingOf(object: JsonObject, type = object.object): ObjectMappi
     case 'dispute':
       return { kind, id: paymentIdOf(object), role: 'dispute', stateOf: disputeState };
     case 'checkout.session':
-      return (
-        ifLinked({ kind, id: paymentIdOf(object), role: 'session', stateOf: sessionState }) ??
-        ifLinked({
-          kind: 'invoice',
-          id: idOf(object.invoice),
-          role: 'session',
-          stateOf: sessionReferences,
-        })
-      );
+      return sessionMapping(object);
     case 'invoice_payment': {
       const paymentId = paymentIdOf(objectOf(object.payment));
       return ifLinked({ kind, id: paymentId, role: 'session', stateOf: invoicePaymentState });
@@ -72,6 +54,20 @@ export function mappingOf(object: JsonObject, type = object.object): ObjectMappi
     default:
       return undefined;
   }
+}
+
+/**
+ * A Checkout Session is a part of its payment. A subscription's session names no payment, so it is a part
+ * of the first invoice. One with nothing to pay never gets a PaymentIntent, so it is the payment itself.
+ */
+function sessionMapping(session: JsonObject): ObjectMapping | undefined {
+  const role = 'session';
+  const id = paymentIdOf(session);
+  if (id != null) return { kind: 'payment', id, role, stateOf: sessionState };
+  if (isFreeSession(session)) {
+    return { kind: 'payment', id: session.id, role, stateOf: freeSessionState };
+  }
+  return ifLinked({ kind: 'invoice', id: idOf(session.invoice), role, stateOf: sessionReferences });
 }
 
 /**

@@ -1,11 +1,14 @@
-import { compareDecimals, type Decimal, isPositive, less } from '../../platform/values/decimal.js';
+import { compareDecimals, less } from '../../platform/values/decimal.js';
 import { type Json, type JsonObject, objectOf, objectsOf } from '../../platform/values/json.js';
-import { decimalOf } from '../minor-units.js';
+import { decimalOf, positive } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
 import { type EventContext, idOf, metadataOf, orderIdOf } from './members.js';
 
 const BASIL = '2025-03-31';
+
+/** A charge that succeeds later than this after it was made has been waiting for the bank. */
+const MAX_INSTANT_CHARGE_SECONDS = 60;
 
 const INTENT_STATUSES = {
   requires_payment_method: 'pending',
@@ -15,18 +18,6 @@ const INTENT_STATUSES = {
   requires_source_action: 'pending',
   processing: 'pending',
   requires_capture: 'authorized',
-};
-
-const DISPUTE_STATUSES = {
-  needs_response: 'open',
-  under_review: 'open',
-  warning_needs_response: 'open',
-  warning_under_review: 'open',
-  appeal_needs_response: 'open',
-  appeal_under_review: 'open',
-  warning_closed: 'won',
-  prevented: 'won',
-  charge_refunded: 'won',
 };
 
 /**
@@ -39,12 +30,7 @@ function reportsUncapturedAsRefund(object: JsonObject, { apiVersion }: EventCont
   return apiVersion ? apiVersion < BASIL : 'invoice' in object;
 }
 
-function positive(value: Json | undefined): Decimal | undefined {
-  const decimal = decimalOf(value);
-  return isPositive(decimal) ? decimal : undefined;
-}
-
-function paymentFields(object: JsonObject): State['fields'] {
+export function paymentFields(object: JsonObject): State['fields'] {
   return {
     provider_status: object.status,
     customer_id: idOf(object.customer),
@@ -92,7 +78,12 @@ export function chargeState(charge: JsonObject, context: EventContext): State {
   if (stated !== 'succeeded' || charge.captured === false) {
     const released = refunded !== undefined || context.type === 'charge.expired';
     const status = stated !== 'succeeded' ? stated : released ? 'canceled' : 'authorized';
-    const amounts = { amount: money(charge.amount), amount_released: money(refunded) };
+    const amounts = {
+      amount: money(charge.amount),
+      // What Stripe calls a refund here only released the authorization.
+      amount_refunded: refunded && '0',
+      amount_released: money(refunded),
+    };
     return { fields: { ...fields, ...amounts, status }, metadata };
   }
 
@@ -108,48 +99,20 @@ export function chargeState(charge: JsonObject, context: EventContext): State {
       amount_refunded: money(counted ? less(refunded ?? '0', rest) : charge.amount_refunded),
       amount_released: counted ? money(rest) : undefined,
       paid_at: charge.created,
+      captured_at: tellsOfLateCapture(charge, context) ? context.time : undefined,
     },
     metadata,
   };
 }
 
-function refundOrDisputeFields(object: JsonObject, { money }: EventContext): State['fields'] {
-  return {
-    provider_status: object.status,
-    amount: money(object.amount),
-    currency: object.currency,
-  };
-}
-
-export function refundState(refund: JsonObject, context: EventContext): State {
-  const status = statusIn({ requires_action: 'pending' }, refund.status);
-  return { fields: { ...refundOrDisputeFields(refund, context), status, paid_at: refund.created } };
-}
-
-export function disputeState(dispute: JsonObject, context: EventContext): State {
-  const status = statusIn(DISPUTE_STATUSES, dispute.status);
-  return { fields: { ...refundOrDisputeFields(dispute, context), status } };
-}
-
-/** The order and the customer of a Checkout Session. An invoice takes nothing else from it. */
-export function sessionReferences(session: JsonObject): State {
-  const order_id = orderIdOf(session) || session.client_reference_id;
-  return { fields: { order_id, customer_id: idOf(session.customer) } };
-}
-
-export function sessionState(session: JsonObject, { money, type }: EventContext): State {
-  let status = wordOf(session.status) === 'expired' ? 'expired' : 'pending';
-  if (type === 'checkout.session.async_payment_failed') status = 'failed';
-  if (wordOf(session.payment_status) === 'paid') status = 'succeeded';
-  return {
-    fields: {
-      ...paymentFields(session),
-      ...sessionReferences(session).fields,
-      status,
-      amount: money(session.amount_total),
-    },
-    metadata: metadataOf(session),
-  };
+/**
+ * A charge has no time but `created`. For a manual capture or a bank debit, that can be days before the
+ * money came, and only the event that is sent then has the right time.
+ */
+function tellsOfLateCapture(charge: JsonObject, { type, time, previous }: EventContext): boolean {
+  if (type === 'charge.captured' || previous?.captured === false) return true;
+  const waited = Number(decimalOf(time)) - Number(decimalOf(charge.created));
+  return type === 'charge.succeeded' && waited > MAX_INSTANT_CHARGE_SECONDS;
 }
 
 /** From basil on, an InvoicePayment is the only link between a payment and its invoice. */

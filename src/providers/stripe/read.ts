@@ -7,9 +7,11 @@ import {
 } from '../../platform/values/json.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';
-import { subscriptionCurrency } from './billing.js';
 import { majorUnitsIn, withPrevious } from './members.js';
+import { isNews, statusToldBy } from './news.js';
 import { PATHS, mappingOf } from './objects.js';
+import { reinstatedState } from './returns.js';
+import { subscriptionCurrency } from './subscription.js';
 
 /**
  * Wraps a fetched object in an event. The event has no id, so the hash of its body identifies it.
@@ -56,19 +58,30 @@ export function readStripeEvent(event: JsonObject, options: SourceOptions): Repo
 
   const { kind, id, role, stateOf } = mapping;
   const money = majorUnitsIn(textOf(subscriptionCurrency(object)) ?? options.currency);
-  const context = { type, time: event.created, apiVersion: textOf(event.api_version), money };
+  const time = event.created;
+  const fetched = event.object === 'lookup';
+  const previous = isObject(data.previous_attributes) ? data.previous_attributes : undefined;
+  const context = { type, time, apiVersion: textOf(event.api_version), fetched, previous, money };
   const { fields, metadata } = stateOf(object, context);
-  const previous = data.previous_attributes;
-  const statement: Statement = {
-    part: role && { role, id: object.id },
-    time: event.created,
-    attempts: object.attempt_count,
-    fetched: event.object === 'lookup',
-    fields,
-    metadata,
-    before: isObject(previous) ? stateOf(withPrevious(object, previous), context) : null,
-  };
-  return { subject: { kind, id }, statements: [statement] };
+  const before = previous ? stateOf(withPrevious(object, previous), context) : null;
+  const statements: Statement[] = [
+    {
+      part: role && { role, id: object.id },
+      time,
+      attempts: object.attempt_count,
+      fetched,
+      news: isNews(type, fields, before?.fields),
+      fields,
+      metadata,
+      before,
+    },
+  ];
+  const reinstated = role === 'dispute' && reinstatedState(object, context);
+  if (reinstated) {
+    const part = { role: 'reversal', id: object.id } as const;
+    statements.push({ ...reinstated, part, time, fetched, before: null });
+  }
+  return { subject: { kind, id }, statements };
 }
 
 function readThinEvent(event: JsonObject, type: string): Report {
@@ -81,8 +94,9 @@ function readThinEvent(event: JsonObject, type: string): Report {
   const subject = mapping && !mapping.role ? { kind: mapping.kind, id: mapping.id } : undefined;
   // A deleted invoice cannot be fetched.
   if (subject && type === 'v1.invoice.deleted') {
-    const statement = { time: event.created, fields: { status: 'deleted' }, before: null };
-    return { subject, statements: [statement] };
+    const fields = { status: 'deleted' };
+    return { subject, statements: [{ time: event.created, news: true, fields, before: null }] };
   }
-  return { subject, lookup: { type: String(related.type), id: textOf(related.id) ?? '' } };
+  const lookup = { type: String(related.type), id: textOf(related.id) ?? '' };
+  return { subject, lookup, news: subject && statusToldBy(type.replace(/^v1\./, '')) };
 }

@@ -111,3 +111,18 @@ export function stripePayment(key: string) {
 }
 
 export const UNCAPTURED = { captured: false, amount_captured: 0 };
+
+/** What links the payment of the order `key` to its invoice from basil on. */
+export const invoicePayment = (key: string, status = 'paid', more: object = {}) => ({
+  id: `inpay_${key}`,
+  object: 'invoice_payment',
+  invoice: `in_${key}`,
+  payment: { type: 'payment_intent', payment_intent: `pi_${key}` },
+  status,
+  amount_paid: status === 'paid' ? 9000 : null,
+  currency: 'usd',
+  created: T0,
+  livemode: true,
+  status_transitions: { paid_at: status === 'paid' ? T0 : null },
+  ...more,
+});

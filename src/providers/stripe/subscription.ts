@@ -1,3 +1,4 @@
+import { compareDecimals } from '../../platform/values/decimal.js';
 import {
   type Json,
   type JsonObject,
@@ -5,37 +6,14 @@ import {
   objectsOf,
   textOf,
 } from '../../platform/values/json.js';
-import { totalOf } from '../minor-units.js';
+import { decimalOf, positive, totalOf } from '../minor-units.js';
 import type { State } from '../provider.js';
 import { statusIn } from '../status-words.js';
-import { type EventContext, idOf, metadataOf, orderIdOf } from './members.js';
-
-export function invoiceState(invoice: JsonObject, { money, type }: EventContext): State {
-  // Stripe's API version basil moved the subscription and its details under `parent`.
-  const details = objectOf(
-    objectOf(invoice.parent).subscription_details ?? invoice.subscription_details,
-  );
-  const subscription = idOf(details.subscription ?? invoice.subscription);
-  const orderId = orderIdOf(invoice);
-  return {
-    fields: {
-      status: type === 'invoice.deleted' ? 'deleted' : statusIn({}, invoice.status),
-      provider_status: invoice.status,
-      customer_id: idOf(invoice.customer),
-      amount: money(invoice.amount_due),
-      currency: invoice.currency,
-      // Stripe leaves `amount_paid` at zero for money that the merchant collected by hand.
-      amount_paid: money(invoice.paid_out_of_band ? invoice.amount_due : invoice.amount_paid),
-      paid_at: objectOf(invoice.status_transitions).paid_at,
-      subscription_id: subscription === undefined && 'parent' in invoice ? null : subscription,
-      order_id: orderId ?? orderIdOf(details) ?? orderId,
-    },
-    metadata: metadataOf(invoice),
-  };
-}
+import { type EventContext, idOf, metadataOf } from './members.js';
 
 export function subscriptionState(subscription: JsonObject, { money }: EventContext): State {
   const items = objectsOf(objectOf(subscription.items).data);
+  const end = subscription.current_period_end ?? periodEnd(items);
   return {
     fields: {
       status: statusIn({ incomplete_expired: 'canceled' }, subscription.status),
@@ -43,11 +21,17 @@ export function subscriptionState(subscription: JsonObject, { money }: EventCont
       customer_id: idOf(subscription.customer),
       amount: items.length === 0 ? undefined : money(listPrice(subscription, items)),
       currency: subscriptionCurrency(subscription),
-      current_period_end: subscription.current_period_end ?? periodEnd(items),
-      cancel_at_period_end: subscription.cancel_at_period_end,
+      current_period_end: end,
+      cancel_at_period_end: endsBy(subscription, end) || subscription.cancel_at_period_end,
     },
     metadata: metadataOf(subscription),
   };
+}
+
+/** The customer portal cancels by setting `cancel_at`, and may leave `cancel_at_period_end` false. */
+function endsBy({ cancel_at }: JsonObject, time: Json | undefined): boolean {
+  const end = positive(cancel_at);
+  return end !== undefined && compareDecimals(end, decimalOf(time)) <= 0;
 }
 
 function priceOf(item: JsonObject): JsonObject {
