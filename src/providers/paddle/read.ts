@@ -1,5 +1,4 @@
 import { currencyDigits } from '../../platform/values/currency.js';
-import { sum } from '../../platform/values/decimal.js';
 import {
   isObject,
   type Json,
@@ -8,10 +7,12 @@ import {
   objectsOf,
   textOf,
 } from '../../platform/values/json.js';
-import { decimalOf, fromMinorUnits, totalOf } from '../minor-units.js';
+import { fromMinorUnits, totalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
-import type { Report, SourceOptions, StatedFields, Statement } from '../provider.js';
+import type { Report, SourceOptions, StatedFields } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
+import { readAdjustment } from './adjustment.js';
+import { transactionFields } from './transaction.js';
 
 export const ENTITIES = ['subscription', 'transaction', 'adjustment'] as const;
 export type Entity = (typeof ENTITIES)[number];
@@ -22,26 +23,12 @@ const ID_PREFIXES = new Map<string | undefined, Entity>([
   ['adj_', 'adjustment'],
 ]);
 
-const TRANSACTION_STATUSES = {
-  ready: 'draft',
-  billed: 'open',
-  completed: 'paid',
-  canceled: 'void',
-};
-
 /**
- * Credits are left out because they move no money. Reversals are left out because Paddle reports
- * each twice: it creates a reversing adjustment, and marks the original `reversed`. Only the latter
- * is counted.
+ * The events that are sent because a status has just been reached. Of the `updated` events that is true
+ * only for an adjustment, in which nothing else can change.
  */
-const ACTIONS_THAT_RETURN_MONEY = ['refund', 'chargeback', 'chargeback_warning'];
-
-const ADJUSTMENT_STATUSES = {
-  pending_approval: 'pending',
-  approved: 'succeeded',
-  rejected: 'failed',
-  reversed: 'canceled',
-};
+const NEWS =
+  /^adjustment\.updated$|\.(created|ready|billed|paid|completed|past_due|canceled|trialing|activated|paused|resumed)$/;
 
 export function paddleDigits(currency: string | undefined): number {
   return currencyDigits(currency?.trim().toUpperCase() ?? '') ?? 2;
@@ -65,23 +52,6 @@ export function eventOf(payload: Payload): JsonObject {
   return { event_type, occurred_at: body.updated_at ?? body.created_at, data: body };
 }
 
-function transactionFields(transaction: JsonObject, digits: number): StatedFields {
-  const status = statusIn(TRANSACTION_STATUSES, transaction.status);
-  const total = objectOf(objectOf(transaction.details).totals).grand_total;
-  const captured = objectsOf(transaction.payments).filter((p) => wordOf(p.status) === 'captured');
-  const received = sum(captured.map((payment) => decimalOf(payment.amount)));
-  const custom = transaction.custom_data;
-  return {
-    status,
-    amount: fromMinorUnits(total, digits),
-    amount_paid: fromMinorUnits(status === 'paid' ? (total ?? received) : received, digits),
-    // Payments are listed newest first.
-    paid_at: status === 'paid' ? captured[0]?.captured_at : null,
-    subscription_id: transaction.subscription_id,
-    order_id: custom === undefined ? undefined : (objectOf(custom).order_id ?? null),
-  };
-}
-
 function subscriptionFields(subscription: JsonObject, digits: number): StatedFields {
   const { current_billing_period: period, scheduled_change: change } = subscription;
   const lines = objectsOf(subscription.items)
@@ -96,27 +66,6 @@ function subscriptionFields(subscription: JsonObject, digits: number): StatedFie
     amount: lines.length === 0 ? undefined : fromMinorUnits(totalOf(lines), digits),
     current_period_end: period && objectOf(period).ends_at,
     cancel_at_period_end: change === undefined ? change : objectOf(change).action === 'cancel',
-  };
-}
-
-function readAdjustment(
-  adjustment: JsonObject,
-  digits: number,
-  when: Pick<Statement, 'time' | 'fetched'>,
-): Report {
-  const subject = { kind: 'invoice', id: adjustment.transaction_id } as const;
-  const action = wordOf(adjustment.action);
-  if (!ACTIONS_THAT_RETURN_MONEY.includes(action)) {
-    return { subject, ignored: 'unknown_type', details: `this ${action} adjustment is no refund` };
-  }
-  const fields = {
-    status: statusIn(ADJUSTMENT_STATUSES, adjustment.status),
-    amount: fromMinorUnits(objectOf(adjustment.totals).total, digits),
-    currency: adjustment.currency_code,
-  };
-  return {
-    subject,
-    statements: [{ ...when, part: { role: 'refund', id: adjustment.id }, fields }],
   };
 }
 
@@ -136,11 +85,17 @@ export function readPaddleEvent(event: JsonObject, options: SourceOptions): Repo
 
   const data = objectOf(event.data);
   const digits = paddleDigits(textOf(data.currency_code) ?? options.currency);
-  const when = { time: event.occurred_at, fetched: type.endsWith('.fetched') };
+  const when = {
+    time: event.occurred_at,
+    fetched: type.endsWith('.fetched'),
+    news: NEWS.test(type),
+  };
   if (entity === 'adjustment') return readAdjustment(data, digits, when);
   const custom = data.custom_data;
   const fields = {
-    ...(entity === 'transaction' ? transactionFields : subscriptionFields)(data, digits),
+    ...(entity === 'transaction'
+      ? transactionFields(data, digits, when.fetched)
+      : subscriptionFields(data, digits)),
     provider_status: data.status,
     customer_id: data.customer_id,
     currency: data.currency_code,
