@@ -1,6 +1,11 @@
 # cp .env.example .env, fill it in, then: docker compose up -d --build
 name: tangguh
 
+# This only stops Compose when one is missing. The replicas get them from env_file.
+x-required:
+  - ${ADMIN_TOKEN:?set it in .env, in single quotes if it has a dollar sign}
+  - ${ENCRYPTION_KEY:?set it in .env, in single quotes if it has a dollar sign}
+
 x-replica: &replica
   build: .
   init: true
@@ -10,12 +15,15 @@ x-replica: &replica
   mem_limit: 512m
   # SHUTDOWN_DELAY, then the requests and the deliveries that are under way.
   stop_grace_period: 45s
-  env_file: .env
+  # Compose would expand $ and escapes in secrets, so it passes each value on as it is written, and
+  # RAW_ENV_FILE has Tangguh read it as `npm start` does.
+  env_file:
+    - path: .env
+      format: raw
   environment:
+    RAW_ENV_FILE: 'true'
     DATABASE_URL: postgres://tangguh@postgres/tangguh
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
-    ADMIN_TOKEN: ${ADMIN_TOKEN:?set it in .env}
-    ENCRYPTION_KEY: ${ENCRYPTION_KEY:?set it in .env}
     HOST: 0.0.0.0
     PORT: 3000
     TRUST_PROXY: ${TRUST_PROXY:-1}

@@ -5,14 +5,26 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The process's environment, over the `.env` file of the working directory. */
 export function readEnvironment(): Environment {
-  return { ...(existsSync('.env') ? readEnvFile('.env') : {}), ...process.env };
+  const given = process.env.RAW_ENV_FILE === 'true' ? parseRawValues(process.env) : process.env;
+  return { ...(existsSync('.env') ? readEnvFile('.env') : {}), ...given };
 }
 
 export function readEnvFile(path: string): Environment {
-  // `parseEnv` would take a byte order mark as part of the first name, and knows no lone CR. After an
-  // empty value with a trailing space, it would take the next line as that value.
-  const text = new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n');
-  return parseEnv(text.replace(/=[ \t]+$/gm, '='));
+  // `parseEnv` would take a byte order mark as part of the first name, so the decoder removes it.
+  return parseLines(new TextDecoder().decode(readFileSync(path)));
+}
+
+function parseLines(text: string): Environment {
+  // `parseEnv` knows no lone CR. After an empty value with a trailing space, it would take the next
+  // line as that value.
+  return parseEnv(text.replace(/\r\n?/g, '\n').replace(/=[ \t]+$/gm, '='));
+}
+
+/** Reads values that were copied from the lines of an `.env` file, with their quotes and comments. */
+function parseRawValues(raw: Environment): Environment {
+  return Object.fromEntries(
+    Object.entries(raw).map(([name, text = '']) => [name, parseLines(`VALUE=${text}\n`).VALUE]),
+  );
 }
 
 /** Its message names the setting, and never repeats a value, which could be a secret. */
