@@ -3,7 +3,7 @@ import type { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
 import type { Source } from '../../providers/source.js';
 import { bodyNamesTarget, type ErasureTarget, searchTermsFor } from './erasure-target.js';
-import { findMentions, type Mention } from './sql/find-mentions.js';
+import { findMentions, HAS_NO_STATE, type Mention } from './sql/find-mentions.js';
 
 /** Everything that an erasure covers. */
 export interface ErasureScope {
@@ -28,7 +28,7 @@ const KEYS = 'jsonb_to_recordset($1) AS k(kind text, source text, id text)';
 const ROWS_OF = `${ROWS} JOIN ${KEYS} USING (id, kind, source)`;
 /**
  * The events about the given resources that are not erased yet, projected or not. For an order,
- * that includes the events with no facts that name it.
+ * that includes the events with no state that name it.
  */
 const EVENTS_OF = `
   WITH wanted AS (SELECT * FROM ${KEYS})
@@ -37,12 +37,12 @@ const EVENTS_OF = `
       SELECT seq FROM tangguh.outcomes o
       WHERE (o.resource_id, o.kind) = (k.id, k.kind) AND k.source IN (o.source, '')
       UNION ALL
-      SELECT seq FROM tangguh.outcomes WHERE k.kind = 'order' AND order_id = k.id AND facts IS NULL
+      SELECT seq FROM tangguh.outcomes WHERE k.kind = 'order' AND order_id = k.id AND ${HAS_NO_STATE}
     ) projected
     UNION ALL
     SELECT seq FROM tangguh.work
     WHERE seq > 0 AND ((kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE wanted)
-       OR (facts IS NULL AND order_id IN (SELECT id FROM wanted WHERE kind = 'order')))
+       OR (${HAS_NO_STATE} AND order_id IN (SELECT id FROM wanted WHERE kind = 'order')))
   ) s WHERE NOT (SELECT erased FROM tangguh.events e WHERE e.seq = s.seq)`;
 const UNERASED = 'SELECT seq FROM tangguh.events WHERE seq = ANY ($1) AND NOT erased';
 const MAX_KEYS = 200;

@@ -80,7 +80,7 @@ function present(row: Row, key: ResourceKey, ranks: Map<string, number>): Timeli
     order_changes: ofAnotherOrder
       ? null
       : (JSON.parse(row.order_changes ?? 'null') as Changes | null),
-    stated: fact ? statedBy(fact) : null,
+    stated: fact && Object.keys(fact.fields).length > 0 ? statedBy(fact) : null,
     part: fact?.part ? `${fact.part.role} ${fact.part.id}` : null,
     occurred_at: fact?.time ?? null,
     version: fact?.version ?? null,

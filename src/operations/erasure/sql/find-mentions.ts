@@ -10,6 +10,12 @@ const MAX_BYTES = 8 * 2 ** 20;
 const BODY = `coalesce(e.body, (
   SELECT convert_to(resource, 'UTF8') FROM tangguh.messages WHERE event_seq = e.seq LIMIT 1))`;
 
+/**
+ * The condition for an event whose facts do not say whom it is about. One that asks for a lookup may
+ * have a fact, but only with what that lookup needs.
+ */
+export const HAS_NO_STATE = '(facts IS NULL OR lookup_id IS NOT NULL)';
+
 export interface Mention {
   seq: string;
   source: string;
@@ -53,7 +59,7 @@ export const findMentions = sqlFunction<
              e.body
       FROM tangguh.event_states s LEFT JOIN LATERAL (
         SELECT * FROM (
-          SELECT type, ${BODY} AS body FROM tangguh.events e WHERE s.facts IS NULL AND seq = s.seq OFFSET 0
+          SELECT type, ${BODY} AS body FROM tangguh.events e WHERE ${HAS_NO_STATE} AND seq = s.seq OFFSET 0
         ) held WHERE EXISTS (
           SELECT FROM unnest(terms) term WHERE position(convert_to(term, 'UTF8') IN body) > 0)
         OFFSET 0) e ON true
