@@ -374,6 +374,7 @@ CREATE TABLE tangguh.sweeps (
   found bigint NOT NULL DEFAULT 0,
   started_at timestamptz NOT NULL,
   finished_at timestamptz,
+  past_cursors text[] NOT NULL DEFAULT '{}'::text[],
   CONSTRAINT sweeps_pkey PRIMARY KEY (source, name)
 );
 

@@ -5,7 +5,14 @@ export type { LookupTarget } from './providers/reading.js';
 export { fromMinorUnits } from './providers/minor-units.js';
 export type { Mode } from './domain/kinds/mode.js';
 export type { Payload } from './providers/payload.js';
-export type { Answer, Get, Page, PageRequest, ProviderApi } from './providers/provider-api.js';
+export type {
+  Accounts,
+  Answer,
+  Get,
+  Page,
+  PageRequest,
+  ProviderApi,
+} from './providers/provider-api.js';
 export { ApiFailure } from './providers/provider-api.js';
 export type * from './providers/provider.js';
 export { hmac } from './platform/signatures/hmac.js';

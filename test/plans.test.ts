@@ -7,7 +7,7 @@ import { SECRET } from './support/environment.ts';
 import { envelope } from './support/events.ts';
 import { fillTables, recordScans, type Scan } from './support/plans.ts';
 import { transaction } from './support/providers/midtrans.ts';
-import { mockMidtrans } from './support/providers/mock-apis.ts';
+import { mockMidtrans, mockXendit } from './support/providers/mock-apis.ts';
 import { useMock } from './support/providers/mock-server.ts';
 import { type Service, useService } from './support/service.ts';
 
@@ -34,6 +34,11 @@ const FUNCTION_PATHS: Record<string, string[]> = {
   record_attempts: ['deliveries: Tid Scan', 'deliveries_pkey', 'queue: Tid Scan', 'queue_pkey'],
   claim_lookups: ['lookups: Tid Scan', 'lookups_source_priority_due_at_idx'],
   finish_lookup: ['lookups_pkey'],
+  facts_for_lookup: [
+    'outcomes_lookup_id_idx',
+    'outcomes_order_id_received_at_seq_idx',
+    'outcomes_resource_id_received_at_seq_idx',
+  ],
 };
 
 /** The index that each read of the API must use. */
@@ -55,11 +60,16 @@ const READ_INDEXES: Record<string, string> = {
 };
 
 const api = await useMock(mockMidtrans(SECRET));
+const xendit = await useMock(mockXendit('xnd_1'));
 
 /** With one connection, a test decides when plans are made and how long they stay cached. */
 const useShop = (): Service =>
   useService(
-    { shop: { TYPE: 'envelope' }, midtrans: { TYPE: 'midtrans', API_URL: api.url } },
+    {
+      shop: { TYPE: 'envelope' },
+      midtrans: { TYPE: 'midtrans', API_URL: api.url },
+      xendit: { TYPE: 'xendit', API_URL: xendit.url, API_KEY: 'xnd_1', ORDER_PREFIX: 'x-' },
+    },
     { DATABASE_POOL_SIZE: '1' },
   );
 
@@ -94,6 +104,10 @@ async function runTraffic(service: Service): Promise<string> {
     ['shop', { ...first, resource: { ...payment, amount: 1 } }],
     ['midtrans', notification],
   );
+
+  // The lookup of an order reads which accounts its events have named.
+  await service.api('POST', `/v1/orders/x-${id}/reconcile`);
+  await until(() => expect(xendit.callsTo(id)).toHaveLength(1));
 
   // A replay reads a resource's history again, and puts a failed event back into the work queue.
   await service.sql(`UPDATE tangguh.outcomes SET status = 'failed' WHERE event_id = $1`, [

@@ -1,17 +1,28 @@
-import { isObject, type JsonObject } from '../platform/values/json.js';
+import { compareInstants, instantAt, readInstant } from '../platform/values/instant.js';
+import { isObject, type Json, type JsonObject, textOf } from '../platform/values/json.js';
 import { type Answer, ApiFailure, type Get, type Page } from './provider-api.js';
 
 export function basicAuthorization(key: string): string {
   return `Basic ${Buffer.from(`${key}:`).toString('base64')}`;
 }
 
-export function withQuery(
-  path: string,
-  query: Record<string, string | number | undefined>,
-): string {
+export type Query = Record<string, string | number | undefined>;
+
+export function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   const pairs = given.map(([name, value]): [string, string] => [name, String(value)]);
   return `${path}?${new URLSearchParams(pairs)}`;
+}
+
+/** A `Get` that adds headers to every call. */
+export function withHeaders(get: Get, headers: Record<string, string>): Get {
+  return (path, more) => get(path, { ...headers, ...more });
+}
+
+/** Whether an object's time is before `since`, in Unix seconds. One that is missing is not. */
+export function isBefore(time: Json | undefined, since: number): boolean {
+  const instant = readInstant(textOf(time) ?? '');
+  return instant !== undefined && compareInstants(instant, instantAt(since * 1000)) < 0;
 }
 
 /** Gets the object at a path with `{id}` in it, or `undefined` if the provider does not know it. */
@@ -52,17 +63,40 @@ export async function pageAcross<List, Body>(
   return { bodies, next: index + 1 < lists.length ? `${index + 1}:` : undefined };
 }
 
-/** Collects the items of all pages. It also stops if the provider repeats a cursor. */
+/** The failure for a list that does not move on. To take that for its end would lose the rest. */
+export function repeatedPage(path = 'the list'): ApiFailure {
+  return new ApiFailure(`${path} gives the same page again`);
+}
+
+/**
+ * The cursor of the next page, for a list that is paged by the id of its last item. `ids` are those of
+ * the page that `cursor` asked for.
+ */
+export function cursorAfter(
+  path: string,
+  cursor: string | undefined,
+  ids: readonly (Json | undefined)[],
+  hasMore: boolean,
+): string | undefined {
+  const texts = ids.map(textOf);
+  if (cursor !== undefined && texts.includes(cursor)) throw repeatedPage(path);
+  if (!hasMore) return undefined;
+  const last = texts.at(-1);
+  if (!last) throw unexpectedAnswer(path);
+  return last;
+}
+
+/** Collects the items of all pages. */
 export async function allPages<Item>(
+  path: string,
   pageOf: (cursor: string | undefined) => Promise<Page<Item>>,
 ): Promise<Item[]> {
   const items: Item[] = [];
-  const seen = new Set<string | undefined>();
-  for (let cursor: string | undefined; !seen.has(cursor);) {
-    seen.add(cursor);
-    const page = await pageOf(cursor);
+  const seen = new Set<string>();
+  for (let page = await pageOf(undefined); ; page = await pageOf(page.next)) {
     items.push(...page.bodies);
-    cursor = page.next;
+    if (page.next === undefined) return items;
+    if (seen.has(page.next)) throw repeatedPage(path);
+    seen.add(page.next);
   }
-  return items;
 }

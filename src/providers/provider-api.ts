@@ -1,5 +1,7 @@
-import type { Json } from '../platform/values/json.js';
+import type { Json, JsonObject } from '../platform/values/json.js';
+import type { Address } from '../domain/kinds/fact.js';
 import type { Mode } from '../domain/kinds/mode.js';
+import type { Payload } from './payload.js';
 import type { LookupTarget } from './reading.js';
 
 /**
@@ -20,13 +22,28 @@ export interface ProviderApi {
   requestsPerSecond(mode: Mode): number;
   /** The kinds that `fetch` can look up. `order` takes the id as the provider knows it. */
   readonly kinds: readonly string[];
+  /** The header of a 429 that gives the seconds to wait, if that is not `Retry-After`. */
+  readonly resetHeader?: string;
+  readonly accounts?: Accounts;
 
+  /** What an event says of where its object can be fetched. It is kept for later lookups. */
+  addressOf?(payload: Payload): { [Name in keyof Address]?: Json };
   /** The latest state of an object and its parts; nothing if the provider does not know it. */
-  fetch(target: LookupTarget, get: Get): Promise<Json[]>;
+  fetch(target: LookupTarget & Pick<Address, 'parent'>, get: Get): Promise<Json[]>;
   /** One page of the events since a time. It is used to find webhooks that never arrived. */
   events?(request: PageRequest, get: Get): Promise<Page>;
   /** One page of the objects created since a time, for a backfill. */
   objects?(request: PageRequest, get: Get): Promise<Page>;
+}
+
+/** How a platform's key reads the objects of the accounts that it manages. */
+export interface Accounts {
+  /** Events name the key's own account in the same way as any other. */
+  readonly namesOwn?: boolean;
+  /** The headers that make a call read an account. */
+  headers(account: string): Record<string, string>;
+  /** Writes the account into a fetched body, where `addressOf` will find it. */
+  label(body: JsonObject, account: string): JsonObject;
 }
 
 /** Gives `undefined` for a 404, and throws an `ApiFailure` for any other answer but a 2xx. */

@@ -1,7 +1,8 @@
-import type { Fact } from '../domain/kinds/fact.js';
+import type { Address, Fact } from '../domain/kinds/fact.js';
 import { isKind } from '../domain/kinds/kinds.js';
 import { messageOf } from '../platform/values/refusal.js';
 import { excerpt } from '../platform/values/text.js';
+import { readAddress } from './address.js';
 import { checkId, checkOrderId, checkStatement, Quarantine } from './check-statement.js';
 import type { Payload } from './payload.js';
 import type { Report } from './provider.js';
@@ -27,7 +28,7 @@ export function readEvent(source: Source, payload: Payload): Reading {
   let mode = source.mode;
   try {
     mode = source.provider.mode?.(payload) ?? mode;
-    fill(reading, source.provider.read(payload, source), source);
+    fill(reading, source.provider.read(payload, source), source, readAddress(source, payload));
   } catch (error) {
     reading.status = 'quarantined';
     reading.reason = error instanceof Quarantine ? error.reason : 'unreadable';
@@ -47,7 +48,7 @@ export function readEvent(source: Source, payload: Payload): Reading {
 }
 
 /** Fills in the subject first, so that it stays known if a later check throws. */
-function fill(reading: Reading, report: Report, source: Source): void {
+function fill(reading: Reading, report: Report, source: Source, address?: Address): void {
   const statements = 'statements' in report ? report.statements : undefined;
   const { subject } = report;
   if (subject && (statements || subject.id != null)) {
@@ -64,13 +65,16 @@ function fill(reading: Reading, report: Report, source: Source): void {
   if ('statements' in report) {
     if (report.statements.length === 0) throw new Quarantine('unreadable', 'nothing is stated');
     const facts = report.statements.map((s) => checkStatement(s, report.subject.kind, source));
+    if (facts[0]) facts[0].address = address;
     reading.facts = JSON.stringify(facts);
   } else if ('lookup' in report) {
     reading.lookup_id = checkId(report.lookup.id, 'the id to look up');
     reading.lookup_type = excerpt(report.lookup.type);
-    // This fact is never projected. It only lets the webhook announce what a backfill has read.
+    // This fact is never projected. It lets the webhook announce what a backfill has read, and tells
+    // the lookup where to ask.
     const { news: status } = report;
-    if (status) reading.facts = JSON.stringify([{ news: true, fields: { status } } satisfies Fact]);
+    const fact: Fact = { news: status ? true : undefined, address, fields: { status } };
+    if (status || address) reading.facts = JSON.stringify([fact]);
     reading.status = 'pending';
     reading.reason = 'awaiting_lookup';
     if (!source.lookups) reading.details = `set ${settingOf(source.name, 'API_KEY')} to look it up`;

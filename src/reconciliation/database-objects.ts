@@ -1,6 +1,7 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
 import { LookupEntity, RateLimitEntity, SweepEntity } from './entities.js';
 import { claimLookups } from './sql/claim-lookups.js';
+import { factsForLookup } from './sql/facts-for-lookup.js';
 import { finishLookup } from './sql/finish-lookup.js';
 import { queueLookups } from './sql/queue-lookups.js';
 import { reserveRequestSlot } from './sql/reserve-request-slot.js';
@@ -8,5 +9,12 @@ import { unfinishedResources } from './sql/unfinished-resources.js';
 
 export const RECONCILIATION_OBJECTS: DatabaseObjects = {
   entities: [LookupEntity, SweepEntity, RateLimitEntity],
-  functions: [queueLookups, claimLookups, finishLookup, reserveRequestSlot, unfinishedResources],
+  functions: [
+    queueLookups,
+    claimLookups,
+    factsForLookup,
+    finishLookup,
+    reserveRequestSlot,
+    unfinishedResources,
+  ],
 };

@@ -33,6 +33,8 @@ export class SweepEntity {
   @PrimaryColumn('text') name!: string;
   @InstantColumn({ nullable: true }) since!: Instant | null;
   @Column('text', { nullable: true }) cursor!: string | null;
+  /** Cursors that this pass has reached, to notice a list that runs in a circle. */
+  @Column('text', { array: true }) past_cursors!: string[];
   @Column('bigint') found!: string;
   @InstantColumn() started_at!: Instant;
   @InstantColumn({ nullable: true }) finished_at!: Instant | null;

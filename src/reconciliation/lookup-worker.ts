@@ -8,6 +8,8 @@ import { Metrics } from '../platform/metrics/metrics.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Refusal } from '../platform/values/refusal.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
+import { fetchFromAccounts } from './accounts/fetch-from-accounts.js';
+import { AddressRepository } from './accounts/address.repository.js';
 import { describeError } from './describe-error.js';
 import { FetchedEventWriter } from './fetched-event-writer.js';
 import { type LookupSource, type Lookup, SWEEP } from './lookup.js';
@@ -26,6 +28,7 @@ export class LookupWorker {
     private readonly database: Database,
     private readonly lookups: LookupRepository,
     private readonly client: ProviderClient,
+    private readonly addresses: AddressRepository,
     private readonly fetchedEvents: FetchedEventWriter,
     private readonly outcomes: OutcomeRepository,
     private readonly sweepService: SweepService,
@@ -65,9 +68,12 @@ export class LookupWorker {
 
   private async fetch(source: LookupSource, lookup: Lookup, get: Get): Promise<TryResult> {
     const { type, id, notify } = lookup;
-    const bodies = await source.provider.api.fetch({ type, id }, get);
+    const addresses = await this.addresses.find(source, lookup);
+    const { api } = source.provider;
+    const { bodies, refusal } = await fetchFromAccounts(api, { type, id }, addresses, get);
     if (bodies.length === 0) {
-      return { outcome: 'not_found', details: `the provider knows no ${type} ${id}` };
+      const cause = refusal ? `; ${describeError(refusal, source).details}` : '';
+      return { outcome: 'not_found', details: `the provider knows no ${type} ${id}${cause}` };
     }
     await this.fetchedEvents.append(source, bodies, notify);
     return { outcome: 'found' };

@@ -12,7 +12,7 @@ const REQUEST_TIMEOUT_MS = 10_000;
 export const LEASE_MS = 2 * REQUEST_TIMEOUT_MS;
 /** Stops a lookup that follows a list with no end. */
 const MAX_REQUESTS = 2000;
-/** The pause after a 429 that has no `Retry-After`. */
+/** The pause after a 429 that does not say how long to wait. */
 const DEFAULT_PAUSE_MS = 2000;
 const MAX_PAUSE_MS = 3_600_000;
 

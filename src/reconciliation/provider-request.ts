@@ -40,13 +40,20 @@ export async function sendRequest(
     await response.body?.cancel();
     if (response.status === 404) return undefined;
     const { status } = response;
-    const retryAfter = response.headers.get('retry-after') ?? undefined;
+    const retryAfter = waitAskedBy(response, source);
     throw new ApiFailure(`HTTP ${status}${adviceOn(status, source)}`, status, retryAfter);
   } catch (error) {
     const { status, retryAfter, cause } = error as Partial<ApiFailure>;
     const problem = messageOf(cause ?? error);
     throw new ApiFailure(`GET ${path.split('?')[0]}: ${problem}`, status, retryAfter);
   }
+}
+
+/** A provider may send its reset header with every answer, but only a 429 means that it is used up. */
+function waitAskedBy({ headers, status }: Response, source: LookupSource): string | undefined {
+  const { resetHeader } = source.provider.api;
+  const reset = status === 429 && resetHeader ? headers.get(resetHeader) : null;
+  return headers.get('retry-after') ?? reset ?? undefined;
 }
 
 function adviceOn(status: number, { name, provider }: LookupSource): string {

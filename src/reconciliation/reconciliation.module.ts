@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { DomainModule } from '../domain/domain.module.js';
 import { KINDS } from '../domain/kinds/kinds.js';
 import { IngestionModule } from '../ingestion/ingestion.module.js';
+import { AddressRepository } from './accounts/address.repository.js';
 import { BackfillController } from './api/backfill.controller.js';
 import { reconcileController } from './api/reconcile.controller.js';
 import { FetchedEventWriter } from './fetched-event-writer.js';
@@ -21,6 +22,7 @@ import { SweepService } from './sweeps/sweep.service.js';
   imports: [DomainModule, IngestionModule],
   controllers: [...KINDS.map(reconcileController), BackfillController],
   providers: [
+    AddressRepository,
     FetchedEventWriter,
     BackfillService,
     LookupReportService,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mockXendit } from '../support/providers/mock-apis.ts';
 import { useMock } from '../support/providers/mock-server.ts';
-import { becomes, find, outcomeOf, pass } from '../support/providers/shortcuts.ts';
+import { atRest, becomes, find, outcomeOf, pass } from '../support/providers/shortcuts.ts';
 import { xenditInvoice, xenditPayment, xenditRefund } from '../support/providers/xendit.ts';
 import { useService } from '../support/service.ts';
 
@@ -43,4 +43,21 @@ test("a dashboard's test payment does not wait for ever, and pays nothing", asyn
   await pass(shop, 30 * 60_000);
   await becomes(shop, `events/xendit/${event_id}`, { status: 'quarantined', reason: 'not_found' });
   expect(await find(shop, 'orders', 'canned')).toBeUndefined();
+});
+
+test('Rate-Limit-Reset pauses lookups after a 429, and after no other failure', async () => {
+  api.invoices.put(xenditInvoice('failed', 'PAID'), xenditInvoice('throttled', 'PAID'));
+  api.misbehave('fail', 'inv-failed', 1);
+  await shop.play('xendit', xenditInvoice('failed', 'PAID'));
+  await pass(shop, 2000);
+  expect(await find(shop, 'orders', 'failed')).toMatchObject({ payment_status: 'paid' });
+
+  api.misbehave('throttle', 'inv-throttled', 1);
+  await shop.play('xendit', xenditInvoice('throttled', 'PAID'));
+  await atRest(shop);
+  shop.clock.advance(40_000);
+  await atRest(shop);
+  expect(api.callsTo('inv-throttled')).toHaveLength(1);
+  shop.clock.advance(19_000);
+  await becomes(shop, 'orders/throttled', { payment_status: 'paid' });
 });

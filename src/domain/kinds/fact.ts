@@ -35,6 +35,14 @@ export interface EventFacts {
   facts: Fact[];
 }
 
+/** What a provider needs to be told, besides an object's id, to find that object. */
+export interface Address {
+  /** The account that holds it, such as a platform's connected account. */
+  account?: string;
+  /** The id of another object, where it can be fetched only by way of that one. */
+  parent?: string;
+}
+
 /** What one event says about one resource, or about one part of it. Stored as JSON. */
 export interface Fact {
   part?: { role: Role; id: string };
@@ -49,6 +57,8 @@ export interface Fact {
   mode?: Mode;
   /** The webhook was sent because this status had just been reached. */
   news?: true;
+  /** Only lookups use it. */
+  address?: Address;
   fields: Fields;
   metadata?: Metadata;
   /** `metadata` adds to that of lower events instead of replacing it. */

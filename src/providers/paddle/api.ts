@@ -1,16 +1,25 @@
-import { compareInstants, instantAt, readInstant } from '../../platform/values/instant.js';
+import { instantAt } from '../../platform/values/instant.js';
 import {
   isObject,
   type Json,
   type JsonObject,
   objectOf,
   objectsOf,
-  textOf,
 } from '../../platform/values/json.js';
-import { getObject, pageAcross, unexpectedAnswer, withQuery } from '../api-calls.js';
-import type { Get, ProviderApi } from '../provider-api.js';
+import {
+  allPages,
+  cursorAfter,
+  getObject,
+  isBefore,
+  pageAcross,
+  type Query,
+  unexpectedAnswer,
+  withQuery,
+} from '../api-calls.js';
+import type { Get, Page, ProviderApi } from '../provider-api.js';
 import { ENTITIES, type Entity, entityOf } from './read.js';
 
+const VERSION_HEADER = { 'paddle-version': '1' };
 const PAGE_SIZES = { subscription: 200, transaction: 30, adjustment: 50 };
 
 /**
@@ -22,21 +31,34 @@ function lookupEvent(entity: Entity, data: JsonObject, date: number): Json {
   return { event_type: `${entity}.fetched`, occurred_at: instantAt(date * 1000), data };
 }
 
-function isBefore(time: Json | undefined, since: number): boolean {
-  const instant = readInstant(textOf(time) ?? '');
-  return instant !== undefined && compareInstants(instant, instantAt(since * 1000)) < 0;
-}
-
+/** Fetches the page of a list that follows the item with the id `after`. */
 async function pageOf(
   get: Get,
   path: string,
-  query: Record<string, string | number | undefined>,
-): Promise<{ items: JsonObject[]; more: boolean; date: number }> {
-  const answer = await get(withQuery(path, query));
+  query: Query,
+  after: string | undefined,
+): Promise<{ items: JsonObject[]; next?: string; date: number }> {
+  const answer = await get(withQuery(path, { ...query, after }), VERSION_HEADER);
   const { data, meta } = objectOf(answer?.body);
   if (!answer || !Array.isArray(data)) throw unexpectedAnswer(path);
-  const more = objectOf(objectOf(meta).pagination).has_more === true;
-  return { items: objectsOf(data), more, date: answer.date };
+  const items = objectsOf(data);
+  const ids = items.map((item) => item.event_id ?? item.id);
+  const hasMore = objectOf(objectOf(meta).pagination).has_more === true;
+  return { items, next: cursorAfter(path, after, ids, hasMore), date: answer.date };
+}
+
+/** Fetches a page of entities as events, and keeps those created since a time. */
+async function entityPage(
+  get: Get,
+  entity: Entity,
+  filter: Query,
+  after: string | undefined,
+  since = 0,
+): Promise<Page> {
+  const query = { ...filter, order_by: 'id[ASC]', per_page: PAGE_SIZES[entity] };
+  const { items, next, date } = await pageOf(get, `/${entity}s`, query, after);
+  const wanted = items.filter((item) => !isBefore(item.created_at, since));
+  return { bodies: wanted.map((item) => lookupEvent(entity, item, date)), next };
 }
 
 export const paddleApi: ProviderApi = {
@@ -48,33 +70,31 @@ export const paddleApi: ProviderApi = {
   async fetch({ type, id }, get) {
     const entity = type === 'invoice' ? 'transaction' : 'subscription';
     const path = `/${entity}s/{id}`;
-    const answer = await getObject(get, path, id);
+    const answer = await getObject(get, path, id, VERSION_HEADER);
     if (!answer) return [];
     if (!isObject(answer.body.data)) throw unexpectedAnswer(path);
-    return [lookupEvent(entity, answer.body.data, answer.date)];
+    const event = lookupEvent(entity, answer.body.data, answer.date);
+    if (entity === 'subscription') return [event];
+    // A transaction does not show its refunds and chargebacks. They are adjustments.
+    const adjustments = await allPages('/adjustments', (after) =>
+      entityPage(get, 'adjustment', { transaction_id: id }, after),
+    );
+    return [event, ...adjustments];
   },
 
   // The list has no filter by time, so it is read from the newest event back to `since`.
   async events({ since, cursor }, get) {
-    const query = { order_by: 'id[DESC]', per_page: 200, after: cursor };
-    const { items, more } = await pageOf(get, '/events', query);
-    const last = items.at(-1);
+    const query = { order_by: 'id[DESC]', per_page: 200 };
+    const { items, next } = await pageOf(get, '/events', query, cursor);
     return {
       bodies: items.filter((e) => entityOf(e.event_type) && !isBefore(e.occurred_at, since)),
-      next: more && !isBefore(last?.occurred_at, since) ? textOf(last?.event_id) : undefined,
+      next: isBefore(items.at(-1)?.occurred_at, since) ? undefined : next,
     };
   },
 
   objects: ({ since, cursor }, get) =>
-    pageAcross(ENTITIES, cursor, async (entity, after) => {
+    pageAcross(ENTITIES, cursor, (entity, after) => {
       const from = since && entity === 'transaction' ? instantAt(since * 1000) : undefined;
-      const per_page = PAGE_SIZES[entity];
-      const query = { order_by: 'id[ASC]', after, per_page, 'created_at[GTE]': from };
-      const { items, more, date } = await pageOf(get, `/${entity}s`, query);
-      const wanted = items.filter((item) => !isBefore(item.created_at, since));
-      return {
-        bodies: wanted.map((item) => lookupEvent(entity, item, date)),
-        next: more ? textOf(items.at(-1)?.id) : undefined,
-      };
+      return entityPage(get, entity, { 'created_at[GTE]': from }, after, since);
     }),
 };

@@ -1,20 +1,15 @@
-import { instantAt } from '../../platform/values/instant.js';
+import { type Json, type JsonObject, objectOf, textOf } from '../../platform/values/json.js';
 import {
-  type Json,
-  type JsonObject,
-  objectOf,
-  objectsOf,
-  textOf,
-} from '../../platform/values/json.js';
-import {
-  allPages,
   basicAuthorization,
   getObject,
+  isBefore,
+  pageAcross,
   unexpectedAnswer,
-  withQuery,
 } from '../api-calls.js';
-import { ApiFailure, type Get, type ProviderApi } from '../provider-api.js';
+import { ApiFailure, type Get, type Page, type ProviderApi } from '../provider-api.js';
 import { wordOf } from '../status-words.js';
+import { callbackOf } from './callback.js';
+import { createdSince, invoicePage, invoicesOfOrder, listAll, listPage } from './lists.js';
 
 const V3_HEADERS = { 'api-version': '2024-11-11' };
 
@@ -23,34 +18,6 @@ async function fetchOne(get: Get, path: string, id: string): Promise<JsonObject 
     ?.body;
   if (body && body.status == null) throw unexpectedAnswer(path);
   return body;
-}
-
-/** Xendit does not say whether there are more invoices, so paging goes on until a page is empty. */
-async function invoicePage(
-  get: Get,
-  filter: Record<string, string | undefined>,
-  cursor: string | undefined,
-): Promise<{ bodies: JsonObject[]; next?: string }> {
-  const answer = await get(
-    withQuery('/v2/invoices', { ...filter, limit: 100, last_invoice: cursor }),
-  );
-  if (!answer && filter.external_id) return { bodies: [] };
-  if (!Array.isArray(answer?.body)) throw unexpectedAnswer('/v2/invoices');
-  const bodies = objectsOf(answer.body);
-  const last = textOf(bodies.at(-1)?.id);
-  return last === cursor ? { bodies: [] } : { bodies, next: last };
-}
-
-/** Fetches all pages of a list, filtered by one payment request. */
-function listForRequest(get: Get, path: string, request: string): Promise<JsonObject[]> {
-  return allPages(async (after_id) => {
-    const answer = await get(
-      withQuery(path, { payment_request_id: request, limit: 100, after_id }),
-    );
-    const { data = [], has_more } = objectOf(answer?.body);
-    const bodies = objectsOf(data);
-    return { bodies, next: has_more ? textOf(bodies.at(-1)?.id) : undefined };
-  });
 }
 
 const hasSucceeded = ({ status }: JsonObject): boolean => wordOf(status) === 'succeeded';
@@ -80,17 +47,41 @@ async function asRefund(get: Get, refund: JsonObject): Promise<Json> {
   return { event: 'refund.fetched', data: { ...refund, payment_id } };
 }
 
-async function fetchPayment(get: Get, id: string): Promise<Json[]> {
-  const payment = await fetchIfV3(get, '/v3/payments/{id}', id);
-  if (!payment) return [];
-  const bodies = [asPayment(payment)];
-  const request = textOf(payment.payment_request_id);
-  if (request && hasSucceeded(payment)) {
-    for (const refund of await listForRequest(get, '/refunds', request)) {
+/** Adds the refunds of payments that belong to one payment request. */
+async function paymentsWithRefunds(get: Get, payments: JsonObject[]): Promise<Json[]> {
+  const bodies = payments.map(asPayment);
+  const payment_request_id = textOf(payments.find(hasSucceeded)?.payment_request_id);
+  if (!payment_request_id) return bodies;
+  for (const refund of await listAll(get, '/refunds', { payment_request_id })) {
+    bodies.push(await asRefund(get, refund));
+  }
+  return bodies;
+}
+
+/** An invoice stays `PAID` when it is refunded, so only the list of refunds tells of that. */
+async function invoicesWithRefunds(get: Get, invoices: JsonObject[]): Promise<Json[]> {
+  const bodies: Json[] = [...invoices];
+  for (const { id, status } of invoices) {
+    if (!['paid', 'settled'].includes(wordOf(status))) continue;
+    for (const refund of await listAll(get, '/refunds', { invoice_id: textOf(id) })) {
       bodies.push(await asRefund(get, refund));
     }
   }
   return bodies;
+}
+
+/** `request` is the payment request, which is needed for a payment of the older API. */
+async function findPayment(get: Get, id: string, request?: string): Promise<JsonObject[]> {
+  const payment = await fetchIfV3(get, '/v3/payments/{id}', id);
+  if (payment) return [payment];
+  return request ? (await paymentsOf(get, request)).filter((each) => each.id === id) : [];
+}
+
+/** The list of refunds has no filter by time, and its order is not documented, so all of it is read. */
+async function invoiceRefundPage(get: Get, since: number, cursor?: string): Promise<Page> {
+  const { bodies, next } = await listPage(get, '/refunds', {}, cursor);
+  const wanted = bodies.filter((refund) => refund.invoice_id && !isBefore(refund.created, since));
+  return { bodies: await Promise.all(wanted.map((refund) => asRefund(get, refund))), next };
 }
 
 /** A request of the older API does not name its payments, but its payment method lists them. */
@@ -98,7 +89,9 @@ async function paymentsOf(get: Get, id: string): Promise<JsonObject[]> {
   const request = await fetchOne(get, '/payment_requests/{id}', id);
   if (!request) return [];
   const method = encodeURIComponent(textOf(objectOf(request.payment_method).id) ?? '');
-  const payments = await listForRequest(get, `/v2/payment_methods/${method}/payments`, id);
+  const payments = await listAll(get, `/v2/payment_methods/${method}/payments`, {
+    payment_request_id: id,
+  });
   if (payments.length === 0 && hasSucceeded(request)) {
     throw new ApiFailure(
       'the payment request has succeeded, but Xendit lists no payment of it yet',
@@ -113,20 +106,40 @@ export const xenditApi: ProviderApi = {
   confirms: true,
   requestsPerSecond: (mode) => (mode === 'live' ? 5 : 1),
   kinds: ['invoice', 'payment', 'order'],
+  resetHeader: 'rate-limit-reset',
 
-  async fetch({ type, id }, get) {
-    if (type === 'payment') return fetchPayment(get, id);
-    if (type === 'payment_request') return (await paymentsOf(get, id)).map(asPayment);
-    if (type === 'order') return allPages((next) => invoicePage(get, { external_id: id }, next));
+  accounts: {
+    namesOwn: true,
+    headers: (account) => ({ 'for-user-id': account }),
+    label: (body, account) => ({ ['event' in body ? 'business_id' : 'user_id']: account, ...body }),
+  },
+
+  addressOf(payload) {
+    const body = payload.object();
+    const { about, data } = callbackOf(payload);
+    return {
+      account: body.business_id ?? objectOf(body.data).business_id ?? data.user_id,
+      parent: about === 'payment' && !data.payment_id ? data.payment_request_id : undefined,
+    };
+  },
+
+  async fetch({ type, id, parent }, get) {
+    if (type === 'payment') return paymentsWithRefunds(get, await findPayment(get, id, parent));
+    if (type === 'payment_request') return paymentsWithRefunds(get, await paymentsOf(get, id));
+    if (type === 'order') return invoicesWithRefunds(get, await invoicesOfOrder(get, id));
     const found = await fetchOne(
       get,
       type === 'refund' ? '/refunds/{id}' : '/v2/invoices/{id}',
       id,
     );
     if (!found) return [];
-    return [type === 'refund' ? await asRefund(get, found) : found];
+    return type === 'refund' ? [await asRefund(get, found)] : invoicesWithRefunds(get, [found]);
   },
 
   objects: ({ since, cursor }, get) =>
-    invoicePage(get, { created_after: since ? instantAt(since * 1000) : undefined }, cursor),
+    pageAcross(['invoices', 'refunds'], cursor, (list, listCursor) =>
+      list === 'invoices'
+        ? invoicePage(get, createdSince(since), listCursor)
+        : invoiceRefundPage(get, since, listCursor),
+    ),
 };

@@ -12,7 +12,8 @@ export type SweepKey = Pick<SweepEntity, 'source' | 'name'>;
 export type SweepProgress = Omit<SweepEntity, 'found'> & { found: number };
 
 /** A sweep, with the error that its next page last failed with. */
-export type SweepWithError = Omit<SweepEntity, 'cursor'> & Pick<LookupEntity, 'last_error'>;
+export type SweepWithError = Omit<SweepEntity, 'cursor' | 'past_cursors'> &
+  Pick<LookupEntity, 'last_error'>;
 
 @Injectable()
 export class SweepRepository {

@@ -4,7 +4,7 @@ import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
-import { ApiFailure, type Get } from '../../providers/provider-api.js';
+import type { Get } from '../../providers/provider-api.js';
 import { FetchedEventWriter } from '../fetched-event-writer.js';
 import {
   type LookupRequest,
@@ -14,6 +14,7 @@ import {
   SWEEP,
 } from '../lookup.js';
 import { LookupRepository } from '../lookup.repository.js';
+import { cursorsAfter } from './past-cursors.js';
 import { type SweepProgress, SweepRepository } from './sweep.repository.js';
 import { type UnfinishedRange, unfinishedPage } from './unfinished-page.js';
 
@@ -102,6 +103,7 @@ export class SweepService {
       since:
         schedule && !next ? instantAt(Math.max(since, started - schedule.overlapMs)) : sweep.since,
       cursor: next ?? null,
+      past_cursors: cursorsAfter(sweep, next),
       found,
       started_at: instantAt(started),
       finished_at: next ? null : instantAt(now),
@@ -121,7 +123,6 @@ export class SweepService {
     const request = { since: Math.floor(since / 1000), cursor };
     const page = await (backfill ? api.objects?.(request, get) : api.events?.(request, get));
     const { bodies = [], next } = page ?? {};
-    if (next && next === cursor) throw new ApiFailure('the list gives the same page again');
     if (backfill) await this.fetchedEvents.appendHistory(source, bodies);
     const found = backfill ? bodies.length : await this.fetchedEvents.append(source, bodies, true);
     return { found, next: next || undefined };

@@ -35,45 +35,81 @@ async function serve<Stores extends object>(stores: Stores, dialect: Dialect) {
   return Object.assign(await new MockServer(dialect).listen(), stores);
 }
 
+/** The stores of a key's own account, and `account(id)` for those of the accounts that it manages. */
+function withAccounts<Stores extends object>(makeStores: () => Stores) {
+  const own = makeStores();
+  const managed = new Map<unknown, Stores>();
+  const account = (id: string) => managed.getOrInsertComputed(id, makeStores);
+  /** The stores that a call with this header reads, or nothing if it may not. */
+  const storesOf = (header: unknown) => (header === undefined ? own : managed.get(header));
+  return { stores: { ...own, account }, storesOf };
+}
+
+/** The members of Stripe's objects that its lists can be filtered by. */
+const STRIPE_FILTERS: Record<string, Record<string, (item: Item) => unknown>> = {
+  charge: { payment_intent: (item) => item.payment_intent },
+  refund: { payment_intent: (item) => item.payment_intent, charge: (item) => item.charge },
+  dispute: { payment_intent: (item) => item.payment_intent, charge: (item) => item.charge },
+  invoice: { subscription: (item) => item.parent?.subscription_details?.subscription },
+  'checkout.session': {
+    payment_intent: (item) => item.payment_intent,
+    subscription: (item) => item.subscription,
+  },
+  invoice_payment: {
+    invoice: (item) => item.invoice,
+    'payment[type]': (item) => item.payment.type,
+    'payment[payment_intent]': (item) => item.payment.payment_intent,
+  },
+};
+const STRIPE_LIST_PARAMETERS = ['limit', 'starting_after', 'created[gte]', 'status'];
+
+/** An account whose default API version is from before basil. */
 export function mockStripe(key: string) {
-  const objects = new Store();
+  const { stores, storesOf } = withAccounts(() => ({ objects: new Store() }));
   const error = (status: number): Reply => [status, { error: { type: 'api_error' } }];
 
-  return serve(
-    { objects },
-    {
-      authorization: `Bearer ${key}`,
-      error,
-      answer([version, ...rest], { query }) {
-        if (version !== 'v1') return undefined;
-        if (rest[0] === 'checkout') rest.splice(0, 2, `checkout.${rest[1]}`);
-        const [collection, id] = rest;
-        const type = collection.slice(0, -1);
-        const size = Number(query.get('limit') ?? 10);
-        if (size > 100) return error(400);
-        const all = objects.all().filter((item) => item.object === type);
+  return serve(stores, {
+    authorization: `Bearer ${key}`,
+    error,
+    cursors: ['starting_after', 'page'],
+    answer([version, ...rest], { query, headers }) {
+      const { objects } = storesOf(headers['stripe-account'] ?? headers['stripe-context']) ?? {};
+      if (!objects) return error(403);
+      const basil = (headers['stripe-version'] ?? '') >= '2025-03-31';
+      if (version !== 'v1') return undefined;
+      if (rest[0] === 'checkout') rest.splice(0, 2, `checkout.${rest[1]}`);
+      const [collection, id] = rest;
+      const type = collection.slice(0, -1);
+      const size = Number(query.get('limit') ?? 10);
+      if (size > 100) return error(400);
+      if (type === 'invoice_payment' && !basil) return undefined;
+      const all = objects
+        .all()
+        .filter((item) => item.object === type)
+        .map((item) => (type === 'charge' && !basil ? { invoice: null, ...item } : item));
 
-        if (id === 'search') {
-          const [, text] = /^metadata\["order_id"\]:(".*")$/.exec(query.get('query')!) ?? [];
-          if (!text) return error(400);
-          const found = all.filter((item) => item.metadata?.order_id === JSON.parse(text));
-          const page = objects.page(found, query.get('page') && atob(query.get('page')!), size);
-          return ok({ ...page, next_page: page.has_more ? btoa(page.data.at(-1)!.id) : null });
-        }
-        if (id) return ok(all.find((item) => item.id === id));
-        const listed = all
-          .filter(matching(query, ['payment_intent', 'charge']))
-          .filter((item) => item.created >= Number(query.get('created[gte]')))
-          .filter(
-            (item) =>
-              type !== 'subscription' ||
-              item.status !== 'canceled' ||
-              query.get('status') === 'all',
-          );
-        return ok(objects.page(listed.reverse(), query.get('starting_after'), size));
-      },
+      if (id === 'search') {
+        const [, text] = /^metadata\["order_id"\]:(".*")$/.exec(query.get('query')!) ?? [];
+        if (!text) return error(400);
+        const found = all.filter((item) => item.metadata?.order_id === JSON.parse(text));
+        const page = objects.page(found, query.get('page') && atob(query.get('page')!), size);
+        return ok({ ...page, next_page: page.has_more ? btoa(page.data.at(-1)!.id) : null });
+      }
+      if (id) return ok(all.find((item) => item.id === id));
+      const filters = [...query].filter(([name]) => !STRIPE_LIST_PARAMETERS.includes(name));
+      if (filters.some(([name]) => !STRIPE_FILTERS[type]?.[name])) return error(400);
+      const listed = all
+        .filter((item) =>
+          filters.every(([name, value]) => STRIPE_FILTERS[type][name](item) === value),
+        )
+        .filter((item) => item.created >= Number(query.get('created[gte]')))
+        .filter(
+          (item) =>
+            type !== 'subscription' || item.status !== 'canceled' || query.get('status') === 'all',
+        );
+      return ok(objects.page(listed.reverse(), query.get('starting_after'), size));
     },
-  );
+  });
 }
 
 export function mockMidtrans(key: string) {
@@ -98,55 +134,63 @@ export function mockMidtrans(key: string) {
   );
 }
 
+/** It refuses `for-user-id` for any account but a sub-account, its own included. */
 export function mockXendit(key: string) {
-  const invoices = new Store();
-  const payments = new Store((item) => item.payment_id ?? item.id);
-  const requests = new Store((item) => item.payment_request_id ?? item.id);
-  const refunds = new Store();
+  const { stores, storesOf } = withAccounts(() => ({
+    invoices: new Store(),
+    payments: new Store((item) => item.payment_id ?? item.id),
+    requests: new Store((item) => item.payment_request_id ?? item.id),
+    refunds: new Store(),
+  }));
   const error = (status: number): Reply => [status, { error_code: 'ERROR', message: 'No' }];
 
-  return serve(
-    { invoices, payments, requests, refunds },
-    {
-      authorization: basic(key),
-      error,
-      answer(segments, { query, headers }) {
-        const version = /^v\d$/.test(segments[0]) ? segments.shift() : '';
-        const [collection, id] = segments;
-        const size = Math.min(Number(query.get('limit') ?? 10), 100);
-        const ofRequest = (store: Store) =>
-          store.all().filter(matching(query, ['payment_request_id']));
-        if (version === 'v3' && headers['api-version'] !== '2024-11-11') return error(400);
+  return serve(stores, {
+    authorization: basic(key),
+    error,
+    cursors: ['last_invoice_id', 'after_id'],
+    resetHeader: 'rate-limit-reset',
+    answer(segments, { query, headers }) {
+      const account = storesOf(headers['for-user-id']);
+      if (!account) return error(403);
+      const { invoices, payments, requests, refunds } = account;
+      const version = /^v\d$/.test(segments[0]) ? segments.shift() : '';
+      const [collection, id] = segments;
+      const size = Math.min(Number(query.get('limit') ?? 10), 100);
+      const ofRequest = (store: Store) =>
+        store.all().filter(matching(query, ['payment_request_id', 'invoice_id']));
+      if (version === 'v3' && headers['api-version'] !== '2024-11-11') return error(400);
 
-        switch (`${version}/${collection}`) {
-          case 'v2/invoices': {
-            if (id) return ok(invoices.get(id));
-            const since = Date.parse(query.get('created_after') ?? '1970-01-01');
-            const listed = invoices
-              .all()
-              .filter(matching(query, ['external_id']))
-              .filter((item) => Date.parse(item.created) > since);
-            return ok(invoices.page(listed.reverse(), query.get('last_invoice'), size).data);
-          }
-          case 'v3/payments':
-            return id.startsWith('py-') ? ok(payments.get(id)) : error(400);
-          case 'v3/payment_requests':
-          case '/payment_requests':
-            return ok(requests.get(id));
-          case 'v2/payment_methods': {
-            const listed = ofRequest(payments).filter((item) => item.payment_method?.id === id);
-            return ok(payments.page(listed, null, size));
-          }
-          case '/refunds':
-            return ok(
-              id ? refunds.get(id) : refunds.page(ofRequest(refunds), query.get('after_id'), size),
-            );
-          default:
-            return undefined;
+      switch (`${version}/${collection}`) {
+        case 'v2/invoices': {
+          if (id) return ok(invoices.get(id));
+          // Either bound has no effect without the other.
+          const [after, before] = ['after', 'before'].map((end) => query.get(`created_${end}`));
+          const inRange = (time: number) =>
+            !after || !before || (time > Date.parse(after) && time < Date.parse(before));
+          const listed = invoices
+            .all()
+            .filter(matching(query, ['external_id']))
+            .filter((item) => inRange(Date.parse(item.created)));
+          return ok(invoices.page(listed.reverse(), query.get('last_invoice_id'), size).data);
         }
-      },
+        case 'v3/payments':
+          return id.startsWith('py-') ? ok(payments.get(id)) : error(400);
+        case 'v3/payment_requests':
+        case '/payment_requests':
+          return ok(requests.get(id));
+        case 'v2/payment_methods': {
+          const listed = ofRequest(payments).filter((item) => item.payment_method?.id === id);
+          return ok(payments.page(listed, query.get('after_id'), size));
+        }
+        case '/refunds':
+          return ok(
+            id ? refunds.get(id) : refunds.page(ofRequest(refunds), query.get('after_id'), size),
+          );
+        default:
+          return undefined;
+      }
     },
-  );
+  });
 }
 
 export function mockPaddle(key: string) {
@@ -154,20 +198,27 @@ export function mockPaddle(key: string) {
   const transactions = new Store();
   const subscriptions = new Store();
   const stores = { events, transactions, subscriptions, adjustments: new Store() };
+  const error = (status: number): Reply => [
+    status,
+    { error: { type: 'request_error', code: 'error' } },
+  ];
 
   return serve(stores, {
     authorization: `Bearer ${key}`,
-    error: (status) => [status, { error: { type: 'request_error', code: 'error' } }],
-    answer([collection, id], { query }) {
+    error,
+    cursors: ['after'],
+    answer([collection, id], { query, headers }) {
+      if (headers['paddle-version'] !== '1') return error(400);
       const store: Store | undefined = stores[collection];
       if (!store) return undefined;
       if (id) return ok(store.get(id) && { data: store.get(id), meta: {} });
       const since = query.get('created_at[GTE]');
       const listed = store
         .all()
+        .filter(matching(query, ['transaction_id']))
         .filter((i) => !since || Date.parse(i.created_at) >= Date.parse(since));
       if (query.get('order_by') !== 'id[ASC]') listed.reverse();
-      const most = store === transactions ? 30 : 200;
+      const most = { transactions: 30, adjustments: 50 }[collection] ?? 200;
       const per_page = Math.min(Number(query.get('per_page') ?? 30), most);
       const { data, has_more } = store.page(listed, query.get('after'), per_page);
       return ok({ data, meta: { pagination: { per_page, has_more } } });

@@ -6,7 +6,7 @@ import { afterAll } from 'vitest';
 
 export type Reply = [status: number, body: unknown];
 export type Trouble =
-  'throttle' | 'hang' | 'fail' | 'not_found' | 'garbage' | 'redirect' | 'endless';
+  'throttle' | 'hang' | 'fail' | 'not_found' | 'garbage' | 'redirect' | 'endless' | 'ignore_cursor';
 
 export interface Call {
   path: string;
@@ -20,6 +20,10 @@ export interface Call {
 export interface Dialect {
   authorization: string;
   error(status: number): Reply;
+  /** The query parameters that page through a list. */
+  cursors?: string[];
+  /** The header that says when the rate limit resets, which then comes with every answer. */
+  resetHeader?: string;
   /** `segments` are the decoded parts of the path. Nothing means "not found". */
   answer(segments: string[], call: Call): Reply | undefined;
 }
@@ -96,14 +100,21 @@ export class MockServer {
       return void response.writeHead(302, { location: '/moved' }).end();
     if (call.trouble === 'endless')
       return pipeline(Readable.from(spaces()), response, () => undefined);
-    if (call.trouble === 'throttle') response.setHeader('retry-after', '120');
+    if (this.dialect.resetHeader) response.setHeader(this.dialect.resetHeader, '58.37');
+    else if (call.trouble === 'throttle') response.setHeader('retry-after', '120');
     response.setHeader('date', new Date(call.at).toUTCString());
     send(response, this.answer(call));
   }
 
   private answer(call: Call): Reply {
-    const { authorization, error, answer } = this.dialect;
+    const { authorization, error, answer, cursors = [] } = this.dialect;
     if (call.headers.authorization !== authorization) return error(401);
+    if (call.trouble === 'ignore_cursor') {
+      const query = new URLSearchParams(
+        [...call.query].filter(([name]) => !cursors.includes(name)),
+      );
+      return this.answer({ ...call, query, trouble: undefined });
+    }
     if (call.trouble) return error({ throttle: 429, fail: 500, not_found: 404 }[call.trouble]);
     return answer(call.path.split('/').slice(1).map(decodeURIComponent), call) ?? error(404);
   }

@@ -1,0 +1,70 @@
+import { instantAt } from '../../platform/values/instant.js';
+import { type JsonObject, objectOf, objectsOf, textOf } from '../../platform/values/json.js';
+import {
+  allPages,
+  cursorAfter,
+  type Query,
+  repeatedPage,
+  unexpectedAnswer,
+  withQuery,
+} from '../api-calls.js';
+import type { Get, Page } from '../provider-api.js';
+
+const PAGE_SIZE = 100;
+const INVOICES_PATH = '/v2/invoices';
+
+/** The filter for the invoices created since a time, in Unix seconds. */
+export function createdSince(since: number): Query {
+  if (!since) return {};
+  // Xendit ignores either bound without the other, and leaves out an invoice that is exactly on one.
+  return { created_after: instantAt(since * 1000 - 1), created_before: '2100-01-01T00:00:00Z' };
+}
+
+/**
+ * Fetches a page of invoices, newest first. Xendit does not say whether there are more, so paging goes
+ * on until a page is empty. A cursor is the id of the last invoice and the time when it was created.
+ */
+export async function invoicePage(
+  get: Get,
+  filter: Query,
+  cursor: string | undefined,
+): Promise<Page<JsonObject>> {
+  const [id, created] = cursor?.split(' ') ?? [];
+  // Xendit's API reference and its SDKs give the cursor different names.
+  const query = { ...filter, limit: PAGE_SIZE, last_invoice_id: id, last_invoice: id };
+  const answer = await get(withQuery(INVOICES_PATH, query));
+  if (!answer && filter.external_id) return { bodies: [] };
+  if (!Array.isArray(answer?.body)) throw unexpectedAnswer(INVOICES_PATH);
+
+  const bodies = objectsOf(answer.body);
+  const times = bodies.map((invoice) => Date.parse(textOf(invoice.created) ?? ''));
+  // A list that moved towards newer invoices would soon be empty too, with the older ones unread.
+  if (times.some((time) => time > Number(created))) throw repeatedPage(INVOICES_PATH);
+  const ids = bodies.map((invoice) => invoice.id);
+  const last = cursorAfter(INVOICES_PATH, id, ids, bodies.length > 0);
+  return { bodies, next: last && `${last} ${times.at(-1)}` };
+}
+
+export function invoicesOfOrder(get: Get, external_id: string): Promise<JsonObject[]> {
+  return allPages(INVOICES_PATH, (cursor) => invoicePage(get, { external_id }, cursor));
+}
+
+/** Fetches a page of any list but that of invoices. A 404 for the first page is an empty list. */
+export async function listPage(
+  get: Get,
+  path: string,
+  filter: Query,
+  after_id: string | undefined,
+): Promise<Page<JsonObject>> {
+  const answer = await get(withQuery(path, { ...filter, limit: PAGE_SIZE, after_id }));
+  if (!answer && after_id === undefined) return { bodies: [] };
+  const { data, has_more } = objectOf(answer?.body);
+  if (!Array.isArray(data)) throw unexpectedAnswer(path);
+  const bodies = objectsOf(data);
+  const ids = bodies.map((item) => item.id);
+  return { bodies, next: cursorAfter(path, after_id, ids, has_more === true) };
+}
+
+export function listAll(get: Get, path: string, filter: Query): Promise<JsonObject[]> {
+  return allPages(path, (cursor) => listPage(get, path, filter, cursor));
+}
