@@ -507,6 +507,17 @@ describe('after a backfill has read a change', () => {
     return told;
   }
 
+  test("an invoice's webhooks tell of its payment once", async () => {
+    const paid = bill('late');
+    const open = { ...paid, status: 'open', amount_paid: 0, status_transitions: {} };
+    const webhooks = [
+      event('invoice.finalized', open),
+      event('invoice.paid', paid),
+      event('invoice.payment_succeeded', paid),
+    ];
+    expect(await toldOf(paid, 'orders/late', ...webhooks)).toEqual(['invoice paid', 'order paid']);
+  });
+
   test('a thin event does the same', async () => {
     const paid = bill('thin');
     const told = await toldOf(paid, 'orders/thin', thinEvent('v1.invoice.paid', paid));
@@ -519,6 +530,17 @@ describe('after a backfill has read a change', () => {
     expect(await toldOf(paid, 'orders/noted', event('invoice.updated', {}, 1, { data }))).toEqual(
       [],
     );
+  });
+
+  test('a refund does not make an old order fulfillable again', async () => {
+    await placeOrder(shop, 'old', 90, 'USD');
+    const refunded = stripePayment('old').charge({ amount_refunded: 1000 });
+    const path = 'payments/backfilled/pi_old';
+    expect(await toldOf(refunded, path, event('charge.refunded', refunded))).toEqual([
+      'payment partially_refunded',
+      'order partially_refunded',
+    ]);
+    expect(await find(shop, 'orders', 'old')).toMatchObject({ fulfillable: true });
   });
 
   test('an update that names the status before it tells of the new one', async () => {

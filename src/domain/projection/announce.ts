@@ -1,3 +1,4 @@
+import { isPositive } from '../../platform/values/decimal.js';
 import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
 import type { Fact } from '../kinds/fact.js';
 import { isReturn } from '../kinds/payment.js';
@@ -64,7 +65,8 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
         const news =
           own?.cause && own.notify ? newsOf(own.news) : isItsOrder ? orderNews : undefined;
         late = release(keptBy(loaded), transition, news);
-        const moved = 'status' in late || 'amount_refunded' in late;
+        // An earlier webhook, such as that of an invoice's opening, may have taken out `status` already.
+        const moved = 'status' in late || 'paid_at' in late || 'amount_refunded' in late;
         if (own && moved && !shareOf(after).renewal) orderNews = news;
       }
 
@@ -83,11 +85,11 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
 }
 
 function newsOf(facts: readonly Fact[]): News {
-  const paid = facts.some(
-    ({ part, fields: { status, payment_status } }) =>
-      !isReturn(part?.role) &&
-      (status === 'paid' || status === 'succeeded' || payment_status === 'paid'),
-  );
+  const paid = facts.some(({ part, fields: { status, payment_status, amount_refunded } }) => {
+    // A charge stays `succeeded` when it is refunded, and its webhook then tells of the refund.
+    const captured = status === 'succeeded' && !isPositive(amount_refunded);
+    return !isReturn(part?.role) && (captured || status === 'paid' || payment_status === 'paid');
+  });
   return paid ? 'paid' : facts.length > 0 ? 'status' : 'none';
 }
 
