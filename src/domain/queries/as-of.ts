@@ -2,8 +2,8 @@ import { PROJECTED_STATUSES } from '../../ingestion/event-status.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { compareInstants, type Instant } from '../../platform/values/instant.js';
 import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
+import { findWithoutLocks } from '../projection/links/link-loader.js';
 import { guessSearch, isMember, namedKey } from '../projection/links/link-search.js';
-import { findLinked } from '../projection/sql/find-linked.js';
 import { unlinked } from '../resolve/money/links.js';
 import { resolveAll } from '../resolve/resolve-all.js';
 import { resolve } from '../resolve/resolve.js';
@@ -92,15 +92,13 @@ async function historiesWithLinks(
       .filter(({ key }) => isMember(key))
       .flatMap(({ key, events }) => unlinked(key, resolve(key.kind, events)));
     if (owns.length === 0) return histories;
-    const searches = JSON.stringify(
-      owns.flatMap((own) => [own.key, guessSearch(own) ?? []].flat()),
-    );
+    const searches = owns.flatMap((own) => [own.key, guessSearch(own) ?? []].flat());
     wanted = [
       ...owns.flatMap(({ key, state }) => namedKey(key, state)),
       ...(await sql.query<ResourceKey>(INVOICES_TODAY, [
         JSON.stringify(owns.map(({ key }) => key)),
       ])),
-      ...(await sql.call(findLinked, [], false, searches)),
+      ...(await findWithoutLocks(sql, searches)),
     ].map(({ kind, source, id }) => ({ kind, source, id }));
   }
 }

@@ -1,3 +1,4 @@
+import type { Sql } from '../../../platform/database/sql.js';
 import { keyText, type ResourceKey } from '../../kinds/resource.js';
 import type { LoadedResource } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
@@ -66,4 +67,12 @@ export class LinkLoader {
     if (rows[0]?.busy) throw new LockIsBusy();
     return rows;
   }
+}
+
+/** Runs searches for a reader, which changes nothing and so needs no locks. */
+export function findWithoutLocks(
+  sql: Sql,
+  searches: readonly LinkSearch[],
+): Promise<ResourceKey[]> {
+  return sql.call(findLinked, [], false, JSON.stringify(searches));
 }
