@@ -43,10 +43,9 @@ export const PAYMENT = {
       description:
         'When it was captured, from an event that knows better than `paid_at` of later ones',
     },
-    session_order_id: {
-      type: 'orderId',
-      description:
-        "The order of its checkout, which takes the place of the payment's own `order_id`",
+    fee: {
+      type: 'amount',
+      description: 'The part of `amount` that the gateway added for the buyer to pay',
     },
     amount_released: {
       type: 'amount',

@@ -63,6 +63,11 @@ export const MONEY_HINTS = {
   credit: { type: 'amount', description: "The part of the price that the customer's balance met" },
   discount: { type: 'amount', description: "What the gateway's coupons and promotions took off" },
   renewal: { type: 'flag', description: 'It bills a subscription, and is not the first to do so' },
+  session_order_id: {
+    type: 'orderId',
+    description:
+      "The order of a checkout, or of an invoice that is one. It takes the place of the payment's own `order_id`",
+  },
   chargeback: {
     type: 'flag',
     description: 'This refund, or this rise of `amount_refunded`, is a chargeback',

@@ -41,6 +41,7 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
       credit,
       discount,
       renewal,
+      sessionOrderId: merged.session_order_id,
     },
   };
 }

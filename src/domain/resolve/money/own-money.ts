@@ -17,6 +17,8 @@ export interface OwnMoney {
   credit?: Decimal | null;
   discount?: Decimal | null;
   renewal?: boolean | null;
+  /** It is an invoice whose payments belong to this order, whichever they name. */
+  sessionOrderId?: string | null;
 }
 
 /** A payment's or an invoice's money, and the fields that follow from it. */

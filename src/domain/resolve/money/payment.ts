@@ -3,6 +3,9 @@ import {
   type Decimal,
   isPositive,
   largest,
+  less,
+  minus,
+  smaller,
 } from '../../../platform/values/decimal.js';
 import { compareInstants, later } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
@@ -16,17 +19,23 @@ import { byTime, changesOf, type Dated, dateOf, type Entry, standing, type Step 
 /** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
 export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
   const payers = parts.filter(({ role }) => !isReturn(role));
-  const captured = payers.filter(({ fields }) => isCaptured(fields.status));
+  // A session stays complete when its payment is voided.
+  const voided = payers.some(({ role, fields }) => !role && fields.status === 'canceled');
+  const captured = payers.filter(
+    ({ role, fields }) => isCaptured(fields.status) && !(voided && role === 'session'),
+  );
   const lead = (captured[0] ?? latestTry(payers))?.fields ?? {};
 
   // A session knows the price, and only an intent or a charge knows how much of it was captured.
   const amounts = captured
     .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
     .map(({ fields }) => fields.amount);
-  const amount = amounts.length > 0 ? largest(amounts) : (lead.amount ?? merged.amount);
+  const gross = amounts.length > 0 ? largest(amounts) : (lead.amount ?? merged.amount);
+  const amount = gross && merged.fee ? less(gross, merged.fee) : gross;
 
   const refunds = refundsOf(parts, captured.length > 0 ? captured : payers, amount);
   let returns = [...refunds.entries, ...chargebacksOf(parts, amount, refunds.entries)];
+  if (amount && isPositive(merged.fee)) returns = withoutFee(returns, amount);
   const status = statusOf(parts, lead, amount, returns);
 
   const stated =
@@ -69,6 +78,17 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       renewal: merged.renewal,
     },
   };
+}
+
+/** The buyer's fee is the last to go back, so returns count only until they reach what was `received`. */
+function withoutFee(returns: readonly Entry[], received: Decimal): Entry[] {
+  let returned: Decimal = '0';
+  return returns.toSorted(byTime).flatMap((entry) => {
+    const before = smaller(returned, received);
+    returned = minus(returned, entry.amount);
+    const amount = minus(before, smaller(returned, received));
+    return compareDecimals(amount, '0') === 0 ? [] : { ...entry, amount };
+  });
 }
 
 function statusOf(
