@@ -69,7 +69,7 @@ function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[])
   const state = stateOf(fields ? { ...merged, ...fields } : merged, parts);
   state.mode = mode;
   for (const name of AMOUNT_FIELDS) state[name] &&= padAmount(state[name], state.currency);
-  const said = kind === 'order' ? saidOfMoney(parts[0]?.history ?? [], merged.paid_at) : undefined;
+  const said = kind === 'order' ? saidOfMoney(parts, merged.paid_at) : undefined;
 
   const newest: EventFacts[] = [];
   const basis = new Set<EventFacts>();

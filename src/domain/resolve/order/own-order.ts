@@ -1,7 +1,16 @@
-import { type Decimal, isPositive, largest, less, sum } from '../../../platform/values/decimal.js';
-import type { Instant } from '../../../platform/values/instant.js';
+import {
+  type Decimal,
+  isPositive,
+  largest,
+  less,
+  minus,
+  smaller,
+  sum,
+} from '../../../platform/values/decimal.js';
+import { earlier, type Instant } from '../../../platform/values/instant.js';
 import type { State } from '../../kinds/resource.js';
 import {
+  byTime,
   changesOf,
   dateOf,
   type Entry,
@@ -10,6 +19,7 @@ import {
   standing,
   type Step,
 } from '../money/steps.js';
+import type { Part } from '../part.js';
 import type { RankedFact } from '../sort-key.js';
 
 /** An entry of what a shop says of an order, with the source that said it. */
@@ -34,7 +44,9 @@ export interface SaidOfMoney {
 const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
 
 /** Reads what an order's own events say of its money. `paidAt` is the `paid_at` that they state. */
-export function saidOfMoney(history: readonly RankedFact[], paidAt?: Instant | null): SaidOfMoney {
+export function saidOfMoney(parts: readonly Part[], paidAt?: Instant | null): SaidOfMoney {
+  const history = parts.find(({ role }) => !role)?.history ?? [];
+  const named = namedRefunds(parts);
   const first = history.find(({ fact }) => WAS_PAID.includes(fact.fields.payment_status ?? ''));
   const date = (entry: RankedFact): Omit<Step, 'amount'> & { source: string } => ({
     ...dateOf(entry, entry === first ? paidAt : undefined),
@@ -45,15 +57,44 @@ export function saidOfMoney(history: readonly RankedFact[], paidAt?: Instant | n
     const changes = (name: 'received' | 'refunded'): (Step & { source: string })[] =>
       changesOf(totals.map((one) => ({ ...date(one.entry), amount: one[name] })));
     // A fall in what it received is a correction. A fall in its refunds is a refund that failed.
-    const refunds = numbered('refund', changes('refunded').map(negated));
+    const refunds = numbered('refund', datedBy(named, changes('refunded')).map(negated));
+    const payments = numbered('payment', standing(changes('received')));
+    // One event can be the first to tell of both the payment and an older refund.
+    if (payments[0] && named[0]) payments[0].at = earlier(payments[0].at, named[0].at);
     return [
-      ...numbered('payment', standing(changes('received'))),
+      ...payments,
       ...refunds.map((entry): OwnClaim =>
         isPositive(entry.amount) ? { ...entry, type: 'refund_reversal' } : entry,
       ),
     ];
   };
   return { stated: claims(false), implied: claims(true), paidAt: first && date(first).at };
+}
+
+/** The refunds that an order lists with their dates, oldest first. */
+function namedRefunds(parts: readonly Part[]): Step[] {
+  return parts
+    .flatMap(({ role, fields: { amount, paid_at }, top }) =>
+      role === 'refund' && amount && paid_at ? { ...dateOf(top, paid_at), amount } : [],
+    )
+    .sort(byTime);
+}
+
+/** The running total says how much went back. Its rises take the dates of the `named` refunds, in turn. */
+function datedBy<S extends Step>(named: readonly Step[], changes: readonly S[]): S[] {
+  const unused = named.map((refund) => ({ ...refund }));
+  return changes.flatMap((change) => {
+    const steps: S[] = [];
+    let rest = change.amount;
+    for (const refund of unused) {
+      const amount = smaller(refund.amount, rest);
+      if (!isPositive(amount)) continue;
+      steps.push({ ...change, amount, at: refund.at });
+      refund.amount = minus(refund.amount, amount);
+      rest = minus(rest, amount);
+    }
+    return rest === '0' ? steps : [...steps, { ...change, amount: rest }];
+  });
 }
 
 interface RunningTotals {
