@@ -93,6 +93,11 @@ async function fetchPayment(get: Get, id: string): Promise<Json[]> {
   return bodies;
 }
 
+async function fetchSession(get: Get, id: string): Promise<Json[]> {
+  const data = await fetchOne(get, '/sessions/{id}', id);
+  return data ? [{ event: 'payment_session.fetched', data }] : [];
+}
+
 /** A request of the older API does not name its payments, but its payment method lists them. */
 async function paymentsOf(get: Get, id: string): Promise<JsonObject[]> {
   const request = await fetchOne(get, '/payment_requests/{id}', id);
@@ -117,6 +122,7 @@ export const xenditApi: ProviderApi = {
   async fetch({ type, id }, get) {
     if (type === 'payment') return fetchPayment(get, id);
     if (type === 'payment_request') return (await paymentsOf(get, id)).map(asPayment);
+    if (type === 'session') return fetchSession(get, id);
     if (type === 'order') return allPages((next) => invoicePage(get, { external_id: id }, next));
     const found = await fetchOne(
       get,

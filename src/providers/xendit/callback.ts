@@ -11,7 +11,7 @@ import { wordOf } from '../status-words.js';
 /** What one of Xendit's several kinds of body is about. */
 export interface Callback {
   type: string | undefined;
-  about?: 'invoice' | 'payment' | 'refund';
+  about?: 'invoice' | 'payment' | 'refund' | 'session';
   id?: Json;
   data: JsonObject;
 }
@@ -30,10 +30,17 @@ const OTHER_PRODUCT_MEMBERS = [
   'fixed_payment_code_id',
 ];
 
+const EVENT_PREFIXES = new Map<string, Callback['about']>([
+  ['payment', 'payment'],
+  ['refund', 'refund'],
+  ['payment_session', 'session'],
+]);
+
 function bareKindOf(body: JsonObject, imported: boolean): Callback['about'] {
   if (body.status == null || OTHER_PRODUCT_MEMBERS.some((name) => name in body)) return undefined;
   if (!('reference_id' in body) || 'external_id' in body) return 'invoice';
   if (!imported) return undefined;
+  if ('session_type' in body) return 'session';
   return textOf(body.id)?.startsWith('rfd-') ? 'refund' : 'payment';
 }
 
@@ -47,10 +54,12 @@ export function callbackOf(payload: Payload): Callback {
   const outer = objectOf(body.data);
   // Xendit documents refunds with one envelope inside another.
   const data = 'event' in outer && isObject(outer.data) ? outer.data : outer;
-  const [prefix] = wordOf(event).split('.');
-  return callback(event, prefix === 'payment' || prefix === 'refund' ? prefix : undefined, data);
+  const [prefix = ''] = wordOf(event).split('.');
+  return callback(event, EVENT_PREFIXES.get(prefix), data);
 }
 
 function callback(type: Callback['type'], about: Callback['about'], data: JsonObject): Callback {
-  return { type, about, data, id: about === 'payment' ? (data.payment_id ?? data.id) : data.id };
+  const named =
+    about === 'payment' ? data.payment_id : about === 'session' ? data.payment_session_id : null;
+  return { type, about, data, id: named ?? data.id };
 }

@@ -16,6 +16,14 @@ export function xenditExample(type: string, options: ExampleOptions): Json {
     event: type,
     data: { payment_id, reference_id: orderId, status, request_amount: amount, ...common },
   });
+  const session = {
+    payment_session_id: `ps-${orderId}`,
+    payment_id,
+    reference_id: orderId,
+    session_type: 'PAY',
+    status: 'COMPLETED',
+    amount,
+  };
   const refund = (status: string): Json => ({
     event: type,
     data: { id: `rfd-${options.unique}`, payment_id, status, amount, ...common },
@@ -26,6 +34,7 @@ export function xenditExample(type: string, options: ExampleOptions): Json {
     'payment.capture': payment('SUCCEEDED'),
     'payment.authorization': payment('AUTHORIZED'),
     'payment.failure': payment('FAILED'),
+    'payment_session.completed': { event: type, data: { ...session, ...common } },
     'refund.succeeded': refund('SUCCEEDED'),
     'refund.failed': refund('FAILED'),
   });

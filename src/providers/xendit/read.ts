@@ -1,17 +1,10 @@
-import { sum } from '../../platform/values/decimal.js';
-import {
-  isObject,
-  type JsonObject,
-  objectOf,
-  objectsOf,
-  textOf,
-} from '../../platform/values/json.js';
-import { decimalOf } from '../minor-units.js';
+import { isObject, textOf } from '../../platform/values/json.js';
 import type { Payload } from '../payload.js';
-import type { Report, SourceOptions, Statement, Subject } from '../provider.js';
+import type { Report, SourceOptions, Subject } from '../provider.js';
 import type { LookupTarget } from '../reading.js';
-import { statusIn, wordOf } from '../status-words.js';
+import { wordOf } from '../status-words.js';
 import { type Callback, callbackOf } from './callback.js';
+import { captureStatements, STATEMENTS } from './statements.js';
 
 /**
  * "Test and save" in Xendit's dashboard posts this invoice with the real token. Only its id shows
@@ -19,72 +12,13 @@ import { type Callback, callbackOf } from './callback.js';
  */
 const TEST_INVOICE_ID = '579c8d61f23fa4ca35e52da4';
 
-/**
- * From lowest to highest. `paid` is above `expired`, because an expired invoice can be paid late.
- */
-const INVOICE_STAGES = ['pending', 'expired', 'paid', 'settled'];
-
-const PAYMENT_STATUSES = {
-  requires_action: 'pending',
-  accepting_payments: 'pending',
-  unknown: 'pending',
-  awaiting_capture: 'authorized',
-  cancelled: 'canceled',
-  voided: 'canceled',
-};
-
-function invoiceStatement(invoice: JsonObject): Statement {
-  const status = statusIn({ pending: 'open', settled: 'paid' }, invoice.status);
-  return {
-    version: INVOICE_STAGES.indexOf(wordOf(invoice.status)) + 1,
-    fields: {
-      status,
-      order_id: invoice.external_id,
-      customer_id: invoice.customer_id ?? objectOf(invoice.customer).customer_id,
-      amount: invoice.amount,
-      amount_paid: status === 'paid' ? (invoice.paid_amount ?? invoice.amount) : 0,
-      paid_at: invoice.paid_at,
-    },
-  };
-}
-
-function paymentStatement(payment: JsonObject): Statement {
-  const status = statusIn(PAYMENT_STATUSES, payment.status);
-  const succeeded = status === 'succeeded';
-  const captures = succeeded ? objectsOf(payment.captures) : [];
-  const captured = captures.map((capture) => decimalOf(capture.capture_amount));
-  const hasCapturedAmounts = captured.length > 0 && !captured.includes(undefined);
-  return {
-    // An expiry can be sent at the same time as the payment, so only a void may override a success.
-    version: succeeded || wordOf(payment.status) === 'voided' ? 2 : 1,
-    fields: {
-      status,
-      order_id: payment.reference_id,
-      customer_id: payment.customer_id,
-      amount: hasCapturedAmounts ? sum(captured) : (payment.amount ?? payment.request_amount),
-      paid_at: succeeded ? (captures.at(-1)?.capture_timestamp ?? payment.updated) : null,
-      method: objectOf(payment.payment_method).type ?? payment.channel_code,
-    },
-  };
-}
-
-function refundStatement(refund: JsonObject): Statement {
-  return {
-    part: { role: 'refund', id: refund.id },
-    fields: { status: statusIn(PAYMENT_STATUSES, refund.status), amount: refund.amount },
-  };
-}
-
-const STATEMENTS = {
-  invoice: invoiceStatement,
-  payment: paymentStatement,
-  refund: refundStatement,
-};
-
 function subjectOf({ about, id, data }: Callback): Subject {
   if (about === 'invoice') return { kind: 'invoice', id, orderId: data.external_id };
   if (about === 'payment') return { kind: 'payment', id, orderId: data.reference_id };
-  // No callback links an invoice's payment to the order, so its refund is attached to the invoice.
+  if (about === 'session') {
+    return { kind: 'payment', id: data.payment_id, orderId: data.reference_id };
+  }
+  // An invoice does not always name its payment, so its refund is attached to the invoice itself.
   if (data.invoice_id) return { kind: 'invoice', id: data.invoice_id };
   return { kind: 'payment', id: data.payment_id };
 }
@@ -93,6 +27,12 @@ function subjectOf({ about, id, data }: Callback): Subject {
 function targetOf({ about = 'payment', id, data }: Callback): LookupTarget {
   const request = about === 'payment' && !data.payment_id && textOf(data.payment_request_id);
   return request ? { type: 'payment_request', id: request } : { type: about, id: textOf(id) ?? '' };
+}
+
+/** A session that expired, or that only saved a card, has no payment. */
+function isPaidSession({ data }: Callback): boolean {
+  if (wordOf(data.status) !== 'completed') return false;
+  return Boolean(data.payment_id) || wordOf(data.session_type) === 'pay';
 }
 
 export function readCallback(payload: Payload, { confirm }: SourceOptions): Report {
@@ -105,18 +45,29 @@ export function readCallback(payload: Payload, { confirm }: SourceOptions): Repo
   if (about === 'invoice' && data.id === TEST_INVOICE_ID) {
     return { ignored: 'provider_test', details: 'the Xendit dashboard is testing the URL' };
   }
+  if (about === 'session' && !isPaidSession(callback)) {
+    return { ignored: 'unknown_type', details: 'the session has made no payment' };
+  }
+
   const subject = subjectOf(callback);
-  if (confirm && payload.origin === 'webhook') return { subject, lookup: targetOf(callback) };
-  if (about === 'refund' && subject.id == null) {
-    const details = 'the refund has no payment_id; with an API_KEY its payment is looked up';
+  const statement = STATEMENTS[about](data);
+  if (confirm && payload.origin === 'webhook') {
+    // A refund that has succeeded is no news that its payment has.
+    const news = about === 'refund' ? 'refunded' : textOf(statement.fields.status);
+    return { subject, lookup: targetOf(callback), news };
+  }
+  if (statement.part && subject.id == null) {
+    const details = `the ${about} has no payment_id; with an API_KEY its payment is looked up`;
     return { quarantined: 'unreadable', details };
   }
 
-  const statement = STATEMENTS[about](data);
   statement.time = data.updated;
   statement.fetched = payload.origin === 'lookup';
+  // Xendit calls back only when a status is reached.
+  statement.news = !statement.fetched;
   statement.fields.provider_status = data.status;
   statement.fields.currency = data.currency ?? undefined;
   if (about !== 'refund' && isObject(data.metadata)) statement.metadata = data.metadata;
-  return { subject, statements: [statement] };
+  const captures = about === 'payment' ? captureStatements(data) : [];
+  return { subject, statements: [statement, ...captures] };
 }

@@ -11,7 +11,7 @@ import {
   T0,
   UNCAPTURED,
 } from './stripe.ts';
-import { xenditInvoice, xenditPayment, xenditRefund } from './xendit.ts';
+import { xenditInvoice, xenditPayment, xenditRefund, xenditSession } from './xendit.ts';
 
 /** What a provider sends about the resource `id`, and the state that it must come to. */
 export interface Story {
@@ -187,6 +187,18 @@ const xendit: LifeCycles = {
   'a payment that races its expiry'(key) {
     const events = ['AUTHORIZED', 'SUCCEEDED', 'EXPIRED'].map((s, at) => xenditPayment(key, s, at));
     return story('payments', `py-${key}`, events, { status: 'succeeded' });
+  },
+  'a session that holds a card, and its capture'(key) {
+    const suffixed = { reference_id: `${key}_GiWjPj9h9K` };
+    const events = [
+      xenditPayment(key, 'AUTHORIZED', 0, suffixed),
+      xenditSession(key, 1, { capture_method: 'MANUAL' }),
+      xenditPayment(key, 'SUCCEEDED', 20, suffixed),
+    ];
+    return {
+      ...story('payments', `py-${key}`, events, { status: 'succeeded', order_id: key }),
+      orderState: { payment_status: 'paid', paid_at: '2026-03-01T00:00:20Z' },
+    };
   },
   'refunds, of which one fails'(key) {
     const events = [

@@ -103,10 +103,11 @@ export function mockXendit(key: string) {
   const payments = new Store((item) => item.payment_id ?? item.id);
   const requests = new Store((item) => item.payment_request_id ?? item.id);
   const refunds = new Store();
+  const sessions = new Store((item) => item.payment_session_id);
   const error = (status: number): Reply => [status, { error_code: 'ERROR', message: 'No' }];
 
   return serve(
-    { invoices, payments, requests, refunds },
+    { invoices, payments, requests, refunds, sessions },
     {
       authorization: basic(key),
       error,
@@ -137,6 +138,8 @@ export function mockXendit(key: string) {
             const listed = ofRequest(payments).filter((item) => item.payment_method?.id === id);
             return ok(payments.page(listed, null, size));
           }
+          case '/sessions':
+            return ok(sessions.get(id));
           case '/refunds':
             return ok(
               id ? refunds.get(id) : refunds.page(ofRequest(refunds), query.get('after_id'), size),

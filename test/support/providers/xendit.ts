@@ -48,3 +48,19 @@ export const xenditRefund = (
     ...more,
   },
 });
+
+/** The session that made the payment of `xenditPayment`. */
+export const xenditSession = (order: string, second = 0, more: object = {}) => ({
+  event: 'payment_session.completed',
+  data: {
+    payment_session_id: `ps-${order}`,
+    payment_id: `py-${order}`,
+    reference_id: order,
+    session_type: 'PAY',
+    status: 'COMPLETED',
+    amount: 89000,
+    currency: 'IDR',
+    updated: at(second),
+    ...more,
+  },
+});
