@@ -2,7 +2,8 @@ import { pad, product } from '../../platform/values/decimal.js';
 import type { Json } from '../../platform/values/json.js';
 import { exampleFor } from '../examples.js';
 import type { ExampleOptions } from '../provider.js';
-import { JAKARTA_OFFSET, STAGES } from './read.js';
+import { JAKARTA_OFFSET } from './jakarta-time.js';
+import { STAGES } from './read.js';
 
 export function midtransExample(type: string, options: ExampleOptions): Json {
   const { codes } = exampleFor(type, Object.fromEntries(STAGES));

@@ -1,17 +1,10 @@
-import { sum } from '../../platform/values/decimal.js';
-import {
-  type Json,
-  type JsonObject,
-  objectOf,
-  objectsOf,
-  textOf,
-} from '../../platform/values/json.js';
-import { decimalOf } from '../minor-units.js';
+import { type JsonObject, objectOf, textOf } from '../../platform/values/json.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, Statement } from '../provider.js';
 import { wordOf } from '../status-words.js';
-
-export const JAKARTA_OFFSET = '+07:00';
+import { feeAndDiscountOf } from './gross-amount.js';
+import { jakartaTime } from './jakarta-time.js';
+import { returnsOf } from './returns.js';
 
 interface Stage {
   /** Notifications have no event time, so they are ordered by their position in the life cycle. */
@@ -45,47 +38,53 @@ function stageNameOf(body: JsonObject): string {
   return checked && fraud !== '' && fraud !== 'accept' ? fraud : status;
 }
 
-/** Midtrans writes Jakarta time with no offset. */
-function jakartaTime(value: Json | undefined): Json | undefined {
-  if (typeof value !== 'string') return value ?? undefined;
-  const text = value.trim();
-  return /^[\d-]+[ T][\d:.]+$/.test(text) ? text + JAKARTA_OFFSET : text || undefined;
-}
-
-function refundedOf(body: JsonObject, stage: string): Json | undefined {
-  if (stage === 'refund') return body.refund_amount ?? body.gross_amount;
-  if (!stage.startsWith('partial_')) return undefined;
-  const each = objectsOf(body.refunds).map((refund) => decimalOf(refund.refund_amount));
-  return body.refund_amount ?? (each.length > 0 ? sum(each) : undefined);
-}
-
 function metadataOf(body: JsonObject): JsonObject {
   const { custom_field1, custom_field2, custom_field3 } = body;
   return { ...objectOf(body.metadata), custom_field1, custom_field2, custom_field3 };
 }
 
-function statementOf(body: JsonObject, name: string, { version, status }: Stage): Statement {
+function statementsOf(payload: Payload, name: string, { version, status }: Stage): Statement[] {
+  const body = payload.object();
   const began = jakartaTime(body.transaction_time);
   const settled = jakartaTime(body.settlement_time);
   const paidAt = status === 'succeeded' ? (settled ?? began) : undefined;
-  const refunded = status.endsWith('refunded') || status === 'reversed';
-  return {
+  const returned = status.endsWith('refunded') || status === 'reversed';
+  const returns = returned ? returnsOf(body, name) : undefined;
+  const { fee, discount } = feeAndDiscountOf(body);
+  const fetched = payload.origin === 'lookup';
+
+  const own: Statement = {
     version,
-    time: paidAt ?? (status === 'pending' || status === 'authorized' ? began : undefined),
+    time: paidAt ?? (status === 'pending' || status === 'authorized' ? began : returns?.time),
+    fetched,
+    news: !fetched && isNews(body, name),
     fields: {
       status,
       provider_status: name === 'challenge' ? name : body.transaction_status,
       order_id: body.order_id,
       amount: body.gross_amount,
+      fee,
+      // A discount helps to pay the order, and a notification's is not signed.
+      discount: payload.origin === 'webhook' ? undefined : discount,
       currency: body.currency ?? undefined,
-      amount_refunded: refundedOf(body, name),
-      paid_at: status === 'canceled' ? null : refunded ? settled : paidAt,
+      paid_at: status === 'canceled' ? null : returned ? settled : paidAt,
+      captured_at: name === 'capture' ? began : undefined,
       method: body.payment_type,
       settled: name === 'settlement' || undefined,
+      ...returns?.fields,
     },
     metadata: metadataOf(body),
     mergeMetadata: true,
   };
+  if (!returns) return [own];
+  // With no version this ranks lowest, so it dates the payment only if no other event does.
+  const paid: Statement[] = settled || !began ? [] : [{ fields: { paid_at: began } }];
+  return [own, ...paid, ...returns.parts];
+}
+
+/** A card was paid when it was captured, so its settlement on the next day tells nothing new. */
+function isNews(body: JsonObject, name: string): boolean {
+  return name !== 'settlement' || wordOf(body.payment_type) !== 'credit_card';
 }
 
 export function readTransaction(payload: Payload, { confirm }: SourceOptions): Report {
@@ -96,13 +95,14 @@ export function readTransaction(payload: Payload, { confirm }: SourceOptions): R
   }
   const subject = { kind: 'payment', id: body.transaction_id, orderId } as const;
   const notified = payload.origin === 'webhook';
-  if (notified && confirm) {
-    const id = textOf(body.transaction_id);
-    return { subject, lookup: id ? { type: 'payment', id } : { type: 'order', id: orderId } };
-  }
-
   const name = stageNameOf(body);
   const stage = STAGES.get(name);
+  if (notified && confirm) {
+    const id = textOf(body.transaction_id);
+    const lookup = id ? { type: 'payment', id } : { type: 'order', id: orderId };
+    return { subject, lookup, news: isNews(body, name) ? stage?.status : undefined };
+  }
+
   if (!stage) {
     const details = `transaction_status or fraud_status "${name}" is unknown`;
     return { subject, quarantined: 'domain_error', details };
@@ -112,6 +112,5 @@ export function readTransaction(payload: Payload, { confirm }: SourceOptions): R
     const details = `the signed status_code ${code} does not fit the status ${name}`;
     return { subject, quarantined: 'status_mismatch', details };
   }
-  const statement = statementOf(body, name, stage);
-  return { subject, statements: [{ ...statement, fetched: payload.origin === 'lookup' }] };
+  return { subject, statements: statementsOf(payload, name, stage) };
 }
