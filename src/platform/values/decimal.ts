@@ -40,6 +40,11 @@ export function product(a: Decimal, b: Decimal): Decimal {
   return new Big(a).times(b).toFixed();
 }
 
+/** The part of `value` that `part` is of `whole`, rounded to `digits` decimals. */
+export function proportion(value: Decimal, part: Decimal, whole: Decimal, digits: number): Decimal {
+  return new Big(value).times(part).div(whole).round(digits).toFixed();
+}
+
 /** Zero for an empty list. */
 export function largest(values: readonly (Decimal | null | undefined)[]): Decimal {
   return values.reduce<Decimal>((a, b) => (b != null && compareDecimals(b, a) > 0 ? b : a), '0');

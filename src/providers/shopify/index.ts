@@ -41,7 +41,7 @@ export const shopify: Provider = {
     return typeof test === 'boolean' ? (test ? 'test' : 'live') : undefined;
   },
 
-  read: (payload) => readShopifyBody(payload.object()),
+  read: (payload) => readShopifyBody(payload.object(), header(payload, 'topic')),
 
   sign: (body, secret, _now, type = 'orders/updated') => ({
     body,
@@ -54,6 +54,9 @@ export const shopify: Provider = {
 
   example(type, options) {
     const updated_at = instantAt(options.now * 1000);
+    const refunds = [
+      { transactions: [{ kind: 'refund', status: 'success', amount: options.amount }] },
+    ];
     return {
       id: options.orderId,
       test: options.mode === 'test',
@@ -64,7 +67,7 @@ export const shopify: Provider = {
         'orders/create': { financial_status: 'pending' },
         'orders/paid': { financial_status: 'paid' },
         'orders/fulfilled': { financial_status: 'paid', fulfillment_status: 'fulfilled' },
-        'orders/cancelled': { financial_status: 'refunded', cancelled_at: updated_at },
+        'orders/cancelled': { financial_status: 'refunded', cancelled_at: updated_at, refunds },
       }),
     };
   },

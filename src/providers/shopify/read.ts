@@ -1,4 +1,3 @@
-import { less, sum } from '../../platform/values/decimal.js';
 import {
   type Json,
   type JsonObject,
@@ -6,11 +5,22 @@ import {
   objectsOf,
   textOf,
 } from '../../platform/values/json.js';
-import { decimalOf } from '../minor-units.js';
-import type { Report } from '../provider.js';
+import { type News, withNews } from '../news.js';
+import type { Report, Statement } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
+import { amountsOf } from './amounts.js';
+import { refundsOf } from './refunds.js';
 
 const PAYMENT_STATUSES = { authorized: 'pending', voided: 'unpaid', expired: 'unpaid' };
+
+/** The topics that are sent because a status was reached. `orders/updated` is sent for any change. */
+const NEWS = new Map<string, News>([
+  ['orders/create', 'all'],
+  ['orders/paid', 'all'],
+  ['orders/partially_fulfilled', 'status'],
+  ['orders/fulfilled', 'status'],
+  ['orders/cancelled', 'status'],
+]);
 
 /** The global id is text, so it is exact even if a tool has rounded the numeric `id`. */
 function idOf(object: JsonObject): Json | undefined {
@@ -33,50 +43,35 @@ function statusOf(order: JsonObject): string {
   return parcels.length > 0 && arrived ? 'delivered' : 'shipped';
 }
 
-/** The amount received less refunds, in the shop's currency. */
-function amountPaid(order: JsonObject, paymentStatus: Json | undefined): Json | undefined {
-  const total = decimalOf(order.total_price);
-  if (total === undefined || paymentStatus === undefined) return undefined;
-  if (paymentStatus === 'paid') return total;
-  if (paymentStatus === 'partially_paid') {
-    const due = decimalOf(order.current_total_price) ?? total;
-    return less(due, decimalOf(order.total_outstanding) ?? due);
-  }
-  if (paymentStatus !== 'partially_refunded') return '0';
-
-  const refunds = objectsOf(order.refunds)
-    .flatMap((refund) => objectsOf(refund.transactions))
-    .filter(({ kind, status }) => wordOf(kind) === 'refund' && wordOf(status) === 'success');
-  // Transactions are in the buyer's currency, so they can be summed only if that is the shop's too.
-  const usable =
-    refunds.length > 0 && refunds.every((r) => (r.currency ?? order.currency) === order.currency);
-  if (!usable) return order.current_total_price ?? total;
-  return less(total, sum(refunds.map((refund) => decimalOf(refund.amount))));
-}
-
-export function readShopifyBody(body: JsonObject): Report {
+export function readShopifyBody(body: JsonObject, topic: string | undefined): Report {
   if (!isOrder(body)) {
     const subject = { kind: 'order', id: body.order_id } as const;
     return { subject, ignored: 'unknown_type', details: 'the body is not a whole order' };
   }
   const payment_status = statusIn(PAYMENT_STATUSES, body.financial_status);
   const attributes = objectsOf(body.note_attributes).map((a) => [textOf(a.name) ?? '', a.value]);
-  return {
-    subject: { kind: 'order', id: idOf(body) },
-    statements: [
-      {
-        time: body.updated_at,
-        fields: {
-          status: statusOf(body),
-          provider_status: body.financial_status,
-          payment_status,
-          customer_id: body.customer && idOf(objectOf(body.customer)),
-          amount: body.total_price,
-          amount_paid: amountPaid(body, payment_status),
-          currency: body.currency,
-        },
-        metadata: Object.fromEntries(attributes) as JsonObject,
-      },
-    ],
+  const refunds = refundsOf(body);
+  const amounts = amountsOf(body, refunds);
+  const own: Statement = {
+    time: body.updated_at,
+    fields: {
+      status: statusOf(body),
+      provider_status: body.financial_status,
+      payment_status,
+      customer_id: body.customer && idOf(objectOf(body.customer)),
+      currency: body.currency,
+      ...amounts,
+    },
+    metadata: Object.fromEntries(attributes) as JsonObject,
   };
+
+  const statements = withNews(own, NEWS.get(wordOf(topic)));
+  // With no time this ranks lowest, so it gives the price only if no other event does.
+  if (amounts.amount === undefined) statements.push({ fields: { amount: body.total_price } });
+  for (const { id, amount, time } of refunds.succeeded) {
+    if (id == null || time == null) continue;
+    const fields = { status: 'succeeded', amount, paid_at: time };
+    statements.push({ part: { role: 'refund', id }, time: body.updated_at, fields });
+  }
+  return { subject: { kind: 'order', id: idOf(body) }, statements };
 }
