@@ -39,7 +39,8 @@ export function checkResource(format: BodyFormat, event: GenericEvent): void {
   if (!kind) return;
   for (const [name, type] of resourceMembers(format, kind)) {
     const value = event.resource[name];
-    if (value == null) continue;
+    // An invoice's `payment_id` is metadata too, which may be of any type.
+    if (value == null || (kind === 'invoice' && name === 'payment_id')) continue;
     const path = `${format.resourceMember}.${name}`;
     if (!type.fits(value)) throw new Refusal('schema_error', `${path} must be ${type.expected}`);
     if (type === JSON_TYPES.reference) limitedId(textOf(value) ?? '', path);
@@ -81,7 +82,7 @@ export function describeBody(format: BodyFormat): BodySchema {
   const resource = {
     type: 'object',
     description:
-      'The id may also be `resource_id` or `<kind>_id`. Amounts are in major units. Members that the kind does not have become `metadata`.',
+      'The id may also be `resource_id` or `<kind>_id`. Amounts are in major units. A payment names its invoice by `invoice_id`, or an invoice its payment by `payment_id`. Members that the kind does not have become `metadata`.',
     properties: Object.fromEntries(
       ofAnyKind.map(([member, type]) => [member, schemaOf(type, true)]),
     ),

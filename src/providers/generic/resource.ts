@@ -14,7 +14,10 @@ import {
   objectOf,
   textOf,
 } from '../../platform/values/json.js';
+import { isTooLongForId } from '../../platform/values/text.js';
+import { type News, withNews } from '../news.js';
 import type { Report, StatedFields, Subject } from '../provider.js';
+import { JSON_TYPES } from './json-types.js';
 import { paymentStatusFor, statusFor } from './statuses.js';
 
 /** The part that the `envelope`, `timestamped`, `signed-body` and `standard` bodies have in common. */
@@ -63,26 +66,46 @@ export function readResource(event: GenericEvent): Report {
   }
   const { kind } = subject;
 
-  const fields = statusOf(kind, resource, splitType(type)?.word ?? '');
+  const word = splitType(type)?.word ?? '';
+  const fields = statusOf(kind, resource, word);
   for (const name of GENERIC_FIELDS[kind]) {
     if (name !== 'payment_status') fields[name] = resource[name];
   }
-  if (kind === 'invoice') fields.shop_record = true;
+  if (kind === 'invoice') {
+    fields.shop_record = true;
+    if (!canLink(resource.payment_id)) fields.payment_id = undefined;
+  }
 
   const usesOrderId = kind === 'payment' && subject.id == null;
+  const statement = {
+    version: resource.version,
+    time: resource.updated_at ?? event.time,
+    statusFirst: usesOrderId,
+    fields,
+    metadata: otherMembers(kind, resource, subject.id),
+    mergeMetadata: true,
+  };
   return {
     subject: usesOrderId ? { ...subject, id: resource.order_id } : subject,
-    statements: [
-      {
-        version: resource.version,
-        time: resource.updated_at ?? event.time,
-        statusFirst: usesOrderId,
-        fields,
-        metadata: otherMembers(kind, resource, subject.id),
-        mergeMetadata: true,
-      },
-    ],
+    statements: withNews(statement, newsOf(kind, word, fields)),
   };
+}
+
+/** An invoice's `payment_id` is metadata too, so it may hold anything. Only an id, or `null`, is read. */
+function canLink(value: Json | undefined): boolean {
+  if (value === null) return true;
+  return JSON_TYPES.reference.fits(value) && !isTooLongForId(textOf(value) ?? '');
+}
+
+/** A type such as `payment.succeeded` tells that a status was reached, and `payment.updated` does not. */
+function newsOf(
+  kind: Kind,
+  word: string,
+  { status, payment_status }: StatedFields,
+): News | undefined {
+  if (word === 'created') return 'all';
+  if (payment_status !== undefined && payment_status === paymentStatusFor(word)) return 'all';
+  return status !== undefined && status === statusFor(kind, word) ? 'status' : undefined;
 }
 
 /** An unknown `status` is passed on unchanged, so that `checkStatement` quarantines the event. */
