@@ -87,7 +87,10 @@ export interface Subject {
 
 export type Report =
   | { subject: Subject; statements: Statement[] }
-  /** `news` is the status, in Tangguh's words, that the webhook was sent to tell of. */
+  /**
+   * `news` is the subject's status, in Tangguh's words, that the webhook was sent to tell of. For a refund
+   * it is `refunded`.
+   */
   | { subject?: Subject; lookup: LookupTarget; news?: string }
   | { subject?: Subject; ignored: IgnoredReason; details: string }
   | { subject?: Subject; quarantined: QuarantineReason; details: string };
@@ -105,6 +108,10 @@ export interface State {
 
 /** A `Fact` before it is checked. */
 export interface Statement extends State {
+  /**
+   * The statement is about one refund, dispute, reversal, charge or session of the subject. Its `status`,
+   * `amount` and `paid_at` are then that part's own, and each `id` counts once however often it is told.
+   */
   part?: { role: Role; id: Json | undefined };
   version?: Json;
   /** Unix seconds, or ISO 8601 with an offset. */
