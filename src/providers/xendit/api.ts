@@ -84,6 +84,11 @@ async function invoiceRefundPage(get: Get, since: number, cursor?: string): Prom
   return { bodies: await Promise.all(wanted.map((refund) => asRefund(get, refund))), next };
 }
 
+async function fetchSession(get: Get, id: string): Promise<Json[]> {
+  const data = await fetchOne(get, '/sessions/{id}', id);
+  return data ? [{ event: 'payment_session.fetched', data }] : [];
+}
+
 /** A request of the older API does not name its payments, but its payment method lists them. */
 async function paymentsOf(get: Get, id: string): Promise<JsonObject[]> {
   const request = await fetchOne(get, '/payment_requests/{id}', id);
@@ -127,6 +132,7 @@ export const xenditApi: ProviderApi = {
     if (type === 'payment') return paymentsWithRefunds(get, await findPayment(get, id, parent));
     if (type === 'payment_request') return paymentsWithRefunds(get, await paymentsOf(get, id));
     if (type === 'order') return invoicesWithRefunds(get, await invoicesOfOrder(get, id));
+    if (type === 'session') return fetchSession(get, id);
     const found = await fetchOne(
       get,
       type === 'refund' ? '/refunds/{id}' : '/v2/invoices/{id}',

@@ -141,6 +141,7 @@ export function mockXendit(key: string) {
     payments: new Store((item) => item.payment_id ?? item.id),
     requests: new Store((item) => item.payment_request_id ?? item.id),
     refunds: new Store(),
+    sessions: new Store((item) => item.payment_session_id),
   }));
   const error = (status: number): Reply => [status, { error_code: 'ERROR', message: 'No' }];
 
@@ -152,7 +153,7 @@ export function mockXendit(key: string) {
     answer(segments, { query, headers }) {
       const account = storesOf(headers['for-user-id']);
       if (!account) return error(403);
-      const { invoices, payments, requests, refunds } = account;
+      const { invoices, payments, requests, refunds, sessions } = account;
       const version = /^v\d$/.test(segments[0]) ? segments.shift() : '';
       const [collection, id] = segments;
       const size = Math.min(Number(query.get('limit') ?? 10), 100);
@@ -182,6 +183,8 @@ export function mockXendit(key: string) {
           const listed = ofRequest(payments).filter((item) => item.payment_method?.id === id);
           return ok(payments.page(listed, query.get('after_id'), size));
         }
+        case '/sessions':
+          return ok(sessions.get(id));
         case '/refunds':
           return ok(
             id ? refunds.get(id) : refunds.page(ofRequest(refunds), query.get('after_id'), size),
