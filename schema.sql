@@ -245,6 +245,7 @@ CREATE TABLE tangguh.endpoints (
   -- Its secrets and credentials, encrypted, and the key that they are encrypted with.
   sealed text,
   key_id text,
+  mode text,
   CONSTRAINT endpoints_pkey PRIMARY KEY (seq),
   CONSTRAINT endpoints_id_key UNIQUE (id)
 );
@@ -281,9 +282,11 @@ CREATE TABLE tangguh.messages (
   order_id text COLLATE "C",
   -- JSON; null once it has been erased.
   resource text,
+  context text,
   CONSTRAINT messages_pkey PRIMARY KEY (seq)
 );
 ALTER TABLE tangguh.messages ALTER resource SET STORAGE MAIN;
+ALTER TABLE tangguh.messages ALTER context SET STORAGE MAIN;
 CREATE INDEX messages_event_id_idx ON tangguh.messages (event_id);
 CREATE INDEX messages_resource_id_created_at_idx ON tangguh.messages (resource_id, created_at) WHERE resource_id IS NOT NULL;
 CREATE INDEX messages_customer_id_idx ON tangguh.messages (customer_id) WHERE customer_id IS NOT NULL;
@@ -562,47 +565,13 @@ AS $function$
     || right(replace(gen_random_uuid()::text, '-', ''), 16)
 $function$;
 
--- Stores each message that has a subscriber, with a delivery for each. Gives the endpoints it wrote for.
+-- For messages with no mode: those that applications publish, and those of a replica of format 1.
 CREATE FUNCTION tangguh.fan_out(drafts jsonb, at timestamp with time zone)
  RETURNS integer[]
- LANGUAGE plpgsql
- SET plan_cache_mode TO 'force_generic_plan'
- SET jit TO 'off'
+ LANGUAGE sql
 AS $function$
-DECLARE
-  written int[];
-BEGIN
-  WITH draft AS (
-    SELECT * FROM jsonb_to_recordset(drafts) AS d(event_id text, event_type text,
-      idempotency_key text, kind text, source text, resource_id text, customer_id text,
-      order_id text, event_seq bigint, resource text)
-  ), audience AS MATERIALIZED (
-    SELECT event_type, ARRAY(SELECT * FROM tangguh.subscribers(event_type)) AS endpoints
-    FROM draft GROUP BY event_type
-  ), wanted AS MATERIALIZED (
-    SELECT nextval('tangguh.messages_seq_seq') AS seq, * FROM (
-      SELECT d.*, (SELECT endpoints FROM audience a WHERE a.event_type = d.event_type)
-      FROM draft d OFFSET 0) d
-    WHERE endpoints <> '{}'
-  ), stored AS (
-    INSERT INTO tangguh.messages (seq, created_at, event_seq, deliveries, event_id, event_type,
-      idempotency_key, kind, source, resource_id, customer_id, order_id, resource)
-    SELECT seq, at, event_seq, cardinality(endpoints), coalesce(event_id, tangguh.new_event_id(at)),
-      event_type, idempotency_key, kind, source, resource_id, customer_id, order_id, resource
-    FROM wanted
-  ), delivery AS (
-    SELECT nextval('tangguh.deliveries_id_seq') AS id, seq, endpoint, octet_length(resource) AS size
-    FROM wanted, unnest(endpoints) AS endpoint
-  ), listed AS (
-    INSERT INTO tangguh.deliveries (id, message, created_at, endpoint)
-    SELECT id, seq, at, endpoint FROM delivery
-  ), queued AS (
-    INSERT INTO tangguh.queue (delivery, message, due, size, endpoint)
-    SELECT id, seq, (SELECT floor(extract(epoch FROM at) * 1000)::bigint), size, endpoint FROM delivery
-  )
-  SELECT ARRAY(SELECT DISTINCT unnest(endpoints) FROM audience) INTO written;
-  RETURN written;
-END $function$;
+  SELECT tangguh.fan_out_by_mode(drafts, at, 'live')
+$function$;
 
 -- An application's own message. "names" is as much of the resource as holds its ids. "written" is
 -- null if the event id was seen before.
@@ -676,6 +645,64 @@ BEGIN
   RETURN NULL;
 END $function$;
 
+-- A message's context has old values of its resource, and so is erased with it. A trigger does that, so
+-- that it also holds when a replica of format 1 erases.
+CREATE FUNCTION tangguh.erase_context()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  NEW.context := NULL;
+  RETURN NEW;
+END $function$;
+
+-- Stores each message that has a subscriber of its mode, with a delivery for each. An endpoint that
+-- names no mode takes default_mode, and a message with no mode is for all. Gives the endpoints it wrote for.
+CREATE FUNCTION tangguh.fan_out_by_mode(drafts jsonb, at timestamp with time zone, default_mode text)
+ RETURNS integer[]
+ LANGUAGE plpgsql
+ SET plan_cache_mode TO 'force_generic_plan'
+ SET jit TO 'off'
+AS $function$
+DECLARE
+  written int[];
+BEGIN
+  WITH draft AS (
+    SELECT * FROM jsonb_to_recordset(drafts) AS d(event_id text, event_type text, mode text,
+      idempotency_key text, kind text, source text, resource_id text, customer_id text,
+      order_id text, event_seq bigint, resource text, context text)
+  ), audience AS MATERIALIZED (
+    SELECT event_type, mode, ARRAY(
+      SELECT e.seq FROM tangguh.subscribers(event_type) AS s(seq) JOIN tangguh.endpoints e USING (seq)
+      WHERE draft.mode IS NULL OR coalesce(e.mode, default_mode) IN (draft.mode, 'all')) AS endpoints
+    FROM draft GROUP BY event_type, mode
+  ), wanted AS MATERIALIZED (
+    SELECT nextval('tangguh.messages_seq_seq') AS seq, * FROM (
+      SELECT d.*, (SELECT endpoints FROM audience a
+                   WHERE a.event_type = d.event_type AND a.mode IS NOT DISTINCT FROM d.mode)
+      FROM draft d OFFSET 0) d
+    WHERE endpoints <> '{}'
+  ), stored AS (
+    INSERT INTO tangguh.messages (seq, created_at, event_seq, deliveries, event_id, event_type,
+      idempotency_key, kind, source, resource_id, customer_id, order_id, resource, context)
+    SELECT seq, at, event_seq, cardinality(endpoints), coalesce(event_id, tangguh.new_event_id(at)),
+      event_type, idempotency_key, kind, source, resource_id, customer_id, order_id, resource, context
+    FROM wanted
+  ), delivery AS (
+    SELECT nextval('tangguh.deliveries_id_seq') AS id, seq, endpoint,
+      octet_length(resource) + coalesce(octet_length(context), 0) AS size
+    FROM wanted, unnest(endpoints) AS endpoint
+  ), listed AS (
+    INSERT INTO tangguh.deliveries (id, message, created_at, endpoint)
+    SELECT id, seq, at, endpoint FROM delivery
+  ), queued AS (
+    INSERT INTO tangguh.queue (delivery, message, due, size, endpoint)
+    SELECT id, seq, (SELECT floor(extract(epoch FROM at) * 1000)::bigint), size, endpoint FROM delivery
+  )
+  SELECT ARRAY(SELECT DISTINCT unnest(endpoints) FROM audience) INTO written;
+  RETURN written;
+END $function$;
+
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
   FOR EACH ROW EXECUTE FUNCTION tangguh.keep_log();
 CREATE TRIGGER keep_table BEFORE DELETE OR TRUNCATE ON tangguh.events
@@ -708,3 +735,5 @@ CREATE TRIGGER remember_deleted AFTER DELETE ON tangguh.resources REFERENCING OL
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
 CREATE TRIGGER remember_truncated BEFORE TRUNCATE ON tangguh.resources
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
+CREATE TRIGGER erase_context BEFORE UPDATE OF resource ON tangguh.messages
+  FOR EACH ROW WHEN (new.resource IS NULL) EXECUTE FUNCTION tangguh.erase_context();

@@ -14,6 +14,7 @@ import { OverviewModule } from './operations/overview/overview.module.js';
 import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
 import { Settings } from './platform/config/settings.js';
+import { DatabaseClock } from './platform/database/database-clock.js';
 import { Database } from './platform/database/database.js';
 import { FunctionCleanup } from './platform/database/function-cleanup.js';
 import { DatabaseMaintenance } from './platform/database/maintenance.js';
@@ -81,6 +82,7 @@ export class AppModule {
       Metrics,
       Backlogs,
       Scheduler,
+      DatabaseClock,
       BodyReader,
     ];
     return { module: AppModule, global: true, providers: shared, exports: shared };

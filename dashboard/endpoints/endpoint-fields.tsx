@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Endpoint, NewEndpoint } from '../api/shapes.js';
 import { Field } from '../parts/form.js';
+import { MODE_NAMES } from './mode.js';
 
 export function EndpointFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
   return (
@@ -23,7 +24,7 @@ export function EndpointFields({ endpoint }: { endpoint?: Endpoint }): ReactNode
       </Field>
       <Field
         label="Event types"
-        hint="Such as order.paid, invoice.* or raw.stripe.*. Empty means every change."
+        hint="Such as order.fulfillable, invoice.* or raw.stripe.*. Empty means every change."
       >
         <input
           name="event_types"
@@ -31,6 +32,19 @@ export function EndpointFields({ endpoint }: { endpoint?: Endpoint }): ReactNode
           autoCapitalize="off"
           defaultValue={endpoint?.event_types?.join(', ')}
         />
+      </Field>
+      <Field
+        label="Mode"
+        hint="The default is live data, and test data too while there has been no live source or the database is the embedded one."
+      >
+        <select name="mode" defaultValue={endpoint?.mode ?? ''}>
+          <option value="">Default</option>
+          {Object.entries(MODE_NAMES).map(([mode, name]) => (
+            <option key={mode} value={mode}>
+              {name}
+            </option>
+          ))}
+        </select>
       </Field>
       <div className="pair">
         <Field label="Requests at once">
@@ -73,6 +87,7 @@ export function endpointOf(form: FormData): NewEndpoint {
     url: String(form.get('url')),
     description: String(form.get('description')).trim() || null,
     event_types: types,
+    mode: (form.get('mode') || null) as Endpoint['mode'],
     max_concurrency: number('max_concurrency'),
     rate_limit: number('rate_limit') ?? null,
     retry_client_errors: form.has('retry_client_errors'),

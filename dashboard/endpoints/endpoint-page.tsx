@@ -14,6 +14,7 @@ import { Id, Properties, Time } from '../parts/values.js';
 import { useSegments } from '../shell/router.js';
 import { EndpointActions } from './endpoint-actions.js';
 import { healthOf, nameOf, problemOf } from './health.js';
+import { modeOf, PASSED_OVER } from './mode.js';
 
 export function EndpointPage(): ReactNode {
   const query = useGet<Endpoint>(pathOf('endpoints', useSegments().id));
@@ -47,6 +48,11 @@ function Activity({ endpoint }: { endpoint: Endpoint }): ReactNode {
           {problemOf(endpoint)}
         </Callout>
       )}
+      {endpoint.passed_over && (
+        <Callout tone="warning" title="Passed over for test messages">
+          {PASSED_OVER}
+        </Callout>
+      )}
       {dead.data?.[0] && (
         <Callout
           tone="bad"
@@ -77,6 +83,7 @@ function Settings({ endpoint }: { endpoint: Endpoint }): ReactNode {
         of={{
           Id: <Id>{endpoint.id}</Id>,
           'Event types': endpoint.event_types?.join(', ') || 'Every change',
+          Mode: modeOf(endpoint),
           Concurrency: endpoint.max_concurrency,
           'Rate limit': endpoint.rate_limit ? `${endpoint.rate_limit} a second` : 'None',
           'After a 4xx': endpoint.retry_client_errors ? 'Tried again' : 'Dead at once',

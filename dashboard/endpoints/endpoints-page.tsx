@@ -13,6 +13,7 @@ import { Listed, Table } from '../parts/table.js';
 import { Age } from '../parts/values.js';
 import { EndpointFields, endpointOf } from './endpoint-fields.js';
 import { healthOf } from './health.js';
+import { modeOf } from './mode.js';
 import { newSecret } from './secret-dialog.js';
 
 export function EndpointsPage(): ReactNode {
@@ -26,7 +27,7 @@ export function EndpointsPage(): ReactNode {
   const empty = (
     <Empty title="No endpoints yet">
       Add the URL of your application, and it gets a signed webhook for each change, such as{' '}
-      <code>order.paid</code>.
+      <code>order.fulfillable</code>.
     </Empty>
   );
   return (
@@ -56,6 +57,7 @@ export function EndpointsPage(): ReactNode {
                   name: 'Event types',
                   cell: ({ event_types }) => event_types?.join(', ') || 'Every change',
                 },
+                { name: 'Mode', cell: modeOf },
                 {
                   name: 'Created',
                   kind: 'number',

@@ -24,6 +24,7 @@ const MEANINGS: Record<EventStatus | EventReason, string> = {
   domain_error: 'A value in it cannot be right.',
   unreadable: 'Its body could not be read.',
   status_mismatch: 'Its status does not fit the part that is signed.',
+  future_time: 'It is dated more than a day ahead, and would outrank every true event.',
   processing_error: 'Projection kept failing.',
 };
 
@@ -33,6 +34,8 @@ const REMEDIES: Partial<Record<EventReason, string>> = {
     "If the source's settings are the cause, correct them and replay it. Otherwise the sender must send a new event.",
   unreadable: 'Look at its body, and replay it once the source can read it.',
   status_mismatch: 'It may be forged. Ask the provider before you trust it.',
+  future_time:
+    "Check the sender's clock, and the database's. A replay projects it once that time is less than a day ahead.",
   processing_error: 'Replay it. If it fails again, the log has the cause.',
   not_found: "Check that the source's key and MODE are of the right account, then replay it.",
   mode_mismatch: 'Do so, and replay it, only if the setting is wrong: a test payment is no money.',

@@ -1,6 +1,7 @@
 import { pathOf } from '../api/paths.js';
 import type { Endpoint, Rejection, Resource, SourceReport, Totals } from '../api/shapes.js';
 import { healthOf, nameOf, problemOf } from '../endpoints/health.js';
+import { PASSED_OVER } from '../endpoints/mode.js';
 import { formatDuration } from '../format/time.js';
 import { capital, counted, sentence, spaced } from '../format/words.js';
 import type { Tone } from '../parts/badge.js';
@@ -78,6 +79,16 @@ export function concernsOf(
           tone: 'warning',
           title: `Endpoint ${nameOf(endpoint)} is ${healthOf(endpoint)}`,
           text: problemOf(endpoint),
+          href: pathOf('endpoints', endpoint.id),
+        },
+    ),
+    ...endpoints.map(
+      (endpoint): Concern | false =>
+        endpoint.passed_over &&
+        healthOf(endpoint) === 'enabled' && {
+          tone: 'warning',
+          title: `Endpoint ${nameOf(endpoint)} is passed over for test messages`,
+          text: PASSED_OVER,
           href: pathOf('endpoints', endpoint.id),
         },
     ),

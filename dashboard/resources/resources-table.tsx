@@ -8,7 +8,12 @@ import { Table } from '../parts/table.js';
 import { Age, Id, Money, Time } from '../parts/values.js';
 
 export function Flags({ resource }: { resource: Resource }): ReactNode {
-  const flags = [...(resource.attention ?? []), ...(resource.ambiguous ? ['ambiguous'] : [])];
+  const { attention, ambiguous, mode } = resource;
+  const flags = [
+    ...(attention ?? []),
+    ...(ambiguous ? ['ambiguous'] : []),
+    ...(mode === 'test' ? ['test'] : []),
+  ];
   return flags.map((flag) => <Badge key={flag} word={flag} />);
 }
 

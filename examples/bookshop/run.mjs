@@ -1,4 +1,5 @@
 // Order 1001 is one book. Its payment comes twice, and the shop is down for the first delivery.
+// Order 1002 is canceled before its payment comes.
 import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
@@ -6,20 +7,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { book, createShop, receipts } from './shop.mjs';
 import { startTangguh } from './tangguh.mjs';
 
-const gatewaySecret = randomBytes(24).toString('hex');
-const tangguh = await startTangguh({
+const secrets = { shop: randomBytes(24).toString('hex'), gateway: randomBytes(24).toString('hex') };
+await using tangguh = await startTangguh({
   RETRY_SCHEDULE: '1s,2s,4s,8s',
+  SOURCES__SHOP__TYPE: 'timestamped',
+  SOURCES__SHOP__SECRET: secrets.shop,
   SOURCES__GATEWAY__TYPE: 'timestamped',
-  SOURCES__GATEWAY__SECRET: gatewaySecret,
+  SOURCES__GATEWAY__SECRET: secrets.gateway,
 });
 
-async function gatewaySends(event) {
-  const body = JSON.stringify(event);
+async function send(source, type, data) {
+  const body = JSON.stringify({ id: `${type}:${data.id}`, type, data });
   const now = Math.floor(Date.now() / 1000);
-  const signature = createHmac('sha256', gatewaySecret).update(`${now}.${body}`).digest('hex');
+  const signature = createHmac('sha256', secrets[source]).update(`${now}.${body}`).digest('hex');
   const headers = { 'x-timestamp': now, 'x-signature': signature };
-  const answer = await fetch(`${tangguh.url}/webhooks/gateway`, { method: 'POST', headers, body });
-  console.log(`Gateway: sent the payment, and Tangguh answered "${(await answer.json()).reason}"`);
+  const answer = await fetch(`${tangguh.url}/webhooks/${source}`, {
+    method: 'POST',
+    headers,
+    body,
+  });
+  const { reason } = await answer.json();
+  console.log(
+    `${source === 'shop' ? 'Shop' : 'Gateway'}: sent ${type} for ${data.order_id ?? data.id}, and Tangguh answered "${reason}"`,
+  );
 }
 
 async function deliveryOnce(isReady) {
@@ -39,31 +49,35 @@ async function freePort() {
   return port;
 }
 
-let shop;
-try {
-  const port = await freePort();
-  const endpoint = { url: `http://127.0.0.1:${port}/webhooks`, event_types: ['order.paid'] };
-  const { secret } = await tangguh.api('POST', '/v1/endpoints', endpoint);
-  console.log(`Order 1001 is one copy of "${book.title}" at Rp89,000. Stock: ${book.stock}.\n`);
+const port = await freePort();
+const endpoint = { url: `http://127.0.0.1:${port}/webhooks`, event_types: ['order.fulfillable'] };
+const { secret } = await tangguh.api('POST', '/v1/endpoints', endpoint);
+console.log(`Each order is one copy of "${book.title}" at Rp89,000. Stock: ${book.stock}.\n`);
 
-  const data = { id: 'pay_1', order_id: '1001', amount: 89000, currency: 'IDR' };
-  const payment = { id: 'evt_1', type: 'payment.succeeded', data };
-  await gatewaySends(payment);
-  await gatewaySends(payment);
+// The shop states each order's price, so that Tangguh can tell when it is covered.
+const price = { amount: book.price, currency: book.currency };
+const pay = (order_id) =>
+  send('gateway', 'payment.succeeded', { id: `pay_${order_id}`, order_id, ...price });
 
-  const { id, last_error } = await deliveryOnce(({ attempt_count }) => attempt_count > 0);
-  console.log(`Tangguh: the shop is down (${last_error}), so order.paid will be sent again`);
+await send('shop', 'order.created', { id: '1002', ...price });
+await send('shop', 'order.canceled', { id: '1002' });
+await pay('1002');
 
-  console.log('Shop: back up');
-  shop = createShop(secret).listen(port, '127.0.0.1');
-  await deliveryOnce(({ status }) => status === 'delivered');
+await send('shop', 'order.created', { id: '1001', ...price });
+await pay('1001');
+await pay('1001');
 
-  console.log('Tangguh: sending it once more, as it would if the answer had been lost');
-  await tangguh.api('POST', `/v1/deliveries/${id}/retry`);
-  await deliveryOnce(({ status }) => status === 'delivered');
+const { id, last_error } = await deliveryOnce(({ attempt_count }) => attempt_count > 0);
+console.log(`Tangguh: the shop is down (${last_error}), so order.fulfillable will be sent again`);
 
-  console.log(`\nStock: ${book.stock}. Receipts sent: ${receipts.length}.`);
-} finally {
-  await tangguh.stop();
-  shop?.close();
-}
+console.log('Shop: back up');
+await using _shop = createShop(secret).listen(port, '127.0.0.1');
+await deliveryOnce(({ status }) => status === 'delivered');
+
+console.log('Tangguh: sending it once more, as it would if the answer had been lost');
+await tangguh.api('POST', `/v1/deliveries/${id}/retry`);
+await deliveryOnce(({ status }) => status === 'delivered');
+
+const { attention } = await tangguh.api('GET', '/v1/orders/1002');
+console.log(`Tangguh: order 1002 is not fulfillable, and is flagged ${attention}`);
+console.log(`\nStock: ${book.stock}. Receipts sent: ${receipts.length}.`);

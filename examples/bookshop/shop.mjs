@@ -1,4 +1,4 @@
-// The application's side: verify, compare what was paid with the price, and act once per key.
+// The application's side: verify, and ship once per key of `order.fulfillable`.
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
@@ -9,15 +9,12 @@ export const receipts = [];
 // In a real shop this is a unique column, written in the transaction that takes the stock.
 const handled = new Set();
 
-function onOrderPaid({ idempotency_key, resource: order }) {
-  if (order.currency !== book.currency || Number(order.amount_paid) < Number(book.price)) {
-    return `order ${order.id} paid ${order.amount_paid}, which is not the price`;
-  }
+function onFulfillable({ idempotency_key, resource: order }) {
   if (handled.has(idempotency_key)) return `${idempotency_key} was handled before`;
   handled.add(idempotency_key);
   book.stock -= 1;
   receipts.push(order.id);
-  return `order ${order.id} is paid: took one copy and sent a receipt`;
+  return `order ${order.id} can be shipped: took one copy and sent a receipt`;
 }
 
 export function createShop(secret) {
@@ -28,7 +25,7 @@ export function createShop(secret) {
     } catch {
       return response.writeHead(401).end();
     }
-    if (message.event_type === 'order.paid') console.log(`Shop: ${onOrderPaid(message)}`);
+    if (message.event_type === 'order.fulfillable') console.log(`Shop: ${onFulfillable(message)}`);
     return response.writeHead(204).end();
   });
 }

@@ -38,7 +38,7 @@ export async function startTangguh(settings) {
       if (!answer.ok) throw new Error(await answer.text());
       return answer.json();
     },
-    async stop() {
+    async [Symbol.asyncDispose]() {
       child.kill();
       await exited;
       rmSync(cwd, { recursive: true });

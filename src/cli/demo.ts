@@ -97,8 +97,8 @@ export async function demo(output: Output): Promise<void> {
 
   const path = `/v1/orders/${encodeURIComponent(source.orderPrefix + id)}`;
   const order = await client.call<Record<string, unknown>>('GET', path);
-  const shown = ['status', 'payment_status', 'amount', 'amount_paid', 'currency'];
+  const shown = ['status', 'payment_status', 'amount', 'amount_paid', 'currency', 'fulfillable'];
   const state = shown.map((name) => `  ${name.padEnd(16)}${String(order[name])}`).join('\n');
   output.result({ steps, order }, `\nGET ${path}\n\n${state}`);
-  if (order.payment_status !== 'paid') output.problemsFound();
+  if (!order.fulfillable) output.problemsFound();
 }

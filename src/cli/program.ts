@@ -62,6 +62,7 @@ export async function run(argv: string[]): Promise<void> {
     .option('--amount <number>', 'its amount, in major units (default: 100)')
     .option('--currency <code>', "its currency (default: the source's)")
     .option('--type <type>', "a file's Shopify topic or GitHub event")
+    .option('--live', 'on a server, send a made-up event even though it counts as real money')
     .action(async (source: string, fileOrType: string, options: SendOptions) =>
       (await import('./send.js')).send(output(), source, fileOrType, options),
     );

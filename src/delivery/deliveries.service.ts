@@ -47,11 +47,11 @@ export class DeliveriesService {
     const stored = await this.repository.find(id);
     if (!stored) throw new Refusal('not_found', `there is no delivery ${excerpt(id)}`);
 
-    const { resource, attempts, ...delivery } = stored;
+    const { resource, context, attempts, ...delivery } = stored;
     if (!resource) return { ...delivery, body: null, attempts };
     const created = Temporal.Instant.from(delivery.created_at).epochMilliseconds;
     const body = envelopeOf(
-      { ...delivery, resource, created },
+      { ...delivery, resource, context, created },
       Math.max(1, delivery.attempt_count),
     );
     return { ...delivery, body: new RawJson(body), attempts };

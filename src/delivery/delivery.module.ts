@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DomainModule } from '../domain/domain.module.js';
+import { IngestionModule } from '../ingestion/ingestion.module.js';
 import { OpenApiService } from '../platform/openapi/openapi.service.js';
 import { DeliveriesController } from './api/deliveries.controller.js';
 import { EndpointsController } from './api/endpoints.controller.js';
@@ -16,12 +17,13 @@ import { EndpointCipher } from './endpoints/endpoint-cipher.js';
 import { EndpointRepository } from './endpoints/endpoint.repository.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
+import { PassedOverLog } from './endpoints/passed-over-log.js';
 import { TestMessageService } from './endpoints/test-message.service.js';
 import { MessageRemover } from './message-remover.js';
 import { Outbox } from './outbox/outbox.js';
 
 @Module({
-  imports: [DomainModule],
+  imports: [DomainModule, IngestionModule],
   controllers: [MessagesController, EndpointsController, DeliveriesController],
   providers: [
     AddressGuard,
@@ -35,6 +37,7 @@ import { Outbox } from './outbox/outbox.js';
     KeyRotation,
     MessageRemover,
     Outbox,
+    PassedOverLog,
     QueueMaintenance,
     Sender,
     TestMessageService,

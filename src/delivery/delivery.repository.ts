@@ -21,7 +21,8 @@ import {
 
 type DeliveriesQuery = SelectQueryBuilder<DeliveryEntity>;
 
-export type StoredDelivery = Delivery & Pick<MessageEntity, 'resource'> & { attempts: Attempt[] };
+export type StoredDelivery = Delivery &
+  Pick<MessageEntity, 'resource' | 'context'> & { attempts: Attempt[] };
 
 const MAX_ATTEMPTS_SHOWN = 1000;
 
@@ -49,6 +50,7 @@ export class DeliveryRepository {
       if (!/^\d{1,18}$/.test(id)) return undefined;
       const delivery = await addDeliveryFields(await selectIds(sql, {}))
         .addSelect('m.resource', 'resource')
+        .addSelect('m.context', 'context')
         .andWhere({ id })
         .getRawOne<Omit<StoredDelivery, 'attempts'>>();
       return delivery && { ...delivery, attempts: await latestAttempts(sql, id) };

@@ -2,6 +2,7 @@ import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 import type { Kind } from '../domain/kinds/kinds.js';
 import { InstantColumn } from '../platform/database/instant-column.js';
 import type { Instant } from '../platform/values/instant.js';
+import type { EndpointMode } from './api/endpoint.dto.js';
 import type { DeliveryStatus } from './delivery-status.js';
 
 // Columns that only the SQL functions use are not mapped.
@@ -18,6 +19,7 @@ export class EndpointEntity {
   @Column('text', { array: true, nullable: true }) event_types!: string[] | null;
   @Column('text', { array: true }) patterns!: string[];
   @Column('text', { array: true }) raw_patterns!: string[];
+  @Column('text', { nullable: true }) mode!: EndpointMode | null;
   @Column('int') max_concurrency!: number;
   @Column('int', { nullable: true }) rate_limit!: number | null;
   @Column('boolean') retry_client_errors!: boolean;
@@ -53,6 +55,8 @@ export class MessageEntity {
   @Column('text', { nullable: true }) resource_id!: string | null;
   /** JSON text, or `null` once the message has been erased. */
   @Column('text', { nullable: true }) resource!: string | null;
+  /** The JSON text of its `MessageContext`, which is erased with the resource. */
+  @Column('text', { nullable: true }) context!: string | null;
   @InstantColumn() created_at!: Instant;
 }
 

@@ -32,7 +32,11 @@ export interface Arrival extends ArrivalContext {
 const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'traceparent'];
 
 /** Reads a payload. One that is no event throws a `Refusal`; an event with bad content is quarantined. */
-export function arrivalOf(source: Source, payload: Payload, context: ArrivalContext): Arrival {
+export function arrivalOf(
+  source: Source,
+  payload: Payload,
+  context: ArrivalContext & { databaseTime: number },
+): Arrival {
   const identity = identifyEvent(source, payload);
 
   const headers: Record<string, string> = {};
@@ -43,7 +47,7 @@ export function arrivalOf(source: Source, payload: Payload, context: ArrivalCont
     }
   }
 
-  const reading = readEvent(source, payload);
+  const reading = readEvent(source, payload, { now: context.databaseTime });
   const { status } = reading;
   return {
     receivedAt: context.receivedAt,

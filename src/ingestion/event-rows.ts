@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Mode } from '../domain/kinds/mode.js';
 import type { Instant } from '../platform/values/instant.js';
 import type { Origin } from '../providers/payload.js';
 import type { Reading } from '../providers/reading.js';
@@ -41,6 +42,10 @@ export interface StoredEvent extends Omit<Reading, 'status' | 'reason'> {
   status: EventStatus | null;
   reason: EventReason | null;
   changes: string | null;
+  /** The mode that it had when it came. Null if format 1 stored it. */
+  received_mode: Mode | null;
+  /** The database's time when it was taken from the log, in Unix milliseconds. */
+  taken_at: number;
   origin: Origin;
   notify: boolean;
   erased: boolean;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { DatabaseClock } from '../platform/database/database-clock.js';
 import { columnList } from '../platform/database/sql-function.js';
 import { Sql } from '../platform/database/sql.js';
 import type { LookupTarget, Reading } from '../providers/reading.js';
@@ -22,9 +23,11 @@ export type Amendment = Pick<Outcome, 'seq'> &
 /** Changes what became of events that have been projected. Each method joins the caller's transaction. */
 @Injectable()
 export class OutcomeRepository {
+  constructor(private readonly databaseClock: DatabaseClock) {}
+
   /** Reads events, and keeps the projector, replays and erasures from changing them meanwhile. */
   lock(sql: Sql, seqs: string[], { withBodies }: { withBodies: boolean }): Promise<StoredEvent[]> {
-    return sql.call(lockEvents, seqs, withBodies);
+    return sql.call(lockEvents, seqs, withBodies, this.databaseClock.now());
   }
 
   async amend(sql: Sql, amendments: readonly Amendment[], now: string): Promise<void> {

@@ -171,7 +171,8 @@ export function checkStatement(statement: Statement, kind: Kind, source: Source)
     statusFirst: statement.statusFirst || undefined,
     attempts: Number(textOf(attempts)) || undefined,
     fetched: statement.fetched || undefined,
-    mode: source.mode,
+    // `readEvent` sets it, once it knows the event's order.
+    mode: undefined,
     news: statement.news || undefined,
     fields: checkFields(statement.fields, context),
     metadata: toMetadata(statement.metadata),

@@ -1,17 +1,32 @@
 import type { Fact } from '../domain/kinds/fact.js';
 import { isKind } from '../domain/kinds/kinds.js';
+import type { Mode } from '../domain/kinds/mode.js';
 import { messageOf } from '../platform/values/refusal.js';
 import { excerpt } from '../platform/values/text.js';
 import { checkId, checkOrderId, checkStatement, Quarantine } from './check-statement.js';
+import { unstatedMode } from './event-mode.js';
 import type { Payload } from './payload.js';
 import type { Report } from './provider.js';
 import type { Reading } from './reading.js';
 import { settingOf, type Source } from './source.js';
 
 const MAX_DETAILS_LENGTH = 500;
+const MAX_HOURS_AHEAD = 24;
+
+/** What a reading depends on besides the event and its source. */
+export interface Circumstances {
+  /** The database's time, in Unix milliseconds. Without it, no event is too far ahead. */
+  now?: number;
+  /** For a stored event, the mode that it was received in. */
+  receivedMode?: Mode | null;
+}
 
 /** Reads a verified event. It never throws: an unreadable event is quarantined, with the cause. */
-export function readEvent(source: Source, payload: Payload): Reading {
+export function readEvent(
+  source: Source,
+  payload: Payload,
+  { now = Infinity, receivedMode }: Circumstances = {},
+): Reading {
   const reading: Reading = {
     status: null,
     reason: null,
@@ -19,24 +34,32 @@ export function readEvent(source: Source, payload: Payload): Reading {
     kind: null,
     resource_id: null,
     order_id: null,
-    mode: source.mode,
+    mode: null,
     facts: null,
     lookup_type: null,
     lookup_id: null,
   };
-  let mode = source.mode;
+  let stated: Mode | undefined;
+  let facts: Fact[] | undefined;
   try {
-    mode = source.provider.mode?.(payload) ?? mode;
-    fill(reading, source.provider.read(payload, source), source);
+    stated = source.provider.mode?.(payload);
+    facts = fill(reading, source.provider.read(payload, source), source, now);
   } catch (error) {
     reading.status = 'quarantined';
     reading.reason = error instanceof Quarantine ? error.reason : 'unreadable';
     reading.details = excerpt(messageOf(error), MAX_DETAILS_LENGTH);
   }
-  if (mode === source.mode || reading.reason === 'provider_test') return reading;
+
+  const orderId = reading.kind === 'order' ? reading.resource_id : reading.order_id;
+  const mode = stated ?? unstatedMode(source, orderId, receivedMode);
+  reading.mode = mode ?? 'live';
+  if (facts) {
+    for (const fact of facts) fact.mode = mode;
+    reading.facts = JSON.stringify(facts);
+  }
+  if (!stated || stated === source.mode || reading.reason === 'provider_test') return reading;
   return {
     ...reading,
-    mode,
     status: 'ignored',
     reason: 'mode_mismatch',
     details: `this is a ${mode} event at a ${source.mode} source; set ${settingOf(source.name, 'MODE')}=${mode} to project it`,
@@ -46,8 +69,11 @@ export function readEvent(source: Source, payload: Payload): Reading {
   };
 }
 
-/** Fills in the subject first, so that it stays known if a later check throws. */
-function fill(reading: Reading, report: Report, source: Source): void {
+/**
+ * Fills in the subject first, so that it stays known if a later check throws. Gives the facts to
+ * project, if there are any.
+ */
+function fill(reading: Reading, report: Report, source: Source, now: number): Fact[] | undefined {
   const statements = 'statements' in report ? report.statements : undefined;
   const { subject } = report;
   if (subject && (statements || subject.id != null)) {
@@ -64,8 +90,11 @@ function fill(reading: Reading, report: Report, source: Source): void {
   if ('statements' in report) {
     if (report.statements.length === 0) throw new Quarantine('unreadable', 'nothing is stated');
     const facts = report.statements.map((s) => checkStatement(s, report.subject.kind, source));
-    reading.facts = JSON.stringify(facts);
-  } else if ('lookup' in report) {
+    for (const fact of facts) checkNotAhead(fact, now);
+    return facts;
+  }
+
+  if ('lookup' in report) {
     reading.lookup_id = checkId(report.lookup.id, 'the id to look up');
     reading.lookup_type = excerpt(report.lookup.type);
     // This fact is never projected. It only lets the webhook announce what a backfill has read.
@@ -79,4 +108,15 @@ function fill(reading: Reading, report: Report, source: Source): void {
     reading.reason = 'ignored' in report ? report.ignored : report.quarantined;
     reading.details = excerpt(report.details, MAX_DETAILS_LENGTH);
   }
+  return undefined;
+}
+
+/**
+ * A fact's `time` ranks it, so one from the future would outrank every true one. Its other times rank
+ * nothing, and some are meant to be ahead, as the end of a period is.
+ */
+function checkNotAhead({ time }: Fact, now: number): void {
+  if (time === undefined || Date.parse(time) - now <= MAX_HOURS_AHEAD * 3_600_000) return;
+  const details = `it is dated ${time}, which was more than ${MAX_HOURS_AHEAD} hours ahead of the database's clock`;
+  throw new Quarantine('future_time', details);
 }

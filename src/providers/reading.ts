@@ -3,7 +3,7 @@ import type { Mode } from '../domain/kinds/mode.js';
 
 export type IgnoredReason = 'unknown_type' | 'mode_mismatch' | 'provider_test' | 'looked_up';
 export type QuarantineReason =
-  'unsupported_version' | 'domain_error' | 'unreadable' | 'status_mismatch';
+  'unsupported_version' | 'domain_error' | 'unreadable' | 'status_mismatch' | 'future_time';
 export type ReadingReason = IgnoredReason | QuarantineReason | 'awaiting_lookup';
 
 /** An object to fetch from a provider. `type` is a kind, or the provider's own name for a part. */

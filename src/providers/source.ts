@@ -1,3 +1,4 @@
+import type { Mode } from '../domain/kinds/mode.js';
 import type { Provider, SourceOptions } from './provider.js';
 
 /** One configured sender. */
@@ -7,6 +8,8 @@ export interface Source extends SourceOptions {
   readonly provider: Provider;
   /** False for a generic source with no `MODE`, which is most often the shop itself. */
   readonly hasMode: boolean;
+  /** For a source with no mode: the order prefixes of all sources, which give its events theirs. */
+  readonly prefixModes?: readonly { readonly prefix: string; readonly mode: Mode }[];
   /** The secrets by key id. All are accepted at the same time, so that one can be rotated. */
   readonly secrets: ReadonlyMap<string, string>;
   /** How many seconds a signed timestamp may be in the past or in the future. */

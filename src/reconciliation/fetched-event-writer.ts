@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
 import { ErasedResources } from '../ingestion/erased-resources.js';
 import { EventLog } from '../ingestion/event-log.js';
+import { DatabaseClock } from '../platform/database/database-clock.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Json, writeJson } from '../platform/values/json.js';
 import { Payload } from '../providers/payload.js';
@@ -14,6 +15,7 @@ export class FetchedEventWriter {
     private readonly erasedResources: ErasedResources,
     private readonly log: EventLog,
     private readonly clock: Clock,
+    private readonly databaseClock: DatabaseClock,
   ) {}
 
   /** Returns how many of the bodies were new to the log. */
@@ -30,7 +32,11 @@ export class FetchedEventWriter {
   }
 
   private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {
-    const circumstances = { receivedAt: this.clock.now(), notify };
+    const circumstances = {
+      receivedAt: this.clock.now(),
+      databaseTime: this.databaseClock.now(),
+      notify,
+    };
     return bodies.map((body) =>
       arrivalOf(source, new Payload(Buffer.from(writeJson(body)), {}, 'lookup'), circumstances),
     );

@@ -1,6 +1,8 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { newestDelivery, publish, Receiver, subscribe } from '../delivery/receiver.ts';
+import { hasServer } from '../support/database.ts';
+import { environmentOf } from '../support/environment.ts';
 import { envelope } from '../support/events.ts';
 import { useService } from '../support/service.ts';
 import { card, describeInBrowser, heading, press, shows, useBrowser } from './browser.ts';
@@ -80,10 +82,11 @@ describeInBrowser('deliveries and endpoints', () => {
     await press(page, 'Edit');
     await dialog.getByLabel('Description').fill('Warehouse');
     await dialog.getByLabel('Requests a second').fill('5');
+    await dialog.getByLabel('Mode').selectOption('Live and test');
     await press(dialog, 'Save');
     await shows(heading(page), 'Warehouse');
     expect(await stored()).toMatchObject([
-      { rate_limit: 5, event_types: ['order.paid', 'invoice.*'] },
+      { rate_limit: 5, mode: 'all', event_types: ['order.paid', 'invoice.*'] },
     ]);
 
     await press(page, 'Rotate secret');
@@ -99,4 +102,24 @@ describeInBrowser('deliveries and endpoints', () => {
     await shows(page.getByRole('main'), 'No endpoints yet');
     expect(await stored()).toEqual([]);
   });
+
+  // The embedded database passes no endpoint over.
+  test.runIf(hasServer)(
+    'the overview names an endpoint that is passed over, until it is given a mode',
+    async () => {
+      const sandbox = { TYPE: 'envelope', MODE: 'test', ORDER_PREFIX: 'test-' };
+      const live = { TYPE: 'envelope', MODE: 'live' };
+      await service.restart(environmentOf({ sandbox, live }, { PORT: new URL(service.url).port }));
+      await subscribe(service, { description: 'Warehouse' });
+      const page = await open('/');
+
+      await page.getByRole('link', { name: 'Endpoint Warehouse is passed over' }).click();
+      await shows(page.getByRole('main'), 'Passed over for test messages');
+      await press(page, 'Edit');
+      await page.getByLabel('Mode').selectOption('Live only');
+      await press(page.getByRole('dialog'), 'Save');
+      await shows(card(page, 'Settings'), 'Live only');
+      expect(await page.getByRole('main').innerText()).not.toContain('Passed over');
+    },
+  );
 });

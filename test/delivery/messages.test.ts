@@ -24,6 +24,9 @@ test('a change is sent as an envelope that both signature schemes verify', async
     delivery_attempt: 1,
     idempotency_key: 'invoice.paid:shop:inv_1',
     resource: { ...(await service.get('/v1/invoices/shop/inv_1')), version: 1 },
+    previous: expect.objectContaining({ status: null, amount: null }),
+    cause: { source: 'shop', event_id: expect.stringMatching(/^evt_/) },
+    mode: 'live',
   });
   expect(new Webhook(receiver.secret).verify(text, headers)).toEqual(body);
   const signed = `${headers['x-webhook-timestamp']}.${text}`;
@@ -82,9 +85,11 @@ test('a consumer that acts once per key sees each step', async () => {
   await drained(service, receiver);
 
   expect(receiver.requests.map(({ body }) => body.idempotency_key).sort()).toEqual([
+    'order.fulfillable:steps',
     'order.open:steps',
     'order.paid:steps',
     'order.refunded:steps',
+    'order.updated:steps:3',
     'order.updated:steps:4',
     'subscription.active:shop:s:1',
     'subscription.active:shop:s:3',
@@ -147,7 +152,7 @@ test('POST /v1/messages keeps every digit and character, and sends an event id o
     [202, { event_id: 'parcel-1', duplicate: false, deliveries: 1 }],
   ]);
   const [{ text }] = await receiver.got(1);
-  expect(text).toContain(`"idempotency_key":"parcel-1","resource":${resource}}`);
+  expect(text).toContain(`"idempotency_key":"parcel-1","resource":${resource},`);
   expect(await deliveriesOf(service, receiver, '&resource_id=12345678901234567890')).toHaveLength(
     1,
   );

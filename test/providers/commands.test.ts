@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/database.ts';
+import { describeOnServer, temporaryFolder } from '../support/database.ts';
 import { tangguh } from '../support/process.ts';
 import { mockStripe } from '../support/providers/mock-apis.ts';
 import { useMock } from '../support/providers/mock-server.ts';
@@ -18,6 +18,7 @@ const shop = useService({
   paddle: { TYPE: 'paddle', ORDER_PREFIX: 'paddle-' },
   shopify: { TYPE: 'shopify', ORDER_PREFIX: 'shopify-' },
   billing: { TYPE: 'standard', ORDER_PREFIX: 'billing-' },
+  sandbox: { TYPE: 'stripe', ORDER_PREFIX: 'test-', MODE: 'test' },
   github: { TYPE: 'github' },
   kasir: {
     TYPE: 'custom',
@@ -34,7 +35,7 @@ test("each command on the providers' pages does what it is there for", async () 
     readFileSync(`docs/providers/${name}`, 'utf8'),
   );
   const lines = pages.join('').match(/(?<=^npx tangguh ).*/gm)!;
-  for (const result of await Promise.all(lines.map((line) => run(line)))) {
+  for (const result of await Promise.all(lines.map((line) => run(`${line} --live`)))) {
     expect(result).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^200 (queued|ignored) /),
@@ -65,8 +66,27 @@ test('a file is signed and sent as it is', async () => {
   expect((await shop.api('GET', `/v1/events/shopify/${event_id}/raw`)).text).toBe(text);
 });
 
+describeOnServer('a made-up event with no --live', () => {
+  test.each([
+    ['stripe payment_intent.succeeded', 2, 'add --live'],
+    ['billing payment.succeeded', 2, 'add --live'],
+    ['sandbox payment_intent.succeeded', 0, ''],
+  ])('send %s ends with %i', async (line, code, fault) => {
+    // The command's own settings name no database, as beside the compose file.
+    const result = await run(`send ${line} --order made-up`, { DATABASE_URL: '' });
+    expect(result).toMatchObject({ code, stderr: expect.stringContaining(fault) });
+    const events = await shop.sql(
+      `SELECT FROM tangguh.events WHERE source = $1 AND body LIKE '%made-up%'`,
+      [line.split(' ')[0]],
+    );
+    expect(events).toHaveLength(code === 0 ? 1 : 0);
+  });
+});
+
 test('a refusal is shown, and ends the command with 1', async () => {
-  const result = await run('send stripe invoice.paid', { SOURCES__STRIPE__SECRET: 'another' });
+  const result = await run('send stripe invoice.paid --live', {
+    SOURCES__STRIPE__SECRET: 'another',
+  });
   expect(result).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('401 invalid_signature'),

@@ -1,5 +1,7 @@
 import { ArrayMaxSize, Matches, ValidateBy } from 'class-validator';
+import { MODES } from '../../domain/kinds/mode.js';
 import {
+  EnumField,
   type FieldOptions,
   FlagField,
   IntegerField,
@@ -12,6 +14,7 @@ import {
   FLAG,
   integer,
   listOf,
+  oneOf,
   type Schema,
   TEXT,
   TIME,
@@ -24,6 +27,9 @@ const CONCURRENCY = { min: 1, max: 200 };
 const RATE = { min: 1, max: 100_000 };
 const MAX_PATTERNS = 100;
 
+const ENDPOINT_MODES = [...MODES, 'all'] as const;
+export type EndpointMode = (typeof ENDPOINT_MODES)[number];
+
 const URL_TEXT: Schema = {
   type: 'string',
   format: 'uri',
@@ -35,6 +41,7 @@ const ABOUT = {
   url: 'Where to post. Credentials in it are sent as Basic authorization, and shown as `***`',
   description: 'A note for people',
   event_types: 'The types it gets. Without any, it gets all but `raw.*`',
+  mode: 'The data it gets. Without one it gets live data, and test data too only on the embedded database or on a server that has never had a live source',
   max_concurrency: `The most attempts under way at once, over all replicas; ${DEFAULT_CONCURRENCY} by default`,
   rate_limit: 'The most attempts per second, over all replicas; none by default',
   retry_client_errors: 'Every 4xx is retried on the schedule',
@@ -71,6 +78,7 @@ function EventTypesField(): PropertyDecorator {
 class EndpointOptions {
   @TextField(ABOUT.description, NULLABLE) description?: string | null;
   @EventTypesField() event_types?: string[] | null;
+  @EnumField(ABOUT.mode, ENDPOINT_MODES, NULLABLE) mode?: EndpointMode | null;
   @IntegerField(ABOUT.max_concurrency, CONCURRENCY) max_concurrency?: number;
   @IntegerField(ABOUT.rate_limit, { ...RATE, nullable: true }) rate_limit?: number | null;
   @FlagField(ABOUT.retry_client_errors) retry_client_errors?: boolean;
@@ -90,6 +98,12 @@ export class Endpoint {
   @ResponseField(URL_TEXT, ABOUT.url) url!: string;
   @ResponseField(TEXT, ABOUT.description, NULLABLE) description!: string | null;
   @ResponseField(PATTERNS, ABOUT.event_types, NULLABLE) event_types!: string[] | null;
+  @ResponseField(oneOf(ENDPOINT_MODES), ABOUT.mode, NULLABLE) mode!: EndpointMode | null;
+  @ResponseField(
+    FLAG,
+    'There is a test source, whose messages it does not get because it names no `mode`',
+  )
+  passed_over!: boolean;
   @ResponseField(integer(CONCURRENCY.min, CONCURRENCY.max), ABOUT.max_concurrency)
   max_concurrency!: number;
   @ResponseField(integer(RATE.min, RATE.max), ABOUT.rate_limit, NULLABLE) rate_limit!:

@@ -1,7 +1,17 @@
 import { Matches } from 'class-validator';
+import { type Mode, MODES } from '../../domain/kinds/mode.js';
 import { ObjectField, RequestField } from '../../platform/http/request-fields.js';
 import { NULLABLE, REQUIRED, ResponseField } from '../../platform/http/response-fields.js';
-import { COUNT, FLAG, integer, OBJECT, oneOf, TEXT, TIME } from '../../platform/http/schemas.js';
+import {
+  COUNT,
+  FLAG,
+  integer,
+  OBJECT,
+  oneOf,
+  type Schema,
+  TEXT,
+  TIME,
+} from '../../platform/http/schemas.js';
 import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 import { type JsonObject, textOf } from '../../platform/values/json.js';
 
@@ -31,6 +41,11 @@ export class Published {
   @ResponseField(COUNT, 'The endpoints that it goes to') deliveries!: number;
 }
 
+const CAUSE: Schema = {
+  type: 'object',
+  properties: { source: { type: 'string' }, event_id: { type: 'string' } },
+};
+
 /** The body that an endpoint is sent. Members may be added to it. */
 export class OutboundEnvelope {
   @ResponseField(TEXT, 'The same in every attempt and for every endpoint') event_id!: string;
@@ -47,4 +62,18 @@ export class OutboundEnvelope {
     'The resource as the API shows it, with its `revision` also as `version`; or a forwarded body; or what was published',
   )
   resource!: JsonObject;
+  @ResponseField(
+    OBJECT,
+    'The old values of the fields that changed; null if it tells of no change',
+    NULLABLE,
+  )
+  previous!: JsonObject | null;
+  @ResponseField(
+    CAUSE,
+    'The event that led to it; null if it comes of a repair, or was published',
+    NULLABLE,
+  )
+  cause!: { source: string; event_id: string } | null;
+  @ResponseField(oneOf(MODES), 'Whether it is about real money; null if it was published', NULLABLE)
+  mode!: Mode | null;
 }

@@ -21,7 +21,8 @@ interface ObjectSchema {
 
 /** The schema of the envelope for changes to one kind of resource. */
 function messageSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
-  const words = [...statusesOf(kind), ...(kind === 'order' ? PAYMENT_STATUSES : []), 'updated'];
+  const ofOrders = kind === 'order' ? [...PAYMENT_STATUSES, 'fulfillable'] : [];
+  const words = [...statusesOf(kind), ...ofOrders, 'updated'];
   const version = { type: 'integer', description: 'The same as `revision`' };
   return {
     ...envelope,

@@ -9,7 +9,11 @@ export interface Message {
   idempotency_key: string | null;
   /** JSON text, which goes into the envelope unparsed. */
   resource: string;
+  /** The JSON text of its `MessageContext`. A message that no event caused may have none. */
+  context: string | null;
 }
+
+const NO_CONTEXT = '{"previous":null,"cause":null,"mode":null}';
 
 /** The body of one attempt, in the shape of `OutboundEnvelope`. */
 export function envelopeOf(message: Message, attempt: number): string {
@@ -21,5 +25,6 @@ export function envelopeOf(message: Message, attempt: number): string {
     delivery_attempt: attempt,
     idempotency_key: message.idempotency_key ?? message.event_id,
   });
-  return `${head.slice(0, -1)},"resource":${message.resource}}`;
+  const context = (message.context ?? NO_CONTEXT).slice(1, -1);
+  return `${head.slice(0, -1)},"resource":${message.resource},${context}}`;
 }

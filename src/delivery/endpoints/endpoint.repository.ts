@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Not, type SelectQueryBuilder } from 'typeorm';
+import { IsNull, Not, type SelectQueryBuilder } from 'typeorm';
+import { DefaultMode } from '../../ingestion/sources/default-mode.js';
+import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { type Page, type PageQuery, readPage, selectColumns } from '../../platform/http/page.js';
@@ -20,6 +22,7 @@ const SHOWN_COLUMNS: (keyof Endpoint & keyof EndpointEntity)[] = [
   'url',
   'description',
   'event_types',
+  'mode',
   'max_concurrency',
   'rate_limit',
   'retry_client_errors',
@@ -34,11 +37,13 @@ export class EndpointRepository {
   constructor(
     private readonly database: Database,
     private readonly cipher: EndpointCipher,
+    private readonly defaultMode: DefaultMode,
+    private readonly sources: Sources,
   ) {}
 
   list(page: PageQuery): Promise<Page<Endpoint>> {
-    return this.database.connection((sql) =>
-      readPage(this.selectShown(sql), { seq: 'e.seq' }, page),
+    return this.database.connection(async (sql) =>
+      readPage(await this.selectShown(sql), { seq: 'e.seq' }, page),
     );
   }
 
@@ -48,6 +53,12 @@ export class EndpointRepository {
 
   getStored(id: string): Promise<StoredEndpoint> {
     return this.database.connection((sql) => lockStored(sql, id));
+  }
+
+  listWithoutMode(): Promise<StoredEndpoint[]> {
+    return this.database.connection((sql) =>
+      selectStored(sql).andWhere({ mode: IsNull() }).getRawMany<StoredEndpoint>(),
+    );
   }
 
   /** The endpoints whose secrets are encrypted with any other key than `keyId`. */
@@ -76,7 +87,7 @@ export class EndpointRepository {
     return this.database.transaction(async (sql) => {
       const stored = await lockStored(sql, id);
       const changes = changesOf(stored);
-      if (changes.patterns) await sql.query(LOCK_SUBSCRIPTIONS);
+      if (changes.patterns || changes.mode !== undefined) await sql.query(LOCK_SUBSCRIPTIONS);
       if (Object.keys(changes).length > 0) {
         await sql.repository(EndpointEntity).update({ seq: stored.seq }, changes);
       }
@@ -103,20 +114,24 @@ export class EndpointRepository {
   }
 
   private async getShown(sql: Sql, id: string): Promise<Endpoint> {
-    const endpoint = await this.selectShown(sql).andWhere({ id }).getRawOne<Endpoint>();
+    const query = await this.selectShown(sql);
+    const endpoint = await query.andWhere({ id }).getRawOne<Endpoint>();
     if (!endpoint) throw noSuchEndpoint(id);
     return endpoint;
   }
 
   /** Selects the members of `Endpoint`, from the endpoints as `e`. */
-  private selectShown(sql: Sql): SelectQueryBuilder<EndpointEntity> {
+  private async selectShown(sql: Sql): Promise<SelectQueryBuilder<EndpointEntity>> {
+    const passesOver =
+      this.sources.hasTestSource() && (await this.defaultMode.resolve(undefined, sql)) === 'live';
     const query = sql
       .repository(EndpointEntity)
       .createQueryBuilder('e')
       .innerJoin(LaneEntity, 'l', 'l.endpoint = e.seq')
       .select('l.failures::float8', 'consecutive_failures')
       .addSelect('e.key_id = ANY (:keyIds)', 'secret_readable')
-      .where('NOT e.deleted', { keyIds: this.cipher.keyIds });
+      .addSelect('e.mode IS NULL AND :passesOver', 'passed_over')
+      .where('NOT e.deleted', { keyIds: this.cipher.keyIds, passesOver });
     selectColumns(query, 'e', SHOWN_COLUMNS);
     return query;
   }

@@ -20,6 +20,7 @@ import {
   EndpointRepository,
   type StoredEndpoint,
 } from './endpoint.repository.js';
+import { PassedOverLog } from './passed-over-log.js';
 import { subscriptionOf } from './patterns.js';
 
 const DEFAULTS = {
@@ -43,6 +44,7 @@ export class EndpointsService {
     private readonly guard: AddressGuard,
     private readonly dispatcher: Dispatcher,
     private readonly maintenance: QueueMaintenance,
+    private readonly passedOver: PassedOverLog,
     private readonly clock: Clock,
   ) {}
 
@@ -67,6 +69,7 @@ export class EndpointsService {
       ...subscriptionOf(event_types),
       ...this.secretColumns(id, { url, secret, retiring: [] }),
     });
+    if (endpoint.passed_over) this.passedOver.check();
     return { ...endpoint, secret };
   }
 
@@ -83,6 +86,7 @@ export class EndpointsService {
       }
       return changes;
     });
+    if (endpoint.passed_over) this.passedOver.check();
     this.dispatcher.pollNow();
     return endpoint;
   }

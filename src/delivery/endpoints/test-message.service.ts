@@ -23,6 +23,7 @@ export class TestMessageService {
       created: this.clock.now(),
       idempotency_key: null,
       resource: JSON.stringify({ id }),
+      context: null,
     };
     const sent = await this.sender.send(target, message, 1);
     return {

@@ -1,43 +1,43 @@
 import { createHash } from 'node:crypto';
+import { COMPARED_FIELDS, differences } from '../../domain/kinds/changes.js';
 import { descriptorOf } from '../../domain/kinds/kinds.js';
+import type { Mode } from '../../domain/kinds/mode.js';
 import { present, type Resource } from '../../domain/kinds/resource.js';
-import type { Change } from '../../domain/projection/announce.js';
-import type { ProjectedBatch } from '../../domain/projection/resource-writer.js';
-import { writeJson } from '../../platform/values/json.js';
+import { RawJson, writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
-import type { OutboxMessage } from './outbox-message.js';
+import type { Notice } from './notices.js';
+import type { MessageContext, OutboxMessage } from './outbox-message.js';
 
-/** A change to announce. Its message is built only if the type has a subscriber. */
-export interface ChangeNotice {
-  type: string;
-  resource: Resource;
+/** Old metadata that is longer is left out of `previous`, so that it cannot double a large message. */
+const MAX_PREVIOUS_METADATA_BYTES = 64 * 2 ** 10;
+
+export function changeMessage({ type, before, after, cause }: Notice): OutboxMessage {
+  const resource = (after ?? before) as Resource;
+  const { kind, source, id, customer_id, order_id, revision } = resource;
+  const mode = resource.mode as Mode | null;
+  const shown = after ? present(after) : removedResource(resource);
+  shown.version = revision;
+  const previous = previousValues(resource, before, after);
+  return {
+    event_type: type,
+    mode,
+    idempotency_key: idempotencyKey(type, resource),
+    resource: writeJson(shown),
+    context: writeJson({ previous, cause: cause ?? null, mode } satisfies MessageContext),
+    kind,
+    source,
+    resource_id: id,
+    customer_id,
+    order_id: kind === 'order' ? id : order_id,
+  };
 }
 
-export function noticesOf({ changes, removals }: ProjectedBatch): ChangeNotice[] {
-  const notices = removals.map(({ resource }) => ({ type: `${resource.kind}.removed`, resource }));
-  for (const change of changes) {
-    if (!change.notify) continue;
-    for (const type of typesOf(change)) notices.push({ type, resource: change.after });
-  }
-  return notices;
-}
-
-function typesOf({ before, after }: Change): string[] {
-  const { kind, status, payment_status } = after;
-  const types: string[] = [];
-  if (status !== null && status !== before?.status) types.push(`${kind}.${status}`);
-  // A new order starts as unpaid, and sends no `order.unpaid`. That message would use up the
-  // idempotency key, and consumers would ignore the one that is sent when a paid order loses its
-  // money.
-  if (payment_status !== null && payment_status !== (before?.payment_status ?? 'unpaid')) {
-    types.push(`${kind}.${payment_status}`);
-  }
-  return types.length > 0 ? types : [`${kind}.updated`];
-}
-
-/** Messages that report the same transition get the same key, so a consumer can act only once. */
-function idempotencyKey(type: string, { kind, source, id, revision }: Resource): string {
-  const prefix = source ? `${type}:${source}:` : `${type}:`;
+/**
+ * Messages that report the same transition get the same key, so a consumer can act only once. A test
+ * resource has keys of its own, since a live one may get its id later.
+ */
+function idempotencyKey(type: string, { kind, source, id, revision, mode }: Resource): string {
+  const prefix = `${mode === 'test' ? 'test:' : ''}${type}:${source && `${source}:`}`;
   const suffix =
     descriptorOf(kind).statusesCycle || /\.(updated|removed)$/.test(type) ? `:${revision}` : '';
   const key = prefix + id + suffix;
@@ -45,20 +45,19 @@ function idempotencyKey(type: string, { kind, source, id, revision }: Resource):
   return prefix + createHash('sha256').update(id).digest('hex') + suffix;
 }
 
-export function changeMessage({ type, resource }: ChangeNotice): OutboxMessage {
-  const { kind, source, id, customer_id, order_id, revision } = resource;
-  const shown = type.endsWith('.removed') ? removedResource(resource) : present(resource);
-  shown.version = revision;
-  return {
-    event_type: type,
-    idempotency_key: idempotencyKey(type, resource),
-    resource: writeJson(shown),
-    kind,
-    source,
-    resource_id: id,
-    customer_id,
-    order_id: kind === 'order' ? id : order_id,
-  };
+function previousValues(
+  { kind }: Resource,
+  before: Resource | undefined,
+  after: Resource | undefined,
+): Record<string, unknown> {
+  const previous: Record<string, unknown> = {};
+  const changes = differences(before, after, COMPARED_FIELDS[kind]) ?? {};
+  for (const [name, [old]] of Object.entries(changes)) previous[name] = old;
+  const metadata = changes.metadata && before?.metadata;
+  if (metadata && Buffer.byteLength(metadata) <= MAX_PREVIOUS_METADATA_BYTES) {
+    previous.metadata = new RawJson(metadata);
+  }
+  return previous;
 }
 
 /**

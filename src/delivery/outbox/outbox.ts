@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type ProjectedBatch, ResourceWriter } from '../../domain/projection/resource-writer.js';
+import { DefaultMode } from '../../ingestion/sources/default-mode.js';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
@@ -9,9 +10,11 @@ import { textOf, writeJson } from '../../platform/values/json.js';
 import { storable } from '../../platform/values/text.js';
 import type { NewMessage, Published } from '../api/message.dto.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
+import { PassedOverLog } from '../endpoints/passed-over-log.js';
 import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
-import { changeMessage, noticesOf } from './change-messages.js';
+import { changeMessage } from './change-messages.js';
+import { noticesOf } from './notices.js';
 import { rawMessages } from './raw-messages.js';
 
 /** Keeps each statement short, so that the connection watchdog does not take it for a hung one. */
@@ -27,6 +30,8 @@ export class Outbox {
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
     private readonly sources: Sources,
+    private readonly defaultMode: DefaultMode,
+    private readonly passedOver: PassedOverLog,
     private readonly clock: Clock,
     writer: ResourceWriter,
   ) {
@@ -69,6 +74,11 @@ export class Outbox {
     if (subscribed.raw) messages.push(...(await rawMessages(sql, fresh, this.sources)));
     if (messages.length === 0) return;
 
+    // Live messages go to an endpoint with no mode whatever the default is, so they need not ask for it.
+    const hasTest = messages.some(({ mode }) => mode === 'test');
+    const defaultMode = hasTest ? await this.defaultMode.resolve(undefined, sql) : 'live';
+    if (hasTest) this.passedOver.sawTestMessage();
+
     const now = this.clock.now();
     const written: number[][] = [];
     for (const chunk of chunksOf(
@@ -76,8 +86,8 @@ export class Outbox {
       Math.ceil(MAX_DELIVERIES_PER_STATEMENT / subscribed.endpoints),
     )) {
       const [row] = await sql.query<{ endpoints: number[] }>(
-        'SELECT tangguh.fan_out($1, $2) AS endpoints',
-        [JSON.stringify(chunk), new Date(now)],
+        'SELECT tangguh.fan_out_by_mode($1, $2, $3) AS endpoints',
+        [JSON.stringify(chunk), new Date(now), defaultMode],
       );
       written.push(row?.endpoints ?? []);
     }

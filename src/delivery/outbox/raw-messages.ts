@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { resourceKey } from '../../domain/kinds/resource.js';
 import type { WorkItem } from '../../ingestion/event-rows.js';
@@ -6,7 +7,7 @@ import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { forwardedBody } from '../../providers/forwarded-body.js';
 import { type Origin, Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
-import type { OutboxMessage } from './outbox-message.js';
+import type { MessageContext, OutboxMessage } from './outbox-message.js';
 
 // The type goes into an HTTP header, so unusual characters in it are replaced.
 // A lookup stores two sorts of event. An object that it fetched is not a webhook and is not
@@ -38,10 +39,15 @@ export async function rawMessages(
   const bySeq = new Map(events.map((work) => [work.seq, work]));
   const rows = await sql.query<Forwarded>(READ_FORWARDED, [[...bySeq.keys()]]);
   return rows.map(({ seq, event_type, origin, headers, body }) => {
-    const { kind, source, resource_id, order_id } = bySeq.get(seq) as WorkItem;
+    const work = bySeq.get(seq) as WorkItem;
+    const { kind, source, event_id, resource_id, order_id, mode } = work;
+    const context: MessageContext = { previous: null, cause: { source, event_id }, mode };
     const provider = sources.get(source)?.provider;
     return {
+      event_id: forwardedId(work),
       event_type,
+      mode,
+      context: JSON.stringify(context),
       resource: forwardedBody(new Payload(body, headers, origin), provider),
       kind,
       source: kind ? resourceKey(kind, source, '').source : source,
@@ -50,4 +56,13 @@ export async function rawMessages(
       event_seq: seq,
     };
   });
+}
+
+/**
+ * The id of a forwarded event, which is also its key. It follows from the event, because one that fails
+ * after a replay is forwarded again when it is retried. It has the form of `tangguh.new_event_id`.
+ */
+function forwardedId({ source, event_id, received_at }: WorkItem): string {
+  const digest = hash('sha256', `${source} ${event_id}`).slice(0, 16);
+  return `msg_${Date.parse(received_at).toString(16)}${digest}`;
 }

@@ -42,6 +42,7 @@ export interface ClaimedDelivery {
   event_type: string;
   idempotency_key: string | null;
   resource: string;
+  context: string | null;
 }
 
 /** For each endpoint, the rows of its claimed deliveries come first, and then one with its lane. */
@@ -73,7 +74,7 @@ const REQUEST_COLUMNS: Record<keyof ClaimRequest, string> = {
 export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
   args: 'records jsonb, requests jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
   returns: `TABLE (delivery float8, attempt int, failures int, size int, created float8,
-    event_id text, event_type text, idempotency_key text, resource text, lane json)`,
+    event_id text, event_type text, idempotency_key text, resource text, context text, lane json)`,
   body: `DECLARE
     request record; e record; l record;
     max_count int; rate int; gap_ms float8; paced float8; limited_by text; taken bigint[];
@@ -120,10 +121,10 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
         -- queue row looks up its message by primary key, so the rows also stay in the queue's
         -- order.
         FOR row_due, delivery, attempt, failures, size, created, event_id, event_type,
-            idempotency_key, resource IN
+            idempotency_key, resource, context IN
           SELECT q.due, q.delivery, q.attempt_count + 1, q.failures, q.size,
                  date_part('epoch', m.created_at) * 1000, m.event_id, m.event_type,
-                 m.idempotency_key, m.resource
+                 m.idempotency_key, m.resource, m.context
           FROM (SELECT * FROM tangguh.queue
                 WHERE endpoint = request.endpoint AND (due, delivery) >= (request.due, request.delivery)
                   AND delivery <> ALL (l.leased)
@@ -156,7 +157,7 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
         END IF;
       END IF;
 
-      resource := NULL;
+      resource := NULL; context := NULL;
       lane := json_build_object('endpoint', request.endpoint, 'next', next, 'limited_by', limited_by,
         'paced_until', paced, 'id', e.id, 'sealed', e.sealed,
         'retry_client_errors', e.retry_client_errors);

@@ -24,7 +24,8 @@ export const retryDeliveries = sqlFunction<
     WITH chosen AS (
       SELECT d.*, m.size FROM unnest(ids) AS given(id),
       LATERAL (SELECT * FROM tangguh.deliveries WHERE id = given.id OFFSET 0) d,
-      LATERAL (SELECT octet_length(resource) AS size FROM tangguh.messages WHERE seq = d.message OFFSET 0) m
+      LATERAL (SELECT octet_length(resource) + coalesce(octet_length(context), 0) AS size
+               FROM tangguh.messages WHERE seq = d.message OFFSET 0) m
       WHERE status = ANY (statuses) AND size IS NOT NULL
     ), rescheduled AS (
       -- due + 0 hides the column from the index on (endpoint, due, delivery), which the planner

@@ -2,7 +2,7 @@ import { LOCKS } from '../../platform/database/advisory-locks.js';
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**
- * Run this before creating an endpoint or changing its event types. It waits for the transactions
+ * Run this before creating an endpoint or changing its event types or mode. It waits for the transactions
  * that have already chosen their messages by the old subscriptions, so that none of them commits
  * after the API has confirmed the change.
  */

@@ -1,9 +1,7 @@
-import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
-import type { Fact } from '../kinds/fact.js';
-import { isReturn } from '../kinds/payment.js';
+import { COMPARED_FIELDS, differences } from '../kinds/changes.js';
 import type { Resource } from '../kinds/resource.js';
-import { shareOf } from '../resolve/money/share.js';
 import type { LoadedResource, Transition } from './loaded-resource.js';
+import { combine, mayTell, type News, newsForOrder, ownNews, type Report } from './news.js';
 import type { Cause, Step } from './step.js';
 
 // A backfill changes resources without messages. If it reads a change just before that change's webhook
@@ -20,6 +18,13 @@ export interface Change {
   notify: boolean;
   /** Absent if it comes of a repair. */
   cause?: Cause;
+  /**
+   * A backfill or an import found this order paid, and nothing new has paid it. If it is paid or
+   * fulfillable once more, as after a dispute that is won, that is no reason to ship it.
+   */
+  paidLongAgo?: boolean;
+  /** The money that this order with no amount has received is for a subscription's later period. */
+  byRenewal?: boolean;
 }
 
 /** A resource that was deleted, with its last state. */
@@ -28,9 +33,13 @@ export interface Removal {
   cause?: Cause;
 }
 
+/** The values that endpoints last heard of. Metadata can be erased, so its old value is only `null`. */
 type OldValues = Partial<Resource>;
-/** What a webhook was sent to tell: that something is paid, another new status, or neither. */
-type News = 'paid' | 'status' | 'none';
+
+/** A resource that format 1 stored has no mode, and does not change it by getting one. */
+export function changesMode(before: Resource | undefined, after: Resource): boolean {
+  return before?.mode != null && before.mode !== after.mode;
+}
 
 /** Turns the transitions of `steps` into changes, and keeps each resource's `unannounced` up to date. */
 export function announce(steps: readonly Step[]): { changes: Change[]; removals: Removal[] } {
@@ -42,13 +51,14 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
       loaded,
       () => JSON.parse(loaded.stored?.unannounced ?? '{}') as OldValues,
     );
-  const credited = new Map(steps.map((step) => [step.transition, step]));
+  const credited = Map.groupBy(steps, (step) => step.transition);
+  // By order id. A large order takes one new state for many steps, so these wait for its next one.
+  const reports = new Map<string, Report[]>();
 
   for (const step of steps) {
-    let orderNews: News | undefined;
     for (const transition of step.transitions) {
       const { loaded, before, after } = transition;
-      const own = credited.get(transition);
+      const own = credited.get(transition)?.at(-1);
       const { cause } = own ?? step;
       const notify = step.notify || own?.notify === true;
       if (!after) {
@@ -56,22 +66,41 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
         continue;
       }
 
-      let late: OldValues = {};
+      const change: Change = { before, after, notify, cause };
+      if (changesMode(before, after)) kept.set(loaded, {});
       if (!notify) {
-        if (cause) remember(keptBy(loaded), transition);
-      } else if (kept.has(loaded) || loaded.stored?.unannounced) {
-        const isItsOrder = after.kind === 'order' && after.id === step.loaded.resource?.order_id;
-        const news =
-          own?.cause && own.notify ? newsOf(own.news) : isItsOrder ? orderNews : undefined;
-        late = release(keptBy(loaded), transition, news);
-        const moved = 'status' in late || 'amount_refunded' in late;
-        if (own && moved && !shareOf(after).renewal) orderNews = news;
+        if (cause) remember(keptBy(loaded), transition, after);
+        if (transition.changes) changes.push(change);
+        continue;
       }
 
-      const heard = before && { ...before, ...late };
-      if (transition.changes || differences(heard, after, COMPARED_FIELDS[after.kind])) {
-        changes.push({ before: heard, after, notify, cause });
+      const isOrder = after.kind === 'order';
+      const ofMembers = isOrder ? (reports.get(after.id) ?? []) : [];
+      if (isOrder) reports.delete(after.id);
+      const fromMembers = (): News[] => ofMembers.map((one) => newsForOrder(one, before, after));
+      const webhook = own?.cause && own.notify ? own : undefined;
+      let late: OldValues = {};
+      if (kept.has(loaded) || loaded.stored?.unannounced) {
+        const news = combine([...(webhook ? [ownNews(webhook, before)] : []), ...fromMembers()]);
+        ({ late, paidLongAgo: change.paidLongAgo } = release(
+          keptBy(loaded),
+          transition,
+          after,
+          news,
+        ));
+        change.before = before && { ...before, ...late };
       }
+      if (isOrder && before?.paid_at && after.amount === null) {
+        const news = combine(fromMembers());
+        change.byRenewal = news.renewal && !news.newMoney;
+      }
+      if (!isOrder && cause && after.order_id !== null) {
+        const wasLate = 'status' in late || 'amount_refunded' in late;
+        reports.getOrInsert(after.order_id, []).push({ before, after, webhook, wasLate });
+      }
+
+      const differs = (): unknown => differences(change.before, after, COMPARED_FIELDS[after.kind]);
+      if (transition.changes || (change.before !== before && differs())) changes.push(change);
     }
   }
 
@@ -82,44 +111,39 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
   return { changes, removals };
 }
 
-function newsOf(facts: readonly Fact[]): News {
-  const paid = facts.some(
-    ({ part, fields: { status, payment_status } }) =>
-      !isReturn(part?.role) &&
-      (status === 'paid' || status === 'succeeded' || payment_status === 'paid'),
-  );
-  return paid ? 'paid' : facts.length > 0 ? 'status' : 'none';
-}
-
-function remember(kept: Record<string, unknown>, { changes = {} }: Transition): void {
-  for (const [name, [old]] of Object.entries(changes)) {
-    if (name !== 'metadata' && !(name in kept)) kept[name] = old;
+function remember(kept: Record<string, unknown>, transition: Transition, after: Resource): void {
+  const changes = changesMode(transition.before, after)
+    ? differences(undefined, after, COMPARED_FIELDS[after.kind])
+    : transition.changes;
+  for (const [name, [old]] of Object.entries(changes ?? {})) {
+    if (name !== 'mode' && !(name in kept)) kept[name] = old;
   }
 }
 
-/** Takes out of `kept` what this transition tells by itself. Takes out and gives what `news` may tell. */
-function release(kept: OldValues, { after, changes }: Transition, news?: News): OldValues {
+/**
+ * Takes out of `kept` what this transition tells by itself, and what `news` may tell, which it gives as
+ * `late`. An order that was paid with no message keeps its `paid_at` of null until something pays it.
+ */
+function release(
+  kept: OldValues,
+  { before, changes = {} }: Transition,
+  after: Resource,
+  news: News,
+): { late: OldValues; paidLongAgo: boolean } {
+  const paidSilently = after.kind === 'order' && kept.paid_at === null;
+  // More money for an order that could already have been shipped does not make it a new one.
+  const paidAnew = news.paid || ((news.newMoney || news.placed) && !before?.fulfillable);
+  const paidLongAgo = paidSilently && !paidAnew;
+  const heldBack = paidLongAgo ? ['paid_at', ...(after.fulfillable ? ['fulfillable'] : [])] : [];
+
   const late: Record<string, unknown> = {};
-  for (const name of Object.keys(kept) as (keyof Changes)[]) {
-    const tells = news !== undefined && mayTell(news, name, after);
+  for (const name of Object.keys(kept) as (keyof OldValues)[]) {
+    if (heldBack.includes(name)) continue;
+    const tells = mayTell(news, name, after) || (name === 'paid_at' && paidSilently);
     if (tells) late[name] = kept[name];
-    if (tells || changes?.[name]) delete kept[name];
+    if (tells || name in changes) delete kept[name];
   }
-  return late;
-}
-
-function mayTell(news: News, name: keyof Changes, after: Resource | undefined): boolean {
-  switch (name) {
-    case 'fulfillable':
-    case 'paid_at':
-    case 'amount_paid':
-      return news === 'paid';
-    case 'payment_status':
-      return news === 'paid' || (news === 'status' && after?.payment_status !== 'paid');
-    case 'status':
-    case 'amount_refunded':
-      return news !== 'none';
-    default:
-      return true;
-  }
+  // The payment's own webhook may still come, and must then find this untold.
+  if (heldBack.includes('fulfillable')) kept.fulfillable ??= false;
+  return { late, paidLongAgo };
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { DatabaseClock } from '../../platform/database/database-clock.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { messageOf, Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
@@ -22,6 +23,7 @@ export class ImportService {
     private readonly eventLog: EventLog,
     private readonly events: EventRepository,
     private readonly clock: Clock,
+    private readonly databaseClock: DatabaseClock,
   ) {}
 
   async addOne(
@@ -69,7 +71,12 @@ export class ImportService {
 
   private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {
     try {
-      return arrivalOf(source, payload, { receivedAt: this.clock.now(), requestId, notify });
+      return arrivalOf(source, payload, {
+        receivedAt: this.clock.now(),
+        databaseTime: this.databaseClock.now(),
+        requestId,
+        notify,
+      });
     } catch (error) {
       // A custom provider may throw anything. `missing_header` would be a 401, as if the token were wrong.
       if (error instanceof Refusal && error.reason !== 'missing_header') throw error;

@@ -2,13 +2,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Mode } from '../../domain/kinds/mode.js';
 import { Database } from '../../platform/database/database.js';
+import type { Sql } from '../../platform/database/sql.js';
 import { type Origin, Payload } from '../../providers/payload.js';
 import { isLiveSource, type Source } from '../../providers/source.js';
 import { Sources } from './sources.js';
 
 /** A source of format 1 that is gone may have been live, so it counts too. */
-export const HAS_HAD_LIVE_SOURCE =
-  'EXISTS (SELECT FROM tangguh.known_sources WHERE live IS NOT FALSE)';
+const ANY_LIVE_SOURCE = 'SELECT FROM tangguh.known_sources WHERE live IS NOT FALSE LIMIT 1';
 
 // The rows are written in one order, so that replicas that start together do not deadlock.
 const REMEMBER = `
@@ -53,13 +53,13 @@ export class DefaultMode implements OnModuleInit {
     await this.database.transaction((sql) => sql.query(REMEMBER, [names, live]));
   }
 
-  /** It may ask the database, so do not call it while holding a connection. */
-  async resolve(named?: Mode | 'all'): Promise<Mode | 'all'> {
+  /** It may ask the database, so pass `sql` if you hold a connection. */
+  async resolve(named?: Mode | 'all', sql?: Sql): Promise<Mode | 'all'> {
     if (named) return named;
     if (this.database.embedded) return 'all';
     // Only a yes can be kept, since another replica may start with a live source at any time.
     if (!this.hasHadLiveSource) {
-      const rows = await this.database.query(`SELECT WHERE ${HAS_HAD_LIVE_SOURCE}`);
+      const rows = await (sql ?? this.database).query(ANY_LIVE_SOURCE);
       if (rows.length > 0) this.hasHadLiveSource = true;
     }
     return this.hasHadLiveSource ? 'live' : 'all';

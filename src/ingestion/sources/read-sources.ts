@@ -10,6 +10,7 @@ import {
 } from '../../platform/config/variables.js';
 import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 import { messageOf } from '../../platform/values/refusal.js';
+import { prefixModesOf } from '../../providers/event-mode.js';
 import type { Provider } from '../../providers/provider.js';
 import { PROVIDERS } from '../../providers/registry.js';
 import { isLiveSource, settingOf, type Source } from '../../providers/source.js';
@@ -47,7 +48,12 @@ export async function readSources(environment: Environment): Promise<Sources> {
     }
     if (!sources.has(name)) sources.set(name, await readSource(environment, name));
   }
-  keepTestMoneyApart([...sources.values()]);
+  const all = [...sources.values()];
+  keepTestMoneyApart(all);
+  const prefixModes = prefixModesOf(all);
+  for (const source of all) {
+    if (!source.hasMode) sources.set(source.name, { ...source, prefixModes });
+  }
   return sources;
 }
 

@@ -10,4 +10,8 @@ export class Sources extends Map<string, Source> {
     if (source) return source;
     throw new Refusal('unknown_source', `no source is named ${excerpt(name, 60)}`);
   }
+
+  hasTestSource(): boolean {
+    return this.values().some(({ mode }) => mode === 'test');
+  }
 }

@@ -10,17 +10,18 @@ const READING = Object.keys(READING_COLUMNS)
  * Locks events against the projector, replays and erasures, and then reads them. The projector moves
  * an event from `work` to `outcomes`, so locking `work` first cannot miss one that is being moved.
  */
-export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean], StoredEvent>(
+export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean, now: number], StoredEvent>(
   'lock_events',
   {
-    args: 'seqs bigint[], bodies boolean',
+    args: 'seqs bigint[], bodies boolean, at float8',
     returns: `TABLE (seq bigint, source text, event_id text, ${columnList(READING_COLUMNS)},
-    changes text, origin text, notify boolean, erased boolean, headers json, body bytea)`,
+    changes text, received_mode text, taken_at float8, origin text, notify boolean, erased boolean,
+    headers json, body bytea)`,
     body: `BEGIN
     PERFORM FROM tangguh.work WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
     PERFORM FROM tangguh.outcomes WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
     RETURN QUERY
-    SELECT e.seq, e.source, e.event_id, ${READING}, s.changes, e.origin, e.notify, e.erased,
+    SELECT e.seq, e.source, e.event_id, ${READING}, s.changes, e.mode, at, e.origin, e.notify, e.erased,
            e.headers, CASE WHEN bodies THEN e.body END
     FROM tangguh.events e
     -- LATERAL with OFFSET 0 reads each event's state by its seq. A plain join may read all outcomes.

@@ -56,14 +56,20 @@ export class HealthController {
   @HealthCheck()
   ready(): Promise<HealthCheckResult> {
     return this.health.check([
-      async () => this.report('database', await this.databaseProblem()),
+      // `tangguh send` asks whether the database is the embedded one.
+      async () =>
+        this.report(
+          'database',
+          await this.databaseProblem(),
+          this.database.embedded ? { embedded: true } : {},
+        ),
       () => this.report('process', this.lifecycle.draining ? 'draining' : undefined),
     ]);
   }
 
-  private report(name: string, problem: string | undefined): HealthIndicatorResult {
+  private report(name: string, problem: string | undefined, more = {}): HealthIndicatorResult {
     const indicator = this.indicators.check(name);
-    return problem ? indicator.down(problem) : indicator.up();
+    return problem ? indicator.down(problem) : indicator.up(more);
   }
 
   /**

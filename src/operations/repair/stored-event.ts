@@ -8,11 +8,14 @@ import type { Source } from '../../providers/source.js';
 
 /** Reads an event's body again with the current settings, unless its body or its source is gone. */
 export function readStoredEvent(
-  { source, body, headers, origin }: StoredEvent,
+  { source, body, headers, origin, mode, received_mode, taken_at }: StoredEvent,
   sources: ReadonlyMap<string, Source>,
 ): Reading | undefined {
   const sender = sources.get(source);
-  return sender && body ? readEvent(sender, new Payload(body, headers, origin)) : undefined;
+  if (!sender || !body) return undefined;
+  // Format 1 stored no mode with an event, so it keeps the one that the upgrade found for it.
+  const receivedMode = received_mode ?? mode;
+  return readEvent(sender, new Payload(body, headers, origin), { now: taken_at, receivedMode });
 }
 
 /** The resource that an event's facts were projected into, if any. */

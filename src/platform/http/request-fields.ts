@@ -104,17 +104,17 @@ export function IntegerField(
 }
 
 /** One of some words, in any letter case. */
-export function EnumField(description: string, words: readonly string[]): PropertyDecorator {
-  return RequestField(
-    description,
-    {},
-    {
-      schema: oneOf(words),
-      expected: `one of ${words.join(', ')}`,
-      normalize: (value) => textOf(value)?.toLowerCase(),
-      validators: (options) => [IsIn(words, options)],
-    },
-  );
+export function EnumField(
+  description: string,
+  words: readonly string[],
+  presence: FieldOptions = {},
+): PropertyDecorator {
+  return RequestField(description, presence, {
+    schema: oneOf(words),
+    expected: `one of ${words.join(', ')}`,
+    normalize: (value) => textOf(value)?.toLowerCase(),
+    validators: (options) => [IsIn(words, options)],
+  });
 }
 
 export function TimeField(description: string, presence: FieldOptions = {}): PropertyDecorator {

@@ -63,7 +63,8 @@ export function readResource(event: GenericEvent): Report {
   }
   const { kind } = subject;
 
-  const fields = statusOf(kind, resource, splitType(type)?.word ?? '');
+  const word = splitType(type)?.word ?? '';
+  const fields = statusOf(kind, resource, word);
   for (const name of GENERIC_FIELDS[kind]) {
     if (name !== 'payment_status') fields[name] = resource[name];
   }
@@ -77,6 +78,7 @@ export function readResource(event: GenericEvent): Report {
         version: resource.version,
         time: resource.updated_at ?? event.time,
         statusFirst: usesOrderId,
+        news: isNews(kind, word, fields),
         fields,
         metadata: otherMembers(kind, resource, subject.id),
         mergeMetadata: true,
@@ -104,6 +106,13 @@ function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields 
   }
   if (fields.status !== undefined) fields.provider_status = given ?? word;
   return fields;
+}
+
+/** Whether the event's type names a status that it states, as `invoice.paid` does and `invoice.updated` does not. */
+function isNews(kind: Kind, word: string, { status, payment_status }: StatedFields): boolean {
+  if (word === 'created') return true;
+  if (status !== undefined && status === statusFor(kind, word)) return true;
+  return payment_status !== undefined && payment_status === paymentStatusFor(word);
 }
 
 function otherMembers(kind: Kind, resource: JsonObject, id: Json | undefined): JsonObject {

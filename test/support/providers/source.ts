@@ -12,6 +12,7 @@ export const sourceOf = (type: string, more: Partial<Source> = {}): Source => ({
   secrets: new Map([['default', SECRET]]),
   tolerance: 300,
   mode: 'live',
+  hasMode: true,
   versions: [],
   confirm: false,
   orderPrefix: '',

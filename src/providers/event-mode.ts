@@ -1,0 +1,30 @@
+import type { Mode } from '../domain/kinds/mode.js';
+import type { Source } from './source.js';
+
+/**
+ * The mode of an event that states none. `received` is the mode that it was given when it came, which
+ * no later setting changes. Gives nothing for a generic event that names no order, as it may be about a
+ * resource of either mode.
+ */
+export function unstatedMode(
+  source: Source,
+  orderId: string | null,
+  received?: Mode | null,
+): Mode | undefined {
+  if (source.hasMode) return received ?? source.mode;
+  // Such an event is stored as live for want of a better word, so only `test` was really decided.
+  if (orderId === null) return received === 'test' ? received : undefined;
+  const longest = source.prefixModes?.find(({ prefix }) => orderId.startsWith(prefix));
+  return received ?? longest?.mode ?? 'live';
+}
+
+/** Each order prefix, longest first, with the mode of its orders: `test` if only test sources have it. */
+export function prefixModesOf(sources: readonly Source[]): Source['prefixModes'] {
+  const byPrefix = Map.groupBy(sources, ({ orderPrefix }) => orderPrefix);
+  const prefixModes = [...byPrefix].map(([prefix, sharing]) => {
+    const modes = sharing.filter(({ hasMode }) => hasMode).map(({ mode }) => mode);
+    const isTest = modes.includes('test') && !modes.includes('live');
+    return { prefix, mode: isTest ? 'test' : 'live' } as const;
+  });
+  return prefixModes.sort((a, b) => b.prefix.length - a.prefix.length);
+}
