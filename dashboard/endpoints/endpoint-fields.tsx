@@ -35,7 +35,7 @@ export function EndpointFields({ endpoint }: { endpoint?: Endpoint }): ReactNode
       </Field>
       <Field
         label="Mode"
-        hint="The default is live data, and test data too while there has been no live source or the database is the embedded one."
+        hint="By default, a server that has had a live source sends only live data."
       >
         <select name="mode" defaultValue={endpoint?.mode ?? ''}>
           <option value="">Default</option>
