@@ -35,6 +35,12 @@ describe('with no settings at all', () => {
     expect(stdout).toMatch(/comes late +202 queued, then stale/);
     expect(stdout).toMatch(/forges a refund +401 invalid_signature/);
     expect(stdout).toMatch(/payment_status +paid\n.*\n +amount_paid +89000\.00/);
+    expect(stdout).toMatch(/fulfillable +true/);
+  });
+
+  test('a made-up event needs no --live', async () => {
+    const sent = await tangguh(['send', 'demo', 'payment.succeeded'], { TANGGUH_URL: url }, folder);
+    expect(sent).toMatchObject({ code: 0, stdout: expect.stringMatching(/^202 queued/) });
   });
 });
 

@@ -123,6 +123,19 @@ test('with no amount, neither a renewal nor a note with the price ships an impor
   expect(await typesAfter([bill(0)], later, SIGNALS)).toEqual([]);
 });
 
+test('an order whose rest was imported is not shipped by a price that is edited back', async () => {
+  const { price, pay, say } = orderEvents();
+  await service.play('shop', pay(30));
+  const edits = [120, 100].map((amount, n) => say('updated', { amount }, LATER + n));
+  expect(await typesAfter([price(100), pay(70, 'rest', 20)], edits, SIGNALS)).toEqual([]);
+});
+
+test('an order that was imported unpaid ships once it is paid and priced', async () => {
+  const { pay, say } = orderEvents();
+  const webhooks = [pay(100), say('updated', { amount: 100, currency: 'USD' }, 20)];
+  expect(await typesAfter([say('created')], webhooks, SIGNALS)).toEqual(SIGNALS);
+});
+
 test('an imported order ships once a webhook completes it', async () => {
   const [deposit, unpriced] = [orderEvents(), orderEvents()];
   const rest = deposit.pay(70, 'rest', LATER);

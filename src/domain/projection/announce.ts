@@ -23,7 +23,7 @@ export interface Change {
    * fulfillable once more, as after a dispute that is won, that is no reason to ship it.
    */
   paidLongAgo?: boolean;
-  /** The money that this order with no amount has received is for a subscription's later period. */
+  /** The money that this order has received is for a subscription's later period. */
   byRenewal?: boolean;
 }
 
@@ -45,20 +45,13 @@ export function changesMode(before: Resource | undefined, after: Resource): bool
 export function announce(steps: readonly Step[]): { changes: Change[]; removals: Removal[] } {
   const changes: Change[] = [];
   const removals: Removal[] = [];
-  const kept = new Map<LoadedResource, OldValues>();
-  const keptBy = (loaded: LoadedResource): OldValues =>
-    kept.getOrInsertComputed(
-      loaded,
-      () => JSON.parse(loaded.stored?.unannounced ?? '{}') as OldValues,
-    );
-  const credited = Map.groupBy(steps, (step) => step.transition);
-  // By order id. A large order takes one new state for many steps, so these wait for its next one.
-  const reports = new Map<string, Report[]>();
+  const announcer = new Announcer();
+  const credited = new Map(steps.map((step) => [step.transition, step]));
 
   for (const step of steps) {
     for (const transition of step.transitions) {
-      const { loaded, before, after } = transition;
-      const own = credited.get(transition)?.at(-1);
+      const { before, after } = transition;
+      const own = credited.get(transition);
       const { cause } = own ?? step;
       const notify = step.notify || own?.notify === true;
       if (!after) {
@@ -67,62 +60,87 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
       }
 
       const change: Change = { before, after, notify, cause };
-      if (changesMode(before, after)) kept.set(loaded, {});
-      if (!notify) {
-        if (cause) remember(keptBy(loaded), transition, after);
-        if (transition.changes) changes.push(change);
-        continue;
-      }
+      announcer.take(transition, change, own?.cause && own.notify ? own : undefined);
+      const isLate =
+        change.before !== before && differences(change.before, after, COMPARED_FIELDS[after.kind]);
+      if (transition.changes || isLate) changes.push(change);
+    }
+  }
+  announcer.finish();
+  return { changes, removals };
+}
 
-      const isOrder = after.kind === 'order';
-      const ofMembers = isOrder ? (reports.get(after.id) ?? []) : [];
-      if (isOrder) reports.delete(after.id);
-      const fromMembers = (): News[] => ofMembers.map((one) => newsForOrder(one, before, after));
-      const webhook = own?.cause && own.notify ? own : undefined;
-      let late: OldValues = {};
-      if (kept.has(loaded) || loaded.stored?.unannounced) {
-        const news = combine([...(webhook ? [ownNews(webhook, before)] : []), ...fromMembers()]);
-        ({ late, paidLongAgo: change.paidLongAgo } = release(
-          keptBy(loaded),
-          transition,
-          after,
-          news,
-        ));
-        change.before = before && { ...before, ...late };
-      }
-      if (isOrder && before?.paid_at && after.amount === null) {
-        const news = combine(fromMembers());
-        change.byRenewal = news.renewal && !news.newMoney;
-      }
-      if (!isOrder && cause && after.order_id !== null) {
-        const wasLate = 'status' in late || 'amount_refunded' in late;
-        reports.getOrInsert(after.order_id, []).push({ before, after, webhook, wasLate });
-      }
+/** Follows, through one batch, what endpoints have not heard of. */
+class Announcer {
+  private readonly kept = new Map<LoadedResource, OldValues>();
+  /** By order id. A large order takes one new state for many steps, so these wait for its next one. */
+  private readonly reports = new Map<string, Report[]>();
 
-      const differs = (): unknown => differences(change.before, after, COMPARED_FIELDS[after.kind]);
-      if (transition.changes || (change.before !== before && differs())) changes.push(change);
+  /** Completes `change`. `webhook` is the step of the resource's own event, if that writes messages. */
+  take(transition: Transition, change: Change, webhook?: Step): void {
+    const { loaded, before } = transition;
+    const { after, notify, cause } = change;
+    if (changesMode(before, after)) this.kept.set(loaded, {});
+    if (!notify) {
+      if (cause) remember(this.keptBy(loaded), transition, after);
+      return;
+    }
+
+    const isOrder = after.kind === 'order';
+    const hasKept = this.kept.has(loaded) || Boolean(loaded.stored?.unannounced);
+    const mayRenew = isOrder && after.amount === null && before?.paid_at != null;
+    const reports = isOrder ? this.takeReports(after.id) : [];
+    let wasLate = false;
+    // Most changes are neither, and cost nothing more.
+    if (hasKept || mayRenew) {
+      const news = combine([
+        webhook ? ownNews(webhook, before) : {},
+        ...reports.map((report) => newsForOrder(report, before, after)),
+      ]);
+      const { late, paidLongAgo } = release(this.keptBy(loaded), transition, after, news);
+      change.before = before && { ...before, ...late };
+      change.paidLongAgo = paidLongAgo;
+      change.byRenewal = news.renewal && !news.newMoney;
+      wasLate = 'status' in late || 'amount_refunded' in late;
+    }
+    if (cause && after.order_id !== null) {
+      this.reports.getOrInsert(after.order_id, []).push({ before, after, webhook, wasLate });
     }
   }
 
-  for (const [{ resource }, values] of kept) {
-    const json = JSON.stringify(values);
-    if (resource) resource.unannounced = json === '{}' ? null : json;
+  finish(): void {
+    for (const [{ resource }, values] of this.kept) {
+      const json = JSON.stringify(values);
+      if (resource) resource.unannounced = json === '{}' ? null : json;
+    }
   }
-  return { changes, removals };
+
+  private keptBy(loaded: LoadedResource): OldValues {
+    const stored = (): OldValues => JSON.parse(loaded.stored?.unannounced ?? '{}') as OldValues;
+    return this.kept.getOrInsertComputed(loaded, stored);
+  }
+
+  private takeReports(orderId: string): Report[] {
+    const reports = this.reports.get(orderId) ?? [];
+    this.reports.delete(orderId);
+    return reports;
+  }
 }
 
 function remember(kept: Record<string, unknown>, transition: Transition, after: Resource): void {
   const changes = changesMode(transition.before, after)
     ? differences(undefined, after, COMPARED_FIELDS[after.kind])
     : transition.changes;
-  for (const [name, [old]] of Object.entries(changes ?? {})) {
-    if (name !== 'mode' && !(name in kept)) kept[name] = old;
+  for (const [name, [old, now]] of Object.entries(changes ?? {})) {
+    // `release` takes a kept `fulfillable` that is not true for an order that has been fulfillable.
+    if (name === 'mode' || (name === 'fulfillable' && !old && !now)) continue;
+    if (!(name in kept)) kept[name] = old;
   }
 }
 
 /**
  * Takes out of `kept` what this transition tells by itself, and what `news` may tell, which it gives as
- * `late`. An order that was paid with no message keeps its `paid_at` of null until something pays it.
+ * `late`. That an order has become paid or fulfillable with no message stays until something pays it.
  */
 function release(
   kept: OldValues,
@@ -131,19 +149,24 @@ function release(
   news: News,
 ): { late: OldValues; paidLongAgo: boolean } {
   const paidSilently = after.kind === 'order' && kept.paid_at === null;
-  // More money for an order that could already have been shipped does not make it a new one.
-  const paidAnew = news.paid || ((news.newMoney || news.placed) && !before?.fulfillable);
-  const paidLongAgo = paidSilently && !paidAnew;
-  const heldBack = paidLongAgo ? ['paid_at', ...(after.fulfillable ? ['fulfillable'] : [])] : [];
+  const silent = new Set<keyof OldValues>(paidSilently ? ['paid_at'] : []);
+  if ('fulfillable' in kept && !kept.fulfillable) silent.add('fulfillable');
+  // More money does not make a new order of one that could already have been shipped. Its price does,
+  // if endpoints have heard of its payment and only the price was read first.
+  const paidAnew =
+    news.paid ||
+    ((news.newMoney || news.placed) && !before?.fulfillable) ||
+    (news.placed && !paidSilently);
+  const paidLongAgo = silent.size > 0 && !paidAnew;
 
   const late: Record<string, unknown> = {};
   for (const name of Object.keys(kept) as (keyof OldValues)[]) {
-    if (heldBack.includes(name)) continue;
-    const tells = mayTell(news, name, after) || (name === 'paid_at' && paidSilently);
+    if (paidLongAgo && silent.has(name)) continue;
+    const tells = silent.has(name) || mayTell(news, name, after);
     if (tells) late[name] = kept[name];
     if (tells || name in changes) delete kept[name];
   }
   // The payment's own webhook may still come, and must then find this untold.
-  if (heldBack.includes('fulfillable')) kept.fulfillable ??= false;
+  if (paidLongAgo && after.fulfillable) kept.fulfillable ??= false;
   return { late, paidLongAgo };
 }
