@@ -1,10 +1,7 @@
-import { isPositive } from '../../platform/values/decimal.js';
-import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
-import type { Fact } from '../kinds/fact.js';
-import { isReturn } from '../kinds/payment.js';
+import { COMPARED_FIELDS, differences } from '../kinds/changes.js';
 import type { Resource } from '../kinds/resource.js';
-import { shareOf } from '../resolve/money/share.js';
 import type { LoadedResource, Transition } from './loaded-resource.js';
+import { combine, mayTell, type News, newsForOrder, ownNews, type Report } from './news.js';
 import type { Cause, Step } from './step.js';
 
 // A backfill changes resources without messages. If it reads a change just before that change's webhook
@@ -21,6 +18,13 @@ export interface Change {
   notify: boolean;
   /** Absent if it comes of a repair. */
   cause?: Cause;
+  /**
+   * A backfill or an import found this order paid, and nothing new has paid it. If it is paid or
+   * fulfillable once more, as after a dispute that is won, that is no reason to ship it.
+   */
+  paidLongAgo?: boolean;
+  /** The money that this order has received is for a subscription's later period. */
+  byRenewal?: boolean;
 }
 
 /** A resource that was deleted, with its last state. */
@@ -29,26 +33,24 @@ export interface Removal {
   cause?: Cause;
 }
 
+/** The values that endpoints last heard of. Metadata can be erased, so its old value is only `null`. */
 type OldValues = Partial<Resource>;
-/** What a webhook was sent to tell: that something is paid, another new status, or neither. */
-type News = 'paid' | 'status' | 'none';
+
+/** A resource that format 1 stored has no mode, and does not change it by getting one. */
+export function changesMode(before: Resource | undefined, after: Resource): boolean {
+  return before?.mode != null && before.mode !== after.mode;
+}
 
 /** Turns the transitions of `steps` into changes, and keeps each resource's `unannounced` up to date. */
 export function announce(steps: readonly Step[]): { changes: Change[]; removals: Removal[] } {
   const changes: Change[] = [];
   const removals: Removal[] = [];
-  const kept = new Map<LoadedResource, OldValues>();
-  const keptBy = (loaded: LoadedResource): OldValues =>
-    kept.getOrInsertComputed(
-      loaded,
-      () => JSON.parse(loaded.stored?.unannounced ?? '{}') as OldValues,
-    );
+  const announcer = new Announcer();
   const credited = new Map(steps.map((step) => [step.transition, step]));
 
   for (const step of steps) {
-    let orderNews: News | undefined;
     for (const transition of step.transitions) {
-      const { loaded, before, after } = transition;
+      const { before, after } = transition;
       const own = credited.get(transition);
       const { cause } = own ?? step;
       const notify = step.notify || own?.notify === true;
@@ -57,71 +59,114 @@ export function announce(steps: readonly Step[]): { changes: Change[]; removals:
         continue;
       }
 
-      let late: OldValues = {};
-      if (!notify) {
-        if (cause) remember(keptBy(loaded), transition);
-      } else if (kept.has(loaded) || loaded.stored?.unannounced) {
-        const isItsOrder = after.kind === 'order' && after.id === step.loaded.resource?.order_id;
-        const news =
-          own?.cause && own.notify ? newsOf(own.news) : isItsOrder ? orderNews : undefined;
-        late = release(keptBy(loaded), transition, news);
-        // An earlier webhook, such as that of an invoice's opening, may have taken out `status` already.
-        const moved = 'status' in late || 'paid_at' in late || 'amount_refunded' in late;
-        if (own && moved && !shareOf(after).renewal) orderNews = news;
-      }
-
-      const heard = before && { ...before, ...late };
-      if (transition.changes || differences(heard, after, COMPARED_FIELDS[after.kind])) {
-        changes.push({ before: heard, after, notify, cause });
-      }
+      const change: Change = { before, after, notify, cause };
+      announcer.take(transition, change, own?.cause && own.notify ? own : undefined);
+      const isLate =
+        change.before !== before && differences(change.before, after, COMPARED_FIELDS[after.kind]);
+      if (transition.changes || isLate) changes.push(change);
     }
   }
-
-  for (const [{ resource }, values] of kept) {
-    const json = JSON.stringify(values);
-    if (resource) resource.unannounced = json === '{}' ? null : json;
-  }
+  announcer.finish();
   return { changes, removals };
 }
 
-function newsOf(facts: readonly Fact[]): News {
-  const paid = facts.some(({ part, fields: { status, payment_status, amount_refunded } }) => {
-    // A charge stays `succeeded` when it is refunded, and its webhook then tells of the refund.
-    const captured = status === 'succeeded' && !isPositive(amount_refunded);
-    return !isReturn(part?.role) && (captured || status === 'paid' || payment_status === 'paid');
-  });
-  return paid ? 'paid' : facts.length > 0 ? 'status' : 'none';
-}
+/** Follows, through one batch, what endpoints have not heard of. */
+class Announcer {
+  private readonly kept = new Map<LoadedResource, OldValues>();
+  /** By order id. A large order takes one new state for many steps, so these wait for its next one. */
+  private readonly reports = new Map<string, Report[]>();
 
-function remember(kept: Record<string, unknown>, { changes = {} }: Transition): void {
-  for (const [name, [old]] of Object.entries(changes)) {
-    if (name !== 'metadata' && !(name in kept)) kept[name] = old;
+  /** Completes `change`. `webhook` is the step of the resource's own event, if that writes messages. */
+  take(transition: Transition, change: Change, webhook?: Step): void {
+    const { loaded, before } = transition;
+    const { after, notify, cause } = change;
+    if (changesMode(before, after)) this.kept.set(loaded, {});
+    if (!notify) {
+      if (cause) remember(this.keptBy(loaded), transition, after);
+      return;
+    }
+
+    const isOrder = after.kind === 'order';
+    const hasKept = this.kept.has(loaded) || Boolean(loaded.stored?.unannounced);
+    const mayRenew = isOrder && after.amount === null && before?.paid_at != null;
+    const reports = isOrder ? this.takeReports(after.id) : [];
+    let wasLate = false;
+    // Most changes are neither, and cost nothing more.
+    if (hasKept || mayRenew) {
+      const news = combine([
+        webhook ? ownNews(webhook, before) : {},
+        ...reports.map((report) => newsForOrder(report, before, after)),
+      ]);
+      const { late, paidLongAgo } = release(this.keptBy(loaded), transition, after, news);
+      change.before = before && { ...before, ...late };
+      change.paidLongAgo = paidLongAgo;
+      change.byRenewal = news.renewal && !news.newMoney;
+      wasLate = 'status' in late || 'amount_refunded' in late;
+    }
+    if (cause && after.order_id !== null) {
+      this.reports.getOrInsert(after.order_id, []).push({ before, after, webhook, wasLate });
+    }
+  }
+
+  finish(): void {
+    for (const [{ resource }, values] of this.kept) {
+      const json = JSON.stringify(values);
+      if (resource) resource.unannounced = json === '{}' ? null : json;
+    }
+  }
+
+  private keptBy(loaded: LoadedResource): OldValues {
+    const stored = (): OldValues => JSON.parse(loaded.stored?.unannounced ?? '{}') as OldValues;
+    return this.kept.getOrInsertComputed(loaded, stored);
+  }
+
+  private takeReports(orderId: string): Report[] {
+    const reports = this.reports.get(orderId) ?? [];
+    this.reports.delete(orderId);
+    return reports;
   }
 }
 
-/** Takes out of `kept` what this transition tells by itself. Takes out and gives what `news` may tell. */
-function release(kept: OldValues, { after, changes }: Transition, news?: News): OldValues {
+function remember(kept: Record<string, unknown>, transition: Transition, after: Resource): void {
+  const changes = changesMode(transition.before, after)
+    ? differences(undefined, after, COMPARED_FIELDS[after.kind])
+    : transition.changes;
+  for (const [name, [old, now]] of Object.entries(changes ?? {})) {
+    // `release` takes a kept `fulfillable` that is not true for an order that has been fulfillable.
+    if (name === 'mode' || (name === 'fulfillable' && !old && !now)) continue;
+    if (!(name in kept)) kept[name] = old;
+  }
+}
+
+/**
+ * Takes out of `kept` what this transition tells by itself, and what `news` may tell, which it gives as
+ * `late`. That an order has become paid or fulfillable with no message stays until something pays it.
+ */
+function release(
+  kept: OldValues,
+  { before, changes = {} }: Transition,
+  after: Resource,
+  news: News,
+): { late: OldValues; paidLongAgo: boolean } {
+  const paidSilently = after.kind === 'order' && kept.paid_at === null;
+  const silent = new Set<keyof OldValues>(paidSilently ? ['paid_at'] : []);
+  if ('fulfillable' in kept && !kept.fulfillable) silent.add('fulfillable');
+  // More money does not make a new order of one that could already have been shipped. Its price does,
+  // if endpoints have heard of its payment and only the price was read first.
+  const paidAnew =
+    news.paid ||
+    ((news.newMoney || news.placed) && !before?.fulfillable) ||
+    (news.placed && !paidSilently);
+  const paidLongAgo = silent.size > 0 && !paidAnew;
+
   const late: Record<string, unknown> = {};
-  for (const name of Object.keys(kept) as (keyof Changes)[]) {
-    const tells = news !== undefined && mayTell(news, name, after);
+  for (const name of Object.keys(kept) as (keyof OldValues)[]) {
+    if (paidLongAgo && silent.has(name)) continue;
+    const tells = silent.has(name) || mayTell(news, name, after);
     if (tells) late[name] = kept[name];
-    if (tells || changes?.[name]) delete kept[name];
+    if (tells || name in changes) delete kept[name];
   }
-  return late;
-}
-
-function mayTell(news: News, name: keyof Changes, after: Resource | undefined): boolean {
-  switch (name) {
-    case 'fulfillable':
-    case 'paid_at':
-    case 'amount_paid':
-      return news === 'paid';
-    case 'payment_status':
-      return news === 'paid' || (news === 'status' && after?.payment_status !== 'paid');
-    case 'status':
-    case 'amount_refunded':
-      return news !== 'none';
-    default:
-      return true;
-  }
+  // The payment's own webhook may still come, and must then find this untold.
+  if (paidLongAgo && after.fulfillable) kept.fulfillable ??= false;
+  return { late, paidLongAgo };
 }
