@@ -438,6 +438,14 @@ CREATE INDEX movement_rows_payment_id_idx ON tangguh.movement_rows (payment_id) 
 CREATE INDEX movement_rows_invoice_id_idx ON tangguh.movement_rows (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX movement_rows_maker_idx ON tangguh.movement_rows (maker) WHERE maker IS NOT NULL;
 
+-- Every source that any replica has had.
+CREATE TABLE tangguh.known_sources (
+  source text COLLATE "C" NOT NULL,
+  -- Whether it has ever been a live source. Null for one of format 1 that no replica has had since.
+  live boolean,
+  CONSTRAINT known_sources_pkey PRIMARY KEY (source)
+);
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,

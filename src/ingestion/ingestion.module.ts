@@ -5,6 +5,7 @@ import { ErasedResources } from './erased-resources.js';
 import { EventLog } from './event-log.js';
 import { EventRepository } from './event.repository.js';
 import { OutcomeRepository } from './outcome.repository.js';
+import { DefaultMode } from './sources/default-mode.js';
 import { WorkQueue } from './work-queue.js';
 
 const SERVICES = [
@@ -14,6 +15,7 @@ const SERVICES = [
   OutcomeRepository,
   BodyRemover,
   ErasedResources,
+  DefaultMode,
 ];
 
 @Module({ controllers: [EventsController], providers: SERVICES, exports: SERVICES })

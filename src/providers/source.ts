@@ -5,6 +5,8 @@ export interface Source extends SourceOptions {
   readonly name: string;
   readonly type: string;
   readonly provider: Provider;
+  /** False for a generic source with no `MODE`, which is most often the shop itself. */
+  readonly hasMode: boolean;
   /** The secrets by key id. All are accepted at the same time, so that one can be rotated. */
   readonly secrets: ReadonlyMap<string, string>;
   /** How many seconds a signed timestamp may be in the past or in the future. */
@@ -13,6 +15,10 @@ export interface Source extends SourceOptions {
   readonly orderPrefix: string;
   /** Set when the source can look things up. */
   readonly lookups?: { readonly url: string; readonly key: string };
+}
+
+export function isLiveSource({ hasMode, mode }: Source): boolean {
+  return hasMode && mode === 'live';
 }
 
 /** The name of one of a source's settings, for messages that say what to change. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { MODES } from '../../domain/kinds/mode.js';
 import * as formats from '../../platform/config/formats.js';
 import {
   type Environment,
@@ -11,7 +12,7 @@ import { ENVELOPE_VERSION } from '../../platform/signatures/envelope.js';
 import { messageOf } from '../../platform/values/refusal.js';
 import type { Provider } from '../../providers/provider.js';
 import { PROVIDERS } from '../../providers/registry.js';
-import { settingOf, type Source } from '../../providers/source.js';
+import { isLiveSource, settingOf, type Source } from '../../providers/source.js';
 import { Sources } from './sources.js';
 
 const OPTIONS = [
@@ -46,7 +47,7 @@ export async function readSources(environment: Environment): Promise<Sources> {
     }
     if (!sources.has(name)) sources.set(name, await readSource(environment, name));
   }
-  keepTestMoneyApart([...sources.values()], environment);
+  keepTestMoneyApart([...sources.values()]);
   return sources;
 }
 
@@ -68,7 +69,8 @@ async function readSource(environment: Environment, name: string): Promise<Sourc
     ));
 
   const secrets = readSecrets(environment, name, provider);
-  const mode = read('MODE', formats.oneOf(['live', 'test'] as const)) ?? 'live';
+  const givenMode = read('MODE', formats.oneOf(MODES));
+  const mode = givenMode ?? 'live';
 
   const { api } = provider;
   const apiKey = read('API_KEY', formats.text);
@@ -85,6 +87,7 @@ async function readSource(environment: Environment, name: string): Promise<Sourc
     provider,
     secrets,
     mode,
+    hasMode: Boolean(givenMode ?? provider.mode ?? api) || type === 'custom',
     tolerance: (read('TOLERANCE', formats.duration) ?? 300_000) / 1000,
     orderIdPattern: read('ORDER_ID_PATTERN', formats.patternWithGroup),
     orderPrefix: read('ORDER_PREFIX', formats.text) ?? '',
@@ -129,12 +132,8 @@ async function importProvider(file: string): Promise<Provider> {
 }
 
 /** Orders are shared by all sources, so a test payment could otherwise pay a real order. */
-function keepTestMoneyApart(sources: Source[], environment: Environment): void {
-  // A generic source is most often the shop itself, which has no mode unless it is given one.
-  const hasMode = ({ name, type, provider }: Source): boolean =>
-    Boolean(provider.mode ?? provider.api ?? environment[settingOf(name, 'MODE')]?.trim()) ||
-    type === 'custom';
-  const liveSources = sources.filter((source) => source.mode === 'live' && hasMode(source));
+function keepTestMoneyApart(sources: Source[]): void {
+  const liveSources = sources.filter(isLiveSource);
   for (const test of sources.filter(({ mode }) => mode === 'test')) {
     const live = liveSources.find(({ orderPrefix }) => orderPrefix === test.orderPrefix);
     if (!live) continue;
