@@ -6,6 +6,7 @@ import { lookups } from './0005-lookups.js';
 import { repairAndRetention } from './0006-repair-and-retention.js';
 import { movements } from './0007-movements.js';
 import { modes } from './0008-modes.js';
+import { upgrades } from './0010-upgrades.js';
 
 export const MIGRATIONS = [
   log,
@@ -16,4 +17,5 @@ export const MIGRATIONS = [
   repairAndRetention,
   movements,
   modes,
+  upgrades,
 ];
