@@ -6,6 +6,7 @@ import { lookups } from './0005-lookups.js';
 import { repairAndRetention } from './0006-repair-and-retention.js';
 import { movements } from './0007-movements.js';
 import { modes } from './0008-modes.js';
+import { totals } from './0009-totals.js';
 import { upgrades } from './0010-upgrades.js';
 
 export const MIGRATIONS = [
@@ -17,5 +18,6 @@ export const MIGRATIONS = [
   repairAndRetention,
   movements,
   modes,
+  totals,
   upgrades,
 ];

@@ -5,11 +5,12 @@ import type { List } from '../api/queries.js';
 import type { TimelineEvent } from '../api/shapes.js';
 import { meaningOf, waitsForReplay } from '../events/meanings.js';
 import { Replay } from '../events/replay.js';
+import { label } from '../format/words.js';
 import { Badge, toneOf } from '../parts/badge.js';
 import { Card, Choice } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
 import { More } from '../parts/table.js';
-import { Id, Time } from '../parts/values.js';
+import { Id, Money, Time } from '../parts/values.js';
 import { useAdmin } from '../session/session.js';
 import { Changes } from './changes.js';
 import { OrderDiagram } from './order-diagram.js';
@@ -92,6 +93,14 @@ function Entry({
           <Changes source={source} changes={event.order_changes} />
         </div>
       )}
+      {event.movements.map(({ id, type, amount, currency, mode, occurred_at }) => (
+        <div key={id} className="knock-on">
+          <span>{label(type)}</span>
+          <Money amount={amount} currency={currency} />
+          <Time at={occurred_at} />
+          {mode === 'test' && <Badge word="test" />}
+        </div>
+      ))}
       <footer className="row">
         <span>
           {source} <Id href={admin ? eventPath(event) : undefined}>{event.event_id}</Id>

@@ -5,17 +5,23 @@ import { readHistory } from './projection/sql/read-history.js';
 import { readMembers } from './projection/sql/read-members.js';
 import { readFirstMovements, readMovements } from './projection/sql/read-movements.js';
 import { saveResources } from './projection/sql/save-resources.js';
+import { listMovements } from './queries/movements/sql/list-movements.js';
 import { ResourceEntity } from './queries/resource.entity.js';
+import { mergePendingSums } from './queries/totals/sql/merge-pending-sums.js';
+import { readTotals } from './queries/totals/sql/read-totals.js';
 
 export const DOMAIN_OBJECTS: DatabaseObjects = {
   entities: [ResourceEntity],
   functions: [
     findLinked,
+    listMovements,
     lockResources,
+    mergePendingSums,
     readFirstMovements,
     readHistory,
     readMembers,
     readMovements,
+    readTotals,
     saveResources,
   ],
 };

@@ -5,16 +5,35 @@ import { KINDS } from './kinds/kinds.js';
 import { Projector } from './projection/projector.js';
 import { ResourceWriter } from './projection/resource-writer.js';
 import { describeCsv } from './queries/csv.js';
+import { MovementRepository } from './queries/movements/movement.repository.js';
+import { MovementsController } from './queries/movements/movements.controller.js';
 import { ResourceRepository } from './queries/resource.repository.js';
 import { resourcesController } from './queries/resources.controller.js';
 import { timelineController } from './queries/timeline/timeline.controller.js';
 import { TimelineService } from './queries/timeline/timeline.service.js';
+import { SumMerger } from './queries/totals/sum-merger.js';
+import { TotalsController } from './queries/totals/totals.controller.js';
+import { TotalsService } from './queries/totals/totals.service.js';
 import { UpgradeStatus } from './queries/upgrade-status.js';
 
 @Module({
   imports: [IngestionModule],
-  controllers: [...KINDS.map(resourcesController), ...KINDS.map(timelineController)],
-  providers: [Projector, ResourceWriter, ResourceRepository, TimelineService, UpgradeStatus],
+  controllers: [
+    ...KINDS.map(resourcesController),
+    ...KINDS.map(timelineController),
+    MovementsController,
+    TotalsController,
+  ],
+  providers: [
+    Projector,
+    ResourceWriter,
+    ResourceRepository,
+    MovementRepository,
+    SumMerger,
+    TotalsService,
+    TimelineService,
+    UpgradeStatus,
+  ],
   exports: [ResourceWriter, ResourceRepository, UpgradeStatus],
 })
 export class DomainModule {

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Kind } from '../domain/kinds/kinds.js';
+import type { Mode } from '../domain/kinds/mode.js';
 import type { ResourceKey } from '../domain/kinds/resource.js';
 import { InstantColumn } from '../platform/database/instant-column.js';
 import type { Instant } from '../platform/values/instant.js';
@@ -15,6 +16,7 @@ export class EventEntity {
   @Column('text') event_id!: string;
   @Column('text', { nullable: true }) type!: string | null;
   @Column('text') origin!: Origin;
+  @Column('text', { nullable: true }) mode!: Mode | null;
   @Column('text', { nullable: true }) key_id!: string | null;
   @Column('text', { nullable: true }) idempotency_key!: string | null;
   @Column('int', { nullable: true }) delivery_attempt!: number | null;

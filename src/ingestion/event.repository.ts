@@ -29,7 +29,8 @@ export function joinEvents(manager: EntityManager): EventsQuery {
 /** Like `joinEvents`, and selects the members of `EventSummary`. */
 export function selectEvents(manager: EntityManager): EventsQuery {
   const query = joinEvents(manager).select(`encode(e.payload_hash, 'hex')`, 'payload_hash');
-  selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'idempotency_key', 'key_id']);
+  selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'mode']);
+  selectColumns(query, 'e', ['idempotency_key', 'key_id']);
   selectColumns(query, 's', ['status', 'reason', 'details', 'kind', 'resource_id', 'order_id']);
   selectColumns(query, 's', ['received_at', 'processed_at']);
   return query;
@@ -42,6 +43,7 @@ export function filterEvents(query: EventsQuery, filter: EventFilter): Required<
   applyFilters(query, filter, {
     source: 'e.source = :source',
     status: 's.status = :status',
+    mode: 'e.mode = :mode',
     type: 'e.type = :type',
     event_id: 'e.event_id = :event_id',
     resource_id: 's.resource_id = :resource_id',

@@ -42,6 +42,7 @@ test('indentation cannot make the text grow without bound', () => {
 test.each([
   ['150000.00', 'IDR', 'en-GB', 'IDR 150,000.00'],
   ['150000.00', 'IDR', 'id-ID', 'IDR 150.000,00'],
+  ['-0.50', 'USD', 'en-GB', 'USD -0.50'],
   ['500', 'JPY', 'en-GB', 'JPY 500'],
   ['9007199254740993.000000001', null, 'en-GB', '9,007,199,254,740,993.000000001'],
 ])('%s %s reads in %s as %s', (amount, currency, locale, text) => {

@@ -4,8 +4,7 @@ import type { OpenAPIObject } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify/sync';
 import type { Response } from 'express';
 import type { Field, FieldType } from '../kinds/descriptor.js';
-import { type Kind, KINDS } from '../kinds/kinds.js';
-import { type Resource, SHOWN_FIELDS } from '../kinds/resource.js';
+import { KINDS } from '../kinds/kinds.js';
 
 /** Excel spills the rest of a longer cell into the rows below. */
 const MAX_CELL_LENGTH = 32_767;
@@ -34,22 +33,26 @@ export function asText(text: string): string {
 /** These are written by Tangguh in a fixed form. All other types can hold a sender's text. */
 const SAFE_TYPES: readonly FieldType[] = ['amount', 'signedAmount', 'time', 'flag', 'counter'];
 
-function cellOf(value: Resource[keyof Resource], { type }: Field): string {
+function cellOf(value: unknown, type: FieldType): string {
   if (Array.isArray(value)) return value.join(' ');
   return SAFE_TYPES.includes(type) ? String(value ?? '') : asText(String(value ?? ''));
 }
 
-async function* csvOf(kind: Kind, pages: AsyncIterable<Resource[]>): AsyncGenerator<string> {
-  const fields = [...SHOWN_FIELDS[kind]];
-  const columns = fields.map(([name]) => name);
+/** The columns of a file, in order, each with the type of its field. */
+type Columns = Iterable<[name: string, field: Pick<Field, 'type'>]>;
+type Pages = AsyncIterable<readonly object[]> | Iterable<readonly object[]>;
+
+async function* csvOf(columns: Columns, pages: Pages): AsyncGenerator<string> {
+  const fields = [...columns];
+  const names = fields.map(([name]) => name);
   let first = true;
   for await (const page of pages) {
-    const rows = page.map((resource) =>
-      fields.map(([name, field]) => cellOf(resource[name], field)),
+    const rows = page.map((row) =>
+      fields.map(([name, { type }]) => cellOf(row[name as keyof typeof row], type)),
     );
     // Without a byte order mark, Excel does not read the file as UTF-8.
     const options = { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/, bom: first } as const;
-    yield stringify(first ? [columns, ...rows] : rows, options);
+    yield stringify(first ? [names, ...rows] : rows, options);
     first = false;
   }
 }
@@ -57,12 +60,13 @@ async function* csvOf(kind: Kind, pages: AsyncIterable<Resource[]>): AsyncGenera
 /** An error on the first page is an ordinary error answer. A later one cuts the connection. */
 export async function sendCsv(
   response: Response,
-  kind: Kind,
-  pages: AsyncIterable<Resource[]>,
+  name: string,
+  columns: Columns,
+  pages: Pages,
 ): Promise<void> {
-  const csv = csvOf(kind, pages);
+  const csv = csvOf(columns, pages);
   const { value: start } = await csv.next();
-  response.attachment(`${kind}s.csv`).write(start);
+  response.attachment(`${name}.csv`).write(start);
   try {
     await pipeline(Readable.from(csv, { objectMode: false }), response);
   } catch (error) {
@@ -73,8 +77,8 @@ export async function sendCsv(
 
 /** Adds `text/csv` to what the reference says that each list answers. */
 export function describeCsv({ paths }: OpenAPIObject): void {
-  for (const kind of KINDS) {
-    const answer = paths[`/v1/${kind}s`]?.get?.responses[200];
+  for (const list of [...KINDS.map((kind) => `${kind}s`), 'movements', 'totals']) {
+    const answer = paths[`/v1/${list}`]?.get?.responses[200];
     const csv = { 'text/csv': { schema: { type: 'string' } } };
     if (answer && 'content' in answer) Object.assign(answer.content ?? {}, csv);
   }

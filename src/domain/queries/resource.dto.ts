@@ -7,62 +7,15 @@ import {
   TextField,
   TimeField,
 } from '../../platform/http/request-fields.js';
-import { named, ResponseField } from '../../platform/http/response-fields.js';
-import {
-  DECIMAL,
-  FLAG,
-  integer,
-  listOf,
-  mapOf,
-  OBJECT,
-  oneOf,
-  type Schema,
-  TEXT,
-  TIME,
-} from '../../platform/http/schemas.js';
-import type { Field, FieldType, Filter } from '../kinds/descriptor.js';
+import { mapOf, type Schema } from '../../platform/http/schemas.js';
+import type { Field, Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import { type Kind, perKind, titleOf } from '../kinds/kinds.js';
 import { type Resource, SHOWN_FIELDS } from '../kinds/resource.js';
-
-/** A class whose members have the given decorators, as if it had been written out. */
-function dtoOf(name: string, members: Iterable<[string, PropertyDecorator]>): Type {
-  const dto = named(name, class {});
-  for (const [member, decorate] of members) decorate(dto.prototype, member);
-  return dto;
-}
-
-function schemaOf({ type, values = [] }: Field): Schema {
-  const schemas: Record<FieldType, Schema> = {
-    text: TEXT,
-    id: TEXT,
-    orderId: TEXT,
-    sourceName: TEXT,
-    word: oneOf(values),
-    words: listOf(oneOf(values)),
-    amount: DECIMAL,
-    signedAmount: { ...DECIMAL, pattern: '^-?\\d+(\\.\\d+)?$' },
-    currency: TEXT,
-    time: TIME,
-    flag: FLAG,
-    counter: integer(1),
-    json: OBJECT,
-  };
-  return schemas[type];
-}
+import { dtoOf, responseDtoOf } from './field-dto.js';
 
 /** The response DTO of each kind. */
-export const RESOURCE_DTOS = perKind((kind) =>
-  dtoOf(
-    titleOf(kind),
-    SHOWN_FIELDS[kind]
-      .entries()
-      .map(([name, field]) => [
-        name,
-        ResponseField(schemaOf(field), field.description, { nullable: !field.neverNull }),
-      ]),
-  ),
-);
+export const RESOURCE_DTOS = perKind((kind) => responseDtoOf(titleOf(kind), SHOWN_FIELDS[kind]));
 
 function filterField(kind: Kind, { field, description }: Filter): PropertyDecorator {
   const { type, values = [] } = SHOWN_FIELDS[kind].get(field as keyof Resource) as Field;

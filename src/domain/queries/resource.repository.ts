@@ -3,6 +3,7 @@ import { Any, type Repository, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { Sql } from '../../platform/database/sql.js';
 import {
+  everyPage,
   type Page,
   PageQuery,
   readPage,
@@ -15,32 +16,25 @@ import { excerpt } from '../../platform/values/text.js';
 import type { Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import type { Kind } from '../kinds/kinds.js';
-import type { Resource, ResourceKey } from '../kinds/resource.js';
-import { RESOURCE_COLUMNS } from '../projection/resource-columns.js';
+import { type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
 import { resourceAsOf } from './as-of.js';
 import { ResourceEntity } from './resource.entity.js';
-
-const EXPORT_PAGE_SIZE = 500;
 
 /** Reads the projected resources. Only `ResourceWriter` changes them. */
 @Injectable()
 export class ResourceRepository {
   constructor(private readonly database: Database) {}
 
+  /** The resources have only their key and the fields that the API shows. */
   list(kind: Kind, filter: ResourceFilter, page: PageQuery): Promise<Page<Resource>> {
     return this.readPage(kind, filter, sortOrderFor(kind, filter), page);
   }
 
   /** Gives every match, a page at a time. No connection is held while the caller uses a page. */
-  async *all(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
+  all(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
     // If it were sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
     const order = sortOrderFor(kind, { ...filter, changed_after: undefined });
-    let cursor: string | undefined;
-    do {
-      const page = await this.readPage(kind, filter, order, { limit: EXPORT_PAGE_SIZE, cursor });
-      yield page.data;
-      cursor = page.next_cursor ?? undefined;
-    } while (cursor);
+    return everyPage((page) => this.readPage(kind, filter, order, page));
   }
 
   async get(key: ResourceKey): Promise<Resource> {
@@ -97,7 +91,7 @@ function selectMatches(
   filter: ResourceFilter,
 ): SelectQueryBuilder<Resource> {
   const query = resources.createQueryBuilder('r').select([]).where({ kind });
-  selectColumns(query, 'r', Object.keys(RESOURCE_COLUMNS));
+  selectColumns(query, 'r', [...new Set(['kind', 'source', ...SHOWN_FIELDS[kind].keys()])]);
   for (const { name, field, test, value } of givenFilters(kind, filter)) {
     // A list of words has one partial index for "not empty" and one for each word, with these conditions.
     const has = value === 'any' ? `<> '{}'` : `@> ARRAY[:${name}]`;

@@ -9,7 +9,7 @@ import { named } from '../../platform/http/response-fields.js';
 import { AllowReadToken } from '../../platform/http/token.guard.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
 import { type Kind, titleOf } from '../kinds/kinds.js';
-import { present, type ResourceKey } from '../kinds/resource.js';
+import { present, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
 import { sendCsv } from './csv.js';
 import { Key, KeyParams, pathOf } from './resource-route.js';
 import { FILTER_DTOS, ListOptions, RESOURCE_DTOS, ResourceQuery } from './resource.dto.js';
@@ -28,7 +28,9 @@ export function resourcesController(kind: Kind): Type {
     @Operation(`List ${kind}s`)
     @ReturnsPage(RESOURCE_DTOS[kind])
     async list(@Query() query: ListQuery, @Res() response: Response): Promise<void> {
-      if (query.format === 'csv') return sendCsv(response, kind, this.resources.all(kind, query));
+      if (query.format === 'csv') {
+        return sendCsv(response, `${kind}s`, SHOWN_FIELDS[kind], this.resources.all(kind, query));
+      }
       const page = await this.resources.list(kind, query, query);
       sendJson(response, 200, writeJson({ ...page, data: page.data.map(present) }));
     }

@@ -1,5 +1,6 @@
 import { IntersectionType } from '@nestjs/swagger';
 import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
+import { type Mode, MODES } from '../../domain/kinds/mode.js';
 import { PageQuery } from '../../platform/http/page.js';
 import {
   EnumField,
@@ -43,6 +44,7 @@ export function acknowledge(
 export class EventFilter {
   @SourceField('From this source') source?: string;
   @EnumField('In this status', EVENT_STATUSES) status?: EventStatus;
+  @EnumField('Received in this mode', MODES) mode?: Mode;
   @TextField('Of this type') type?: string;
   @TextField('With this id') event_id?: string;
   @TextField('About the resource with this id') resource_id?: string;
@@ -61,6 +63,12 @@ export class EventSummary {
   @ResponseField(TEXT, 'Why, for programs', NULLABLE) reason!: string | null;
   @ResponseField(TEXT, 'Why, for people', NULLABLE) details!: string | null;
   @ResponseField(oneOf(ORIGINS), 'How it reached the log') origin!: Origin;
+  @ResponseField(
+    oneOf(MODES),
+    'Its mode when it came. Null if it came before modes were stored',
+    NULLABLE,
+  )
+  mode!: Mode | null;
   @ResponseField(oneOf(KINDS), 'The kind of its resource', NULLABLE) kind!: Kind | null;
   @ResponseField(TEXT, 'The id of its resource', NULLABLE) resource_id!: string | null;
   @ResponseField(TEXT, 'The order that its payment or invoice names', NULLABLE) order_id!:

@@ -12,6 +12,9 @@ export interface Page<Item> {
   next_cursor: string | null;
 }
 
+export const DEFAULT_LIMIT = 50;
+const EXPORT_PAGE_SIZE = 500;
+
 export class PageQuery {
   @IntegerField('The most items on a page; 50 by default', { min: 1, max: 200 }) limit?: number;
   @CursorField('The `next_cursor` of the page before') cursor?: string;
@@ -36,7 +39,7 @@ export interface SortOrder {
 export async function readPage<Row>(
   query: SelectQueryBuilder<ObjectLiteral>,
   { time, seq }: SortOrder,
-  { limit = 50, cursor }: PageQuery,
+  { limit = DEFAULT_LIMIT, cursor }: PageQuery,
 ): Promise<Page<Row>> {
   query.addSelect(seq, 'cursor_seq').limit(limit + 1);
   if (time) query.addSelect(time, 'cursor_time').addOrderBy(time, 'DESC');
@@ -61,6 +64,18 @@ export async function readPage<Row>(
       ? writeCursor(last.cursor_seq, ...(last.cursor_time ? [last.cursor_time] : []))
       : null,
   };
+}
+
+/** Reads a list to its end, in pages larger than a caller of the API may ask for. */
+export async function* everyPage<Item>(
+  read: (page: PageQuery) => Promise<Page<Item>>,
+): AsyncGenerator<Item[]> {
+  let cursor: string | undefined;
+  do {
+    const page = await read({ limit: EXPORT_PAGE_SIZE, cursor });
+    yield page.data;
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
 }
 
 /** Adds the condition of each filter that has a value. A condition names that value `:name`. */

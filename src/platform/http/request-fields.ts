@@ -13,10 +13,12 @@ import {
   ValidateIf,
   type ValidationOptions,
 } from 'class-validator';
+import { readDate, readTimeZone } from '../values/calendar.js';
+import { currencyDigits } from '../values/currency.js';
 import { readInstant } from '../values/instant.js';
 import { type Json, textOf } from '../values/json.js';
 import { MAX_ID_LENGTH, storedId } from '../values/text.js';
-import { FLAG, integer, OBJECT, oneOf, type Schema, TEXT, TIME } from './schemas.js';
+import { DATE, FLAG, integer, OBJECT, oneOf, type Schema, TEXT, TIME } from './schemas.js';
 
 export interface FieldOptions {
   required?: boolean;
@@ -117,9 +119,13 @@ export function EnumField(description: string, words: readonly string[]): Proper
   );
 }
 
+/** Accepts the text that `read` gives back unchanged, which is the usual form of a value. */
+function readableBy(read: (text: string) => string | undefined): FieldRules['validators'] {
+  const validate = (value: unknown): boolean => typeof value === 'string' && read(value) === value;
+  return (options) => [ValidateBy({ name: 'isReadable', validator: { validate } }, options)];
+}
+
 export function TimeField(description: string, presence: FieldOptions = {}): PropertyDecorator {
-  const validate = (value: unknown): boolean =>
-    typeof value === 'string' && readInstant(value) === value;
   return RequestField(description, presence, {
     schema: TIME,
     expected: 'a time such as 2025-08-20T10:15:00Z, a date, or Unix seconds',
@@ -129,9 +135,34 @@ export function TimeField(description: string, presence: FieldOptions = {}): Pro
       // In a query string, an offset's unescaped plus sign arrives as a space.
       return readInstant(text) ?? readInstant(text.replace(/ (\d\d:?\d\d)$/, '+$1'));
     },
-    validators: (options) => [ValidateBy({ name: 'isInstant', validator: { validate } }, options)],
+    validators: readableBy(readInstant),
   });
 }
+
+/** A member whose text `read` checks and brings into its usual form. */
+function readField(
+  schema: Schema,
+  expected: string,
+  read: (text: string) => string | undefined,
+): (description: string) => PropertyDecorator {
+  const normalize = (value: Json): unknown => read(textOf(value)?.trim() ?? '');
+  return (description) =>
+    RequestField(description, {}, { schema, expected, normalize, validators: readableBy(read) });
+}
+
+export const DateField = readField(DATE, 'a date such as 2026-06-01', readDate);
+
+export const TimeZoneField = readField(
+  TEXT,
+  'an IANA time zone such as Asia/Jakarta',
+  // In a query string, the unescaped plus sign of Etc/GMT+7 arrives as a space.
+  (text) => readTimeZone(text.replace(' ', '+')),
+);
+
+export const CurrencyField = readField(TEXT, 'an ISO 4217 code such as USD', (text) => {
+  const code = text.toUpperCase();
+  return currencyDigits(code) === undefined ? undefined : code;
+});
 
 /** The caller's own JSON object, which is passed on untouched. */
 export function ObjectField(description: string, presence: FieldOptions = {}): PropertyDecorator {

@@ -5,6 +5,7 @@ export type Schema = ApiPropertyOptions;
 
 export const TEXT: Schema = { type: 'string' };
 export const TIME: Schema = { type: 'string', format: 'date-time' };
+export const DATE: Schema = { type: 'string', format: 'date' };
 export const FLAG: Schema = { type: 'boolean' };
 export const NUMBER: Schema = { type: 'number' };
 export const COUNT: Schema = integer();

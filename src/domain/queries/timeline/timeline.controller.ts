@@ -9,9 +9,12 @@ import { Key, KeyParams, pathOf } from '../resource-route.js';
 import { TimelineEvent } from './timeline.dto.js';
 import { TimelineService } from './timeline.service.js';
 
-export function timelineController(kind: Kind): Type {
-  const members = kind === 'order' ? ', with the events of its payments and invoices' : '';
+const ALSO_LISTED: Partial<Record<Kind, string>> = {
+  order: ', with the events of its payments and invoices',
+  invoice: ', with the events that moved the money of its payments',
+};
 
+export function timelineController(kind: Kind): Type {
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
   class TimelineController {
     constructor(private readonly timelines: TimelineService) {}
@@ -19,7 +22,7 @@ export function timelineController(kind: Kind): Type {
     @Get(`${pathOf(kind)}/events`)
     @KeyParams(kind)
     @AllowReadToken()
-    @Operation(`Get the timeline of one ${kind}${members}`)
+    @Operation(`Get the timeline of one ${kind}${ALSO_LISTED[kind] ?? ''}`)
     @ReturnsPage(TimelineEvent)
     read(@Key(kind) key: ResourceKey, @Query() page: PageQuery): Promise<Page<TimelineEvent>> {
       return this.timelines.read(key, page);

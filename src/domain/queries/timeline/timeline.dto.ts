@@ -3,6 +3,8 @@ import { NULLABLE, ResponseField } from '../../../platform/http/response-fields.
 import { integer, OBJECT, TEXT, TIME } from '../../../platform/http/schemas.js';
 import type { Changes } from '../../kinds/changes.js';
 import type { Fields } from '../../kinds/fact.js';
+import type { Movement } from '../../kinds/movement.js';
+import { MovementDto } from '../movements/movement.dto.js';
 import { CHANGES } from '../resource.dto.js';
 
 export const MAX_RANKED = 1000;
@@ -12,6 +14,11 @@ export class TimelineEvent extends EventSummary {
   @ResponseField(CHANGES, 'What it changed in its own resource', NULLABLE) changes!: Changes | null;
   @ResponseField(CHANGES, "What that changed in the resource's order", NULLABLE)
   order_changes!: Changes | null;
+  @ResponseField(
+    [MovementDto],
+    "The movements of the timeline's resource that it first told of, oldest first",
+  )
+  movements!: Movement[];
   @ResponseField(OBJECT, 'The fields that it states, without metadata', NULLABLE)
   stated!: Fields | null;
   @ResponseField(TEXT, 'The part of a payment that it is about, such as `refund re_1`', NULLABLE)

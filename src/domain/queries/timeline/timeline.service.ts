@@ -5,13 +5,22 @@ import { EventStateEntity } from '../../../ingestion/entities.js';
 import { PROJECTED_STATUSES } from '../../../ingestion/event-status.js';
 import { selectEvents } from '../../../ingestion/event.repository.js';
 import { Database } from '../../../platform/database/database.js';
-import { type Page, type PageQuery, readPage, selectColumns } from '../../../platform/http/page.js';
+import {
+  DEFAULT_LIMIT,
+  type Page,
+  type PageQuery,
+  readPage,
+  selectColumns,
+} from '../../../platform/http/page.js';
 import type { Changes } from '../../kinds/changes.js';
 import type { Fact } from '../../kinds/fact.js';
+import type { Movement } from '../../kinds/movement.js';
 import type { ResourceKey } from '../../kinds/resource.js';
 import { type LoggedFacts, parseFacts, type Unparsed } from '../logged-facts.js';
 import { noSuchResource } from '../resource.repository.js';
+import { movementsByEvent } from './event-movements.js';
 import { latestEvents } from './latest-events.js';
+import { statedBy } from './stated.js';
 import { summaryOf } from './summary.js';
 import { MAX_RANKED, type TimelineEvent } from './timeline.dto.js';
 import { trueOrder } from './true-order.js';
@@ -34,8 +43,9 @@ export class TimelineService {
   constructor(private readonly database: Database) {}
 
   read(key: ResourceKey, request: PageQuery): Promise<Page<TimelineEvent>> {
-    return this.database.snapshot(async ({ manager }) => {
-      const { limit = 50, cursor } = request;
+    return this.database.snapshot(async (sql) => {
+      const { manager } = sql;
+      const { limit = DEFAULT_LIMIT, cursor } = request;
       const query = selectEvents(manager)
         .addSelect(CURRENT_ORDER, 'current_order')
         .where(`e.seq = ANY (${latestEvents(key, limit + 1, cursor !== undefined)})`, { ...key });
@@ -45,7 +55,12 @@ export class TimelineService {
 
       const rows = await projectedEvents(manager, key).getRawMany<Unparsed<LoggedFacts>>();
       const ranks = trueOrder(rows.map(parseFacts<LoggedFacts>));
-      return { ...page, data: page.data.map((row) => present(row, key, ranks)) };
+      const movements = await movementsByEvent(
+        sql,
+        key,
+        page.data.map(({ seq }) => seq),
+      );
+      return { ...page, data: page.data.map((row) => present(row, key, ranks, movements)) };
     });
   }
 }
@@ -65,7 +80,12 @@ function projectedEvents(
   return query;
 }
 
-function present(row: Row, key: ResourceKey, ranks: Map<string, number>): TimelineEvent {
+function present(
+  row: Row,
+  key: ResourceKey,
+  ranks: Map<string, number>,
+  movements: Map<string, Movement[]>,
+): TimelineEvent {
   const { seq, facts, current_order, ...event } = row;
   const [fact] = JSON.parse(facts ?? '[]') as Fact[];
   const changes = JSON.parse(row.changes ?? 'null') as Changes | null;
@@ -80,6 +100,7 @@ function present(row: Row, key: ResourceKey, ranks: Map<string, number>): Timeli
     order_changes: ofAnotherOrder
       ? null
       : (JSON.parse(row.order_changes ?? 'null') as Changes | null),
+    movements: movements.get(seq) ?? [],
     stated: fact ? statedBy(fact) : null,
     part: fact?.part ? `${fact.part.role} ${fact.part.id}` : null,
     occurred_at: fact?.time ?? null,
@@ -87,9 +108,4 @@ function present(row: Row, key: ResourceKey, ranks: Map<string, number>): Timeli
     rank: ranks.get(seq) ?? null,
   };
   return { ...shown, summary: summaryOf(shown) };
-}
-
-function statedBy({ fields }: Fact): Fact['fields'] {
-  const { settled, shop_record, default_currency, metadata_tag, ...stated } = fields;
-  return stated;
 }

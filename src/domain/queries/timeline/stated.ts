@@ -1,0 +1,17 @@
+import type { Fact, Fields } from '../../kinds/fact.js';
+import { ALL_FIELDS, ALL_HINTS } from '../../kinds/kinds.js';
+
+/** The fields that the API shows, and the hints that are sums of money. Other hints only steer `resolve()`. */
+const SHOWN = new Set([
+  ...Object.entries(ALL_FIELDS).flatMap(([name, { hidden }]) => (hidden ? [] : name)),
+  ...Object.entries(ALL_HINTS).flatMap(([name, { type }]) => (type === 'amount' ? name : [])),
+]);
+
+/** What a fact states, in the API's words. */
+export function statedBy({ fields }: Fact): Fields {
+  const stated: Fields = Object.fromEntries(
+    Object.entries(fields).filter(([name]) => SHOWN.has(name)),
+  );
+  if (fields.session_order_id) stated.order_id = fields.session_order_id;
+  return stated;
+}
