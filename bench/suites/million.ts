@@ -1,8 +1,7 @@
-import { envelope } from '../../dist/src/providers/envelope/index.js';
-import { SECRET } from '../../test/support/environment.ts';
 import { queryOnce } from '../../test/support/postgres.ts';
+import { envelopeRequest } from '../rig/envelope.ts';
 import { intakeRate, newInvoices, STRIPE } from '../rig/intake.ts';
-import { rawRequest } from '../rig/load.ts';
+import { millisecondsOf, printGrowth, secondPages } from '../rig/reads.ts';
 import { median, printTable, ratio } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
 import type { Server } from '../rig/server.ts';
@@ -29,9 +28,7 @@ function payment(n: number): Buffer {
       paid_at: time,
     },
   };
-  const body = Buffer.from(JSON.stringify(event));
-  const { headers = {} } = envelope.sign?.(body, SECRET, Math.floor(Date.now() / 1000)) ?? {};
-  return rawRequest(`/webhooks/${old ? 'old' : 'shop'}`, headers, body);
+  return envelopeRequest(old ? 'old' : 'shop', event);
 }
 
 const GETS = [
@@ -52,26 +49,14 @@ const GETS = [
 
 function listsAround(early: string, endpoint: string): string[] {
   const filters = {
-    payments: `id=pay_7 source=old source=shop status=reversed status=succeeded customer_id=old order_id=7 changed_after=${early} paid_after=2026-01-01 paid_before=2026-01-01T00:10:00Z`,
-    orders: `id=7 status=open status=shipped customer_id=none payment_status=paid payment_status=unpaid attention=reversed attention=any attention=overpaid changed_after=${early} paid_after=2026-01-01`,
-    events: `source=old source=shop status=applied status=quarantined type=payment.reversed event_id=evt_7 resource_id=pay_7 idempotency_key=key_7 received_after=${early} received_before=${early}`,
+    payments: `id=pay_7 mode=live mode=test source=old source=shop status=reversed status=succeeded customer_id=old order_id=7 changed_after=${early} paid_after=2026-01-01 paid_before=2026-01-01T00:10:00Z`,
+    orders: `id=7 fulfillable=true fulfillable=false status=open status=shipped customer_id=none payment_status=paid payment_status=unpaid attention=reversed attention=any attention=overpaid changed_after=${early} paid_after=2026-01-01`,
+    events: `mode=live mode=test source=old source=shop status=applied status=quarantined type=payment.reversed event_id=evt_7 resource_id=pay_7 idempotency_key=key_7 received_after=${early} received_before=${early}`,
     deliveries: `status=pending status=dead endpoint_id=${endpoint} event_id=own_7 resource_id=7 created_after=${early}`,
   };
   return Object.entries(filters).flatMap(([list, all]) =>
     ['', ...all.split(' ')].map((filter) => `/v1/${list}?${filter}`),
   );
-}
-
-async function millisecondsOf(server: Server, paths: string[]): Promise<number[]> {
-  const samples = paths.map((): number[] => []);
-  for (let round = 0; round < 21; round++) {
-    for (const [index, path] of paths.entries()) {
-      const started = performance.now();
-      await (await server.request('GET', path)).arrayBuffer();
-      samples[index]?.push(performance.now() - started);
-    }
-  }
-  return samples.map(median);
 }
 
 async function stripeRate(rig: Rig, server: Server): Promise<number> {
@@ -105,28 +90,16 @@ export default async function million(rig: Rig): Promise<void> {
   await grow(0, SMALL_SIZE / 2);
   const lists = listsAround(new Date().toISOString(), id);
   await grow(SMALL_SIZE / 2, SMALL_SIZE);
-  const paths = [...GETS, '/metrics', ...lists];
-  // This cursor points at the second page now, and a million rows deep once the tables are filled.
-  for (const list of lists) {
-    const page = await server.call<{ next_cursor: string | null }>('GET', list);
-    if (page.next_cursor) paths.push(`${list}&cursor=${page.next_cursor}`);
-  }
-  const few = await millisecondsOf(server, paths);
+  const paths = [...GETS, '/metrics', ...lists, ...(await secondPages(server, lists))];
+  const few = { rows: SMALL_SIZE, milliseconds: await millisecondsOf(server, paths) };
 
   const fillRates = [];
   for (let at = SMALL_SIZE; at < many; at += FILL_STEP)
     fillRates.push(await grow(at, Math.min(many, at + FILL_STEP)));
-  const full = await millisecondsOf(server, paths);
-  const rows = paths.map((path, index) => ({
-    call: path.replace(/&cursor=.*/, ', deep').replace(/=(20\d\d-|ep_)[^,]*/, '=…'),
-    [`ms at ${SMALL_SIZE}`]: few[index],
-    [`ms at ${many}`]: full[index],
-    ratio: ratio(full[index] ?? NaN, few[index] ?? NaN),
-  }));
-  printTable(
-    'Reads, medians of 21',
-    rows.sort((a, b) => parseFloat(b.ratio) - parseFloat(a.ratio)),
-  );
+  printGrowth('Reads', paths, few, {
+    rows: many,
+    milliseconds: await millisecondsOf(server, paths),
+  });
   console.log(
     `\nEvents/s for each ${FILL_STEP} while filling: ${fillRates.map(Math.round).join(', ')}`,
   );
