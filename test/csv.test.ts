@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { importEvents } from './support/commands.ts';
 import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.ts';
 import { envelope } from './support/events.ts';
+import { insertMovements } from './support/movements.ts';
 import { useService } from './support/service.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' }, bulk: { TYPE: 'envelope' } });
@@ -33,7 +34,9 @@ test('a row has the fields of the JSON, in a file that Excel reads as UTF-8', as
       customer_id: order.customer_id,
       amount_paid: '12.50',
       attention: 'overpaid',
-      paid_at: '',
+      updated_at: '2025-08-20T10:00:00Z',
+      provider_status: '',
+      fulfillable: 'true',
       ambiguous: 'false',
       metadata: '{"gift":true}',
     },
@@ -51,6 +54,37 @@ test('text that a spreadsheet would run, round or take for a date stays text', a
   const { rows } = await csv('/v1/invoices?source=shop');
   const expected = [...guarded.map((id) => `'${id}`), ...plain];
   expect(rows.map(({ id }) => id).sort()).toEqual(expected.sort());
+});
+
+test('negative amounts stay numbers in movements and totals, and ids stay text', async () => {
+  const payment = { id: '-2', order_id: '=1+1', amount: 0.5, currency: 'EUR' };
+  await service.play(
+    'shop',
+    envelope('payment.succeeded', payment),
+    envelope('payment.refunded', payment, 86_400),
+  );
+
+  const movements = await csv('/v1/movements?currency=EUR&limit=1');
+  const { data } = await service.get('/v1/movements?currency=EUR');
+  expect(Object.keys(movements.rows[0])).toEqual(Object.keys(data[0]));
+  expect(movements.headers.get('content-disposition')).toMatch(/movements.csv/);
+  expect(movements.rows).toMatchObject([
+    { type: 'refund', amount: '-0.50', payment_id: "'-2", order_id: "'=1+1", invoice_id: '' },
+    { type: 'payment', amount: '0.50' },
+  ]);
+
+  const header = '\ufeffperiod,source,currency,payments,refunds,chargebacks,credits,net\r\n';
+  expect((await csv('/v1/totals?currency=EUR&from=2025-08-21')).text).toBe(
+    `${header}2025-08-21,shop,EUR,0.00,0.50,0.00,0.00,-0.50\r\n`,
+  );
+  expect((await csv('/v1/totals?currency=JPY')).text).toBe(header);
+});
+
+test('every movement is exported once', async () => {
+  const movement = { source: 'many', occurred_at: '2025-01-01T00:00:00Z' };
+  await insertMovements(service, Array(1100).fill(movement));
+  const { rows } = await csv('/v1/movements?source=many');
+  expect([rows.length, new Set(rows.map(({ id }) => id)).size]).toEqual([1100, 1100]);
 });
 
 test('a cell is no longer than Excel can hold', async () => {

@@ -53,8 +53,18 @@ test('the document is valid OpenAPI, in which each operation has an id of its ow
   expect(ids.filter((id, place) => ids.indexOf(id) !== place)).toEqual([]);
 });
 
-test('every /v1 route refuses a missing or wrong token, and the read token only reads resources', async () => {
-  const readable = /^get \/(metrics|v1\/(order|invoice|payment|subscription)s)/;
+test('each list documents its mode filter, and orders their fulfillable filter', () => {
+  const schemaOf = (list, filter) =>
+    document.paths[`/v1/${list}`].get.parameters.find(({ name }) => name === filter)?.schema;
+  for (const list of ['orders', 'payments', 'invoices', 'subscriptions', 'movements', 'events']) {
+    expect(schemaOf(list, 'mode'), list).toMatchObject({ enum: ['live', 'test'] });
+  }
+  expect(schemaOf('totals', 'mode')).toMatchObject({ enum: ['live', 'test', 'all'] });
+  expect(schemaOf('orders', 'fulfillable')).toMatchObject({ type: 'boolean' });
+});
+
+test('every /v1 route refuses a missing or wrong token, and the read token only reads resources and money', async () => {
+  const readable = /^get \/(metrics|v1\/(order|invoice|payment|subscription|movement|total)s)/;
   expect(guardedRoutes().length).toBeGreaterThan(40);
   for (const [method, path] of guardedRoutes()) {
     const statusWith = async (token) => {
@@ -129,6 +139,10 @@ test('the real answer of every route, and every message, is as the document says
     await call(`get /v1/${kind}s?format=csv`);
     await call(`post ${one}/reconcile`, { source: 'stripe', id: 'full' });
     await call(`post /v1/${kind}s/reconcile`, {}, { id: 'full' });
+  }
+  for (const list of ['movements', 'totals']) {
+    expect((await call(`get /v1/${list}`)).data).not.toEqual([]);
+    await call(`get /v1/${list}?format=csv`);
   }
   await call('post /v1/sources/{source}/backfill', { source: 'stripe' }, {});
 

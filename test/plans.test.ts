@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { mergePendingSums } from '../src/domain/queries/totals/sql/merge-pending-sums.ts';
+import { Database } from '../src/platform/database/database.ts';
 import { subscribe } from './delivery/receiver.ts';
 import { until } from './support/client.ts';
 import { describeOnServer } from './support/database.ts';
@@ -23,13 +25,32 @@ const FUNCTION_PATHS: Record<string, string[]> = {
   requeue_events: ['events_pkey', 'outcomes_pkey'],
   settle_waiting_events: ['outcomes_lookup_id_idx'],
   lock_resources: [
+    'movement_rows_maker_idx',
     'outcomes_pkey',
     'removed_resources_pkey',
-    'resources_order_id_kind_seq_idx',
     'resources_pkey',
   ],
   read_history: ['events_pkey', 'outcomes_resource_id_received_at_seq_idx'],
-  save_resources: ['resources: Tid Scan', 'resources_pkey'],
+  save_resources: [
+    'movement_rows: Tid Scan',
+    'movement_rows_pkey',
+    'resources: Tid Scan',
+    'resources_pkey',
+  ],
+  list_movements: [
+    'movement_rows_by_customer',
+    'movement_rows_by_group',
+    'movement_rows_invoice_id_idx',
+    'movement_rows_order_id_occurred_at_id_idx',
+    'movement_rows_payment_id_idx',
+    'movement_rows_pkey',
+  ],
+  read_totals: ['movement_rows_pkey', 'movement_sums_pkey', 'pending_sums_starts_at_idx'],
+  merge_pending_sums: [
+    'movement_sums: Tid Scan',
+    'pending_sums: Tid Scan',
+    'pending_sums_starts_at_idx',
+  ],
   claim_deliveries: ['messages_pkey', 'queue_endpoint_due_delivery_idx'],
   record_attempts: ['deliveries: Tid Scan', 'deliveries_pkey', 'queue: Tid Scan', 'queue_pkey'],
   claim_lookups: ['lookups: Tid Scan', 'lookups_source_priority_due_at_idx'],
@@ -46,10 +67,14 @@ const READ_INDEXES: Record<string, string> = {
   '/v1/payments?limit=10&customer_id=old_7': 'resources_customer_id_kind_seq_idx',
   '/v1/payments?limit=10&order_id=old_7': 'resources_order_id_kind_seq_idx',
   '/v1/payments?limit=10&changed_after=2020-01-01T00:00:00Z': 'resources_kind_changed_at_seq_idx',
+  '/v1/payments?limit=10&mode=test': 'resources_test',
+  '/v1/orders?limit=10&fulfillable=true': 'resources_fulfillable',
+  '/v1/events?limit=10&mode=test': 'events_test',
   '/v1/deliveries?limit=10': 'deliveries_created_at_id_idx',
   '/v1/deliveries?limit=10&status=dead': 'deliveries_status_created_at_id_idx',
   '/v1/payments/shop/ID/events': 'outcomes_resource_id_received_at_seq_idx',
   '/v1/orders/ID/events': 'outcomes_order_id_received_at_seq_idx',
+  '/v1/orders/old_7/events': 'movement_rows_by_order_event',
   '/v1/payments/shop/ID?as_of=2100-01-01T00:00:00Z': 'outcomes_resource_id_received_at_seq_idx',
   '/v1/orders/ID?as_of=2100-01-01T00:00:00Z': 'outcomes_order_id_received_at_seq_idx',
 };
@@ -71,6 +96,18 @@ async function idle(service: Service): Promise<void> {
   await until(async () => expect(await service.sql(due)).toEqual([]));
 }
 
+/** Takes each branch of `list_movements`, to a first and a second page, merges sums and reads a day's totals. */
+async function readMoney(service: Service): Promise<void> {
+  const ids = ['order_id=large', 'customer_id=large', 'payment_id=old_7', 'invoice_id=old_7'];
+  for (const filter of [...ids, 'type=refund', 'mode=live']) {
+    const path = `/v1/movements?limit=5&${filter}`;
+    const { next_cursor } = await service.get(path);
+    if (next_cursor) await service.get(`${path}&cursor=${next_cursor}`);
+  }
+  await service.server!.app.get(Database).call(mergePendingSums, 10);
+  await service.get('/v1/totals?from=2025-08-20&to=2025-08-21&time_zone=Asia/Kathmandu');
+}
+
 /** Makes the service run each function of `FUNCTION_PATHS`. Gives the id of a new order and its payment. */
 async function runTraffic(service: Service): Promise<string> {
   const id = randomUUID();
@@ -87,6 +124,8 @@ async function runTraffic(service: Service): Promise<string> {
   };
   await send(['shop', envelope('order.created', money)], ['shop', first]);
   await send(['midtrans', notification]);
+  // This replaces the payment's movement.
+  await send(['shop', envelope('payment.updated', { ...payment, customer_id: id }, 2)]);
   // Each takes a branch of its own: the same operation under a new id, a resend that says something
   // else, and a resend that prompts another lookup.
   await send(
@@ -103,6 +142,7 @@ async function runTraffic(service: Service): Promise<string> {
     expect((await service.api('POST', `/v1/events/shop/${event_id}/replay`)).status).toBe(200);
   }
   await idle(service);
+  await readMoney(service);
   return id;
 }
 

@@ -72,6 +72,10 @@ describe('lists', () => {
     ['orders?source=shop', 'source'],
     ['payments?status=paid', 'status'],
     ['payments?status=failed&status=pending', 'status'],
+    ['orders?fulfillable=yes', 'fulfillable'],
+    ['payments?fulfillable=true', 'fulfillable'],
+    ['invoices?mode=sandbox', 'mode'],
+    ['events?mode=sandbox', 'mode'],
     ['payments?limit=201', 'limit'],
     ['payments?cursor=nonsense', 'cursor'],
     ['events?received_after=tomorrow', 'received_after'],
@@ -79,6 +83,36 @@ describe('lists', () => {
     const { status, body } = await service.api('GET', `/v1/${path}`);
     expect([status, body.reason]).toEqual([400, 'invalid_parameter']);
     expect(body.details).toContain(name);
+  });
+});
+
+describe('with live and test sources', () => {
+  const mixed = useService({
+    shop: { TYPE: 'envelope', MODE: 'live' },
+    trial: { TYPE: 'envelope', MODE: 'test', ORDER_PREFIX: 'trial-' },
+  });
+  const listed = async (path: string) => (await mixed.get(`/v1/${path}`)).data;
+
+  beforeAll(async () => {
+    const resource = { id: '1', order_id: '1', amount: 10, currency: 'USD' };
+    const types = ['order.created', 'invoice.open', 'subscription.active'];
+    await mixed.play('shop', ...[...types, 'payment.succeeded'].map((t) => envelope(t, resource)));
+    await mixed.play('trial', ...[...types, 'payment.failed'].map((t) => envelope(t, resource)));
+  });
+
+  test.each(['orders', 'invoices', 'payments', 'subscriptions', 'events'])(
+    '%s are listed by mode, and in both modes without one',
+    async (list) => {
+      const [live, trial] = [await listed(`${list}?mode=LIVE`), await listed(`${list}?mode=test`)];
+      expect(new Set(live.map(({ mode }) => mode))).toEqual(new Set(['live']));
+      expect(new Set(trial.map(({ mode }) => mode))).toEqual(new Set(['test']));
+      expect(await listed(list)).toEqual([...trial, ...live]);
+    },
+  );
+
+  test('orders are listed by whether they are fulfillable', async () => {
+    expect(await listed('orders?fulfillable=true')).toMatchObject([{ id: '1' }]);
+    expect(await listed('orders?fulfillable=False')).toMatchObject([{ id: 'trial-1' }]);
   });
 });
 

@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Database } from '../src/platform/database/database.ts';
-import { envelope } from './support/events.ts';
+import { at, envelope } from './support/events.ts';
+import { insertMovements } from './support/movements.ts';
 import { useService } from './support/service.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 
-const RELATIONS = ['invoices', 'orders', 'payments', 'subscriptions'];
+const RELATIONS = ['invoices', 'movements', 'orders', 'payments', 'subscriptions'];
 /** Roles belong to the whole server, which other runs may share. */
 const role = `reports_${randomBytes(4).toString('hex')}`;
 const manual = readFileSync(new URL('../docs/api.md', import.meta.url), 'utf8');
@@ -34,8 +35,26 @@ test.each(RELATIONS)("with the manual's grant, %s has what the API shows", async
   expect(await asReader(`SELECT * FROM tangguh.${name}`)).toEqual(data);
 });
 
-test("the manual's report runs", async () => {
-  expect(await asReader(report)).toEqual([{ source: 'shop', currency: 'USD', received: '19.90' }]);
+test("the manual's report counts each sum once, in its own month, and leaves out credits and test money", async () => {
+  const payment = { id: 'two', order_id: 'two', amount: 100, currency: 'USD' };
+  await service.play(
+    'shop',
+    envelope('payment.succeeded', payment),
+    // This is the first of September in Jakarta.
+    envelope('payment.updated', { ...payment, amount_refunded: 30 }, 11.5 * 86_400),
+  );
+  await insertMovements(service, [
+    { occurred_at: at(0), type: 'credit' },
+    { occurred_at: at(0), mode: 'test' },
+  ]);
+
+  const rows = await asReader(report);
+  expect(rows).toEqual([
+    { month: '2025-08', source: 'shop', currency: 'USD', net: '119.90' },
+    { month: '2025-09', source: 'shop', currency: 'USD', net: '-30.00' },
+  ]);
+  const { data } = await service.get('/v1/totals?by=month&time_zone=Asia/Jakarta&mode=live');
+  expect(data).toMatchObject(rows.map(({ month, ...row }) => ({ period: month, ...row })));
 });
 
 test('the grant gives nothing else', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { importEvents } from './support/commands.ts';
 import { READ_TOKEN } from './support/environment.ts';
 import { at, envelope } from './support/events.ts';
+import { stripePayment } from './support/providers/stripe.ts';
 import { useService } from './support/service.ts';
 
 const service = useService({
@@ -45,7 +47,8 @@ test('each event says what it changed, or why it did not, and where it truly bel
     changes: { status: ['open', 'paid'] },
     stated: { status: 'paid', amount: '100' },
     occurred_at: '2025-08-20T10:00:30Z',
-    summary: 'Applied: status open → paid, provider_status open → paid',
+    summary:
+      'Applied: status open → paid, provider_status open → paid, paid_at 2025-08-20T10:00:30Z',
   });
   expect(events[2].summary).toBe('Older than the state, so it overwrote nothing');
   expect(events[5].summary).toBe('Quarantined until a replay: amount -1 is negative');
@@ -91,6 +94,87 @@ test("an order's timeline has its payments' events, and refunds that do not name
   ]);
 });
 
+const moneyOf = (events) =>
+  events.map(({ movements }) => movements.map(({ type, amount }) => `${type} ${amount}`));
+
+/** Reads every page of a timeline, newest first. */
+async function wholeTimeline(path, limit) {
+  const events = [];
+  for (let cursor = ''; cursor !== null;) {
+    const page = await service.get(`${path}/events?limit=${limit}${cursor && `&cursor=${cursor}`}`);
+    events.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return events;
+}
+
+test('an event lists the movements that it first told of, wherever they belong', async () => {
+  const money = { amount: 100, currency: 'USD' };
+  const payment = { id: 'pay_l', invoice_id: 'inv_l', ...money };
+  await service.play('other', envelope('payment.succeeded', { ...payment, amount: 7 }));
+  await service.play(
+    'shop',
+    envelope('payment.succeeded', payment, 1),
+    envelope('payment.succeeded', payment, 2),
+    envelope('invoice.paid', { id: 'inv_l', order_id: 'linked', ...money }, 3),
+    envelope('payment.updated', { ...payment, amount_refunded: 30 }, 4),
+  );
+
+  const [paid, refunded] = [['payment 100.00'], ['refund -30.00']];
+  expect(moneyOf(await timeline('/v1/payments/shop/pay_l'))).toEqual([paid, [], refunded]);
+  expect(moneyOf(await timeline('/v1/invoices/shop/inv_l'))).toEqual([paid, [], refunded]);
+  expect(moneyOf(await timeline('/v1/orders/linked'))).toEqual([paid, [], [], refunded]);
+  for (const path of ['/v1/orders/linked', '/v1/invoices/shop/inv_l']) {
+    expect((await wholeTimeline(path, 1)).flatMap(({ movements }) => movements)).toEqual(
+      (await service.get('/v1/movements?order_id=linked')).data,
+    );
+  }
+});
+
+test('an order lists the movements that it makes of its own word', async () => {
+  const order = { id: 'said', amount: 40, currency: 'USD' };
+  await service.play('shop', envelope('order.created', order), envelope('order.paid', order, 1));
+  expect(moneyOf(await timeline('/v1/orders/said'))).toEqual([[], ['payment 40.00']]);
+});
+
+test('a large order shows the refund of its oldest payment, which does not name it', async () => {
+  const payment = (n) => ({ id: `pay_big${n}`, amount: 1, currency: 'USD' });
+  const payments = Array.from({ length: 1100 }, (_, n) =>
+    envelope('payment.succeeded', { ...payment(n), order_id: 'big' }, n),
+  );
+  await importEvents(service, 'shop', payments.slice(0, 1));
+  await service.play('shop', envelope('payment.refunded', payment(0), 1));
+  await importEvents(service, 'shop', payments.slice(1));
+  await service.play('shop', envelope('payment.refunded', payment(1), 2000));
+
+  const money = moneyOf(await wholeTimeline('/v1/orders/big', 200));
+  const [paid, refunded] = [['payment 1.00'], ['refund -1.00']];
+  expect(money).toEqual([refunded, ...Array(1099).fill(paid), refunded, paid]);
+});
+
+test('what an event stated has only fields that the API knows', async () => {
+  const { id, session, charge } = stripePayment('plain');
+  await service.play(
+    'stripe',
+    stripeEvent('evt_session', 'checkout.session.completed', 1_755_000_000, session()),
+    stripeEvent('evt_charge', 'charge.succeeded', 1_755_000_001, charge()),
+  );
+  await service.play('shop', envelope('invoice.paid', { id: 'inv_s', payment_id: 'pay_s' }));
+
+  for (const path of [`/v1/payments/stripe/${id}`, '/v1/invoices/shop/inv_s']) {
+    const known = [
+      ...Object.keys(await service.get(path)),
+      'credit',
+      'discount',
+      'amount_released',
+    ];
+    for (const { stated } of await timeline(path)) {
+      expect(Object.keys(stated).filter((name) => !known.includes(name))).toEqual([]);
+    }
+  }
+  expect((await timeline(`/v1/payments/stripe/${id}`))[0].stated.order_id).toBe('plain');
+});
+
 test('an order that lost its payment shows the event that took it away', async () => {
   await service.play(
     'shop',
@@ -117,14 +201,7 @@ test('pages give every event once, with ranks that hold across pages', async () 
     const payment = { id: `pay_p${n % 3}`, order_id: 'paged', amount: n };
     await service.play('shop', envelope('payment.pending', payment, n));
   }
-  const ranks = [];
-  for (let cursor = ''; cursor !== null;) {
-    const page = await service.get(
-      `/v1/orders/paged/events?limit=2${cursor && `&cursor=${cursor}`}`,
-    );
-    ranks.push(...page.data.map(({ rank }) => rank));
-    cursor = page.next_cursor;
-  }
+  const ranks = (await wholeTimeline('/v1/orders/paged', 2)).map(({ rank }) => rank);
   expect(ranks).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
 });
 

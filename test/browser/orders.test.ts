@@ -67,6 +67,7 @@ describeInBrowser('finding and repairing an order', async () => {
     const entries = card(page, 'Timeline').getByRole('listitem');
     const types = () => entries.locator('strong').allInnerTexts();
 
+    await shows(entries.nth(1), 'Payment IDR 89,000.00');
     await shows(entries.nth(2), 'Stale Arrived late');
     await shows(entries.nth(2), 'it overwrote nothing');
     expect(await types()).toEqual(['order.created', 'payment.succeeded', 'payment.pending']);

@@ -16,6 +16,8 @@ const PATHS = [
   'events',
   'invoices',
   'orders',
+  'movements',
+  'totals',
   'endpoints',
   'deliveries',
   `events/shop/${odd.event_id}`,

@@ -12,6 +12,9 @@ const LARGE_TABLES = new Set([
   'outcomes',
   'resources',
   'removed_resources',
+  'movement_rows',
+  'movement_sums',
+  'pending_sums',
   'messages',
   'deliveries',
   'queue',
@@ -45,6 +48,17 @@ const FILL = `
     customer_id, order_id, basis, metadata)
   SELECT at, 1, false, 'payment', 'shop', id, 'succeeded', id, id, ARRAY[seq], '{}' FROM filler;
   INSERT INTO tangguh.removed_resources SELECT id, 'invoice', 'shop', 1 FROM filler;
+  -- Without its triggers, so that no merge is due.
+  ALTER TABLE tangguh.movement_rows DISABLE TRIGGER USER;
+  INSERT INTO tangguh.movement_rows (occurred_at, id, event_seq, type, mode, source, currency,
+    order_id, payment_id, invoice_id, customer_id, amount)
+  SELECT at, gen_random_uuid(), seq, CASE WHEN n > ${TABLE_ROWS} - 20 THEN 'refund' ELSE 'payment' END,
+    'live', 'shop', 'USD', CASE WHEN n > ${TABLE_ROWS} / 2 THEN 'large' ELSE id END, id, id,
+    CASE WHEN n > ${TABLE_ROWS} / 2 THEN 'large' ELSE id END, 1 FROM filler;
+  ALTER TABLE tangguh.movement_rows ENABLE TRIGGER USER;
+  INSERT INTO tangguh.movement_sums
+  SELECT timestamptz '2000-01-01Z' + n * interval '1 day', 1, 86400, 'shop', 'USD', 'live', 1, 0, 0, 0
+  FROM filler;
 
   INSERT INTO tangguh.messages (seq, created_at, deliveries, event_id, event_type, resource)
   SELECT message, at, 1, id, 'payment.succeeded', '{}' FROM filler;
