@@ -2,9 +2,10 @@ import { strictEqual } from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../dist/src/platform/values/decimal.js';
 import { queryOnce } from '../../test/support/postgres.ts';
-import { millisecondsOf, printGrowth, secondPages } from '../rig/reads.ts';
+import { millisecondsOf, printGrowth, type Read, secondPages, timeInTurns } from '../rig/reads.ts';
 import { printTable, ratio } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
+import type { Server } from '../rig/server.ts';
 
 const SMALL_SIZE = 1000;
 const FILL_STEP = 50_000;
@@ -44,31 +45,44 @@ const TOTALS = [
   'by=day&time_zone=Asia/Kathmandu&format=csv',
 ];
 
-/** Times each filter of the list at two sizes, and then a month's totals against one page. */
-export async function manyMovements(rig: Rig): Promise<void> {
-  const many = Math.max(2 * SMALL_SIZE, rig.sized(1_000_000));
-  const DATABASE_URL = await rig.database();
-  const server = await rig.tangguh({}, { DATABASE_URL });
-  const grow = async (from: number, to: number): Promise<void> => {
-    for (let at = from; at < to; at += FILL_STEP) {
-      await queryOnce(DATABASE_URL, FILL, [at, Math.min(to, at + FILL_STEP), many]);
-    }
-    const pending = 'SELECT FROM tangguh.pending_sums LIMIT 1';
-    while ((await queryOnce(DATABASE_URL, pending)).length > 0) await sleep(500);
-  };
+interface Filled {
+  server: Server;
+  url: string;
+  /** Each list's first page, and a page among the oldest movements. */
+  paths: string[];
+}
 
-  await grow(0, SMALL_SIZE);
+/** Starts a server whose database has the oldest `size` of `many` movements. */
+async function filled(rig: Rig, size: number, many: number): Promise<Filled> {
+  const url = await rig.database();
+  const server = await rig.tangguh({}, { DATABASE_URL: url });
+  await queryOnce(url, FILL, [0, SMALL_SIZE, many]);
   const paths = [...LISTS, ...(await secondPages(server, LISTS))];
-  // The first pass only warms the server up, or the small size would look slow.
-  await millisecondsOf(server, paths);
-  const few = { rows: SMALL_SIZE, milliseconds: await millisecondsOf(server, paths) };
-  await grow(SMALL_SIZE, many);
-  const full = { rows: many, milliseconds: await millisecondsOf(server, paths) };
-  printGrowth('Lists of movements', paths, few, full);
+  for (let at = SMALL_SIZE; at < size; at += FILL_STEP) {
+    await queryOnce(url, FILL, [at, Math.min(size, at + FILL_STEP), many]);
+  }
+  const pending = 'SELECT FROM tangguh.pending_sums LIMIT 1';
+  while ((await queryOnce(url, pending)).length > 0) await sleep(500);
+  return { server, url, paths };
+}
 
+async function compareLists(small: Filled, large: Filled, many: number): Promise<void> {
+  const times = await timeInTurns(
+    [small, large].flatMap(({ server, paths }) => paths.map((path): Read => [server, path])),
+  );
+  const { paths } = small;
+  printGrowth(
+    'Lists of movements',
+    paths,
+    { rows: SMALL_SIZE, milliseconds: times.slice(0, paths.length) },
+    { rows: many, milliseconds: times.slice(paths.length) },
+  );
+}
+
+async function compareTotals({ server, url }: Filled, many: number): Promise<void> {
   const { data } = await server.call<{ data: { net: string }[] }>('GET', JUNE);
   const net = `SELECT trim_scale(sum(amount)) AS net FROM tangguh.movements WHERE type <> 'credit'`;
-  strictEqual(sum(data.map((row) => row.net)), (await queryOnce(DATABASE_URL, net))[0]?.net);
+  strictEqual(sum(data.map((row) => row.net)), (await queryOnce(url, net))[0]?.net);
 
   const calls = ['/v1/movements', ...TOTALS.map((query) => `${JUNE}&${query}`)];
   const times = await millisecondsOf(server, calls);
@@ -80,6 +94,16 @@ export async function manyMovements(rig: Rig): Promise<void> {
       'of one page': ratio(times[index] ?? NaN, times[0] ?? NaN),
     })),
   );
-  await server.stop();
-  await rig.drop(DATABASE_URL);
+}
+
+/** Times each filter of the list at two sizes, and then a month's totals against one page. */
+export async function manyMovements(rig: Rig): Promise<void> {
+  const many = Math.max(2 * SMALL_SIZE, rig.sized(1_000_000));
+  const [small, large] = [await filled(rig, SMALL_SIZE, many), await filled(rig, many, many)];
+  await compareLists(small, large, many);
+  await compareTotals(large, many);
+  for (const { server, url } of [small, large]) {
+    await server.stop();
+    await rig.drop(url);
+  }
 }

@@ -3,11 +3,17 @@ import type { Server } from './server.ts';
 
 const ROUNDS = 21;
 
-/** The median time of a GET of each path. They take turns, so that a drift in speed affects all alike. */
-export async function millisecondsOf(server: Server, paths: string[]): Promise<number[]> {
-  const samples = paths.map((): number[] => []);
+export type Read = [server: Server, path: string];
+
+export function millisecondsOf(server: Server, paths: string[]): Promise<number[]> {
+  return timeInTurns(paths.map((path) => [server, path]));
+}
+
+/** The median milliseconds of each read. They take turns, so that a drift in speed affects all alike. */
+export async function timeInTurns(reads: Read[]): Promise<number[]> {
+  const samples = reads.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, path] of paths.entries()) {
+    for (const [index, [server, path]] of reads.entries()) {
       const started = performance.now();
       await (await server.request('GET', path)).arrayBuffer();
       samples[index]?.push(performance.now() - started);
