@@ -37,6 +37,12 @@ interface Row extends EventSummary {
 const CURRENT_ORDER = `(SELECT order_id FROM tangguh.resources r
   WHERE (r.id, r.kind, r.source) = (s.resource_id, s.kind, s.source))`;
 
+/**
+ * With poor statistics, as after an import, the planner would compile these queries, which takes longer than
+ * running them. It would also read all of a large order through a bitmap, where an index scan stops early.
+ */
+const PLANNER_SETTINGS = 'SET LOCAL jit = off; SET LOCAL enable_bitmapscan = off';
+
 /** Lists what each event did to a resource, even if its events were all refused and it does not exist. */
 @Injectable()
 export class TimelineService {
@@ -45,6 +51,7 @@ export class TimelineService {
   read(key: ResourceKey, request: PageQuery): Promise<Page<TimelineEvent>> {
     return this.database.snapshot(async (sql) => {
       const { manager } = sql;
+      await sql.query(PLANNER_SETTINGS);
       const { limit = DEFAULT_LIMIT, cursor } = request;
       const query = selectEvents(manager)
         .addSelect(CURRENT_ORDER, 'current_order')
