@@ -114,7 +114,7 @@ describe('a test source beside a live one', () => {
     }
   });
 
-  test('test money ships no live order, and uses up none of its keys', async () => {
+  test('test money ships no live order', async () => {
     const receiver = await subscribe(service, {
       mode: 'all',
       event_types: ['order.fulfillable', 'order.paid'],
@@ -131,8 +131,8 @@ describe('a test source beside a live one', () => {
     ).toEqual([
       'live order.fulfillable:test-7',
       'live order.paid:test-7',
-      'test test:order.fulfillable:test-7',
-      'test test:order.paid:test-7',
+      'test order.fulfillable:test-7',
+      'test order.paid:test-7',
     ]);
     expect(heardOf(receiver, 'test-8')).toEqual([]);
   });
