@@ -55,6 +55,7 @@ CREATE INDEX events_received_at_seq_idx ON tangguh.events (received_at, seq);
 CREATE INDEX events_source_received_at_seq_idx ON tangguh.events (source, received_at, seq);
 CREATE INDEX events_type_received_at_seq_idx ON tangguh.events (type, received_at, seq);
 CREATE INDEX events_idempotency_key_seq_idx ON tangguh.events (idempotency_key, seq) WHERE idempotency_key IS NOT NULL;
+CREATE INDEX events_test ON tangguh.events (received_at, seq) WHERE mode = 'test'::text;
 
 -- Every later arrival. It has a body only if that says something else than the first.
 CREATE TABLE tangguh.receipts (
@@ -441,6 +442,9 @@ CREATE INDEX movement_rows_order_id_occurred_at_id_idx ON tangguh.movement_rows 
 CREATE INDEX movement_rows_payment_id_idx ON tangguh.movement_rows (payment_id) WHERE payment_id IS NOT NULL;
 CREATE INDEX movement_rows_invoice_id_idx ON tangguh.movement_rows (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX movement_rows_maker_idx ON tangguh.movement_rows (maker) WHERE maker IS NOT NULL;
+CREATE INDEX movement_rows_by_customer ON tangguh.movement_rows (customer_id, occurred_at, id) WHERE customer_id IS NOT NULL;
+CREATE INDEX movement_rows_by_group ON tangguh.movement_rows (((((((source || ' '::text) || COALESCE(currency, ''::text)) || ' '::text) || mode) || ' '::text) || type), occurred_at, id);
+CREATE INDEX movement_rows_by_order_event ON tangguh.movement_rows (order_id, event_seq) WHERE order_id IS NOT NULL AND event_seq > 0;
 
 -- Every source that any replica has had.
 CREATE TABLE tangguh.known_sources (
@@ -448,6 +452,44 @@ CREATE TABLE tangguh.known_sources (
   -- Whether it has ever been a live source. Null for one of format 1 that no replica has had since.
   live boolean,
   CONSTRAINT known_sources_pkey PRIMARY KEY (source)
+);
+
+-- What the movements of each day, each two hours and each quarter of an hour come to, in UTC.
+CREATE TABLE tangguh.movement_sums (
+  starts_at timestamptz NOT NULL,
+  -- How many there are.
+  movements bigint NOT NULL,
+  seconds integer NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  -- Empty for movements that have none.
+  currency text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  payments numeric NOT NULL,
+  refunds numeric NOT NULL,
+  chargebacks numeric NOT NULL,
+  credits numeric NOT NULL,
+  CONSTRAINT movement_sums_pkey PRIMARY KEY (seconds, starts_at, source, currency, mode)
+);
+
+-- What movement_sums does not include yet, by the quarter of an hour. Whoever changes movements only
+-- appends here, and so waits for no other writer.
+CREATE TABLE tangguh.pending_sums (
+  starts_at timestamptz NOT NULL,
+  -- How many have come, or if negative, gone.
+  movements bigint NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  currency text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  type text COLLATE "C" NOT NULL,
+  amount numeric NOT NULL
+) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
+CREATE INDEX pending_sums_starts_at_idx ON tangguh.pending_sums (starts_at);
+
+-- A row for each format that stored data has to be brought to. A new database has none.
+CREATE TABLE tangguh.upgrades (
+  format integer NOT NULL,
+  finished_at timestamptz,
+  CONSTRAINT upgrades_pkey PRIMARY KEY (format)
 );
 
 CREATE VIEW tangguh.event_states AS
@@ -704,6 +746,29 @@ BEGIN
   RETURN written;
 END $function$;
 
+CREATE FUNCTION tangguh.note_pending_sums()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  IF TG_OP IN ('INSERT', 'UPDATE') THEN
+    INSERT INTO tangguh.pending_sums
+    SELECT date_bin('15 minutes', occurred_at, 'epoch'), +count(*), source,
+      coalesce(currency, ''), mode, type, +sum(amount)
+    FROM added GROUP BY 1, 3, 4, 5, 6;
+  END IF;
+  IF TG_OP IN ('DELETE', 'UPDATE') THEN
+    INSERT INTO tangguh.pending_sums
+    SELECT date_bin('15 minutes', occurred_at, 'epoch'), -count(*), source,
+      coalesce(currency, ''), mode, type, -sum(amount)
+    FROM removed GROUP BY 1, 3, 4, 5, 6;
+  END IF;
+  IF TG_OP = 'TRUNCATE' THEN
+    TRUNCATE tangguh.pending_sums, tangguh.movement_sums;
+  END IF;
+  RETURN NULL;
+END $function$;
+
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
   FOR EACH ROW EXECUTE FUNCTION tangguh.keep_log();
 CREATE TRIGGER keep_table BEFORE DELETE OR TRUNCATE ON tangguh.events
@@ -738,3 +803,11 @@ CREATE TRIGGER remember_truncated BEFORE TRUNCATE ON tangguh.resources
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
 CREATE TRIGGER erase_context BEFORE UPDATE OF resource ON tangguh.messages
   FOR EACH ROW WHEN (new.resource IS NULL) EXECUTE FUNCTION tangguh.erase_context();
+CREATE TRIGGER sum_insert AFTER INSERT ON tangguh.movement_rows REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_update AFTER UPDATE ON tangguh.movement_rows REFERENCING OLD TABLE AS removed NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_delete AFTER DELETE ON tangguh.movement_rows REFERENCING OLD TABLE AS removed
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_truncate AFTER TRUNCATE ON tangguh.movement_rows
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();

@@ -95,6 +95,18 @@ export class EventRepository {
     });
   }
 
+  /** Those of a source's resource ids about which an event that writes messages waits for its lookup. */
+  async awaitingLookup(source: string, ids: readonly string[]): Promise<Set<string | null>> {
+    const rows = await this.database.read((manager) =>
+      joinEvents(manager)
+        .select('s.resource_id', 'id')
+        .where('s.resource_id = ANY (:ids) AND s.source = :source', { ids, source })
+        .andWhere(`s.status = 'pending' AND s.lookup_id IS NOT NULL AND e.notify`)
+        .getRawMany<{ id: string }>(),
+    );
+    return new Set(rows.map(({ id }) => id));
+  }
+
   /** Where the log ends now. */
   async lastSeq(): Promise<string> {
     const [last] = await this.database.withRepository(EventEntity, (events) =>

@@ -75,7 +75,13 @@ export function readEvent(
  * Fills in the subject first, so that it stays known if a later check throws. Gives the facts to
  * project, if there are any.
  */
-function fill(reading: Reading, report: Report, source: Source, now: number, address?: Address): Fact[] | undefined {
+function fill(
+  reading: Reading,
+  report: Report,
+  source: Source,
+  now: number,
+  address?: Address,
+): Fact[] | undefined {
   const statements = 'statements' in report ? report.statements : undefined;
   const { subject } = report;
   if (subject && (statements || subject.id != null)) {

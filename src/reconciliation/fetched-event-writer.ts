@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
 import { ErasedResources } from '../ingestion/erased-resources.js';
 import { EventLog } from '../ingestion/event-log.js';
+import { EventRepository } from '../ingestion/event.repository.js';
 import { DatabaseClock } from '../platform/database/database-clock.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Json, writeJson } from '../platform/values/json.js';
@@ -13,6 +14,7 @@ import type { Source } from '../providers/source.js';
 export class FetchedEventWriter {
   constructor(
     private readonly erasedResources: ErasedResources,
+    private readonly events: EventRepository,
     private readonly log: EventLog,
     private readonly clock: Clock,
     private readonly databaseClock: DatabaseClock,
@@ -24,10 +26,14 @@ export class FetchedEventWriter {
   }
 
   /**
-   * Appends a page of a backfill. Like an import, it writes no messages and skips erased resources.
+   * Appends a page of a backfill. Like an import, it skips erased resources and writes no messages, but
+   * for a resource whose webhook waits for its lookup. That lookup would find nothing left to announce.
    */
   async appendHistory(source: Source, bodies: readonly Json[]): Promise<void> {
     const arrivals = this.read(source, bodies, false);
+    const ids = arrivals.flatMap(({ reading }) => reading.resource_id ?? []);
+    const awaited = await this.events.awaitingLookup(source.name, ids);
+    for (const arrival of arrivals) arrival.notify = awaited.has(arrival.reading.resource_id);
     await this.store(await this.erasedResources.leaveOut(arrivals, resourceOf));
   }
 

@@ -278,6 +278,20 @@ describe('dates', () => {
   });
 });
 
+test('a payment is announced if a backfill reads it while its callback waits for the lookup', async () => {
+  await subscribe(shop);
+  const invoice = xenditInvoice('overtaken', 'PAID');
+  api.invoices.put(invoice);
+  api.misbehave('hang', `/v2/invoices/${invoice.id}`);
+  await shop.play('confirmed', invoice);
+  await shop.api('POST', '/v1/sources/confirmed/backfill');
+  await becomes(shop, `invoices/confirmed/${invoice.id}`, { status: 'paid' });
+  api.recover();
+  await atRest(shop);
+  const types = await orderMessages(shop, invoice.external_id);
+  expect(types.filter((type) => type === 'order.paid')).toHaveLength(1);
+});
+
 describe.each(['confirmed', 'unconfirmed'])('at a source that is %s', (source) => {
   test('a callback announces the payment that a backfill read first, once', async () => {
     await subscribe(shop);

@@ -1,3 +1,4 @@
+import { isPositive } from '../../platform/values/decimal.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { Fact } from '../kinds/fact.js';
 import { isCaptured, isReturn } from '../kinds/payment.js';
@@ -61,7 +62,13 @@ export function ownNews({ news, event, loaded }: Step, before: Resource | undefi
   const statuses = facts.flatMap(({ fields }) => fields.status ?? []);
   // A lookup that finds nothing new is no webhook.
   const any = news.length > 0 || event?.facts.some(({ fetched }) => !fetched);
-  if (loaded.key.kind !== 'order') return { any, statuses, paid: statuses.some(isPaid) };
+  if (loaded.key.kind !== 'order') {
+    // A charge is still `succeeded` in the event that tells of its refund.
+    const paid = facts.some(
+      ({ fields }) => isPaid(fields.status) && !isPositive(fields.amount_refunded),
+    );
+    return { any, statuses, paid };
+  }
 
   const isOpen = ({ fields }: Fact): boolean => (fields.status ?? 'open') === 'open';
   // An event that says the order has moved on repeats that it is paid, however long ago that was.

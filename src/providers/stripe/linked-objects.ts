@@ -47,9 +47,10 @@ export class LinkedObjects {
     }
   }
 
-  /** A payment is a PaymentIntent, or a charge that has no intent. */
+  /** A payment is a PaymentIntent, a charge that has no intent, or a session with nothing to pay. */
   async addPayment(reference: Json | undefined): Promise<void> {
     const id = textOf(idOf(reference)) ?? '';
+    if (id.startsWith('cs_')) return void (await this.addOnce('checkout.session', id));
     const type = /^(ch|py)_/.test(id) ? 'charge' : 'payment_intent';
     const payment = await this.addOnce(type, id);
     if (!payment) return;
