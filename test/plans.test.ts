@@ -30,6 +30,19 @@ const FUNCTION_PATHS: Record<string, string[]> = {
     'removed_resources_pkey',
     'resources_pkey',
   ],
+  find_linked: [
+    'resources_by_invoice',
+    'resources_by_payment',
+    'resources_unlinked_by_customer',
+    'resources_unlinked_by_order',
+  ],
+  read_members: ['resources_order_id_kind_seq_idx'],
+  read_movements: [
+    'movement_rows_invoice_id_idx',
+    'movement_rows_maker_idx',
+    'movement_rows_payment_id_idx',
+  ],
+  read_first_movements: ['movement_rows_order_id_occurred_at_id_idx'],
   read_history: ['events_pkey', 'outcomes_resource_id_received_at_seq_idx'],
   save_resources: [
     'movement_rows: Tid Scan',
@@ -143,6 +156,16 @@ async function runTraffic(service: Service): Promise<string> {
     ['shop', { ...first, resource: { ...payment, amount: 1 } }],
     ['midtrans', notification],
   );
+
+  // This customer has many payments of the same amount, at other times.
+  await send(['shop', envelope('invoice.paid', { ...payment, customer_id: 'large' })]);
+  // A large order keeps a summary, and an earlier payment makes it look for its cover again.
+  const ofLarge = (n: number): [string, object] => [
+    'shop',
+    envelope('payment.succeeded', { ...payment, id: `${id}-${n}` }, n),
+  ];
+  await send(...Array.from({ length: 20 }, (_, n) => ofLarge(100 + n)));
+  await send(ofLarge(-100));
 
   // The lookup of an order reads which accounts its events have named.
   await service.api('POST', `/v1/orders/x-${id}/reconcile`);

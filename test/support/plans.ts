@@ -47,6 +47,10 @@ const FILL = `
   INSERT INTO tangguh.resources (changed_at, revision, ambiguous, kind, source, id, status,
     customer_id, order_id, basis, metadata)
   SELECT at, 1, false, 'payment', 'shop', id, 'succeeded', id, id, ARRAY[seq], '{}' FROM filler;
+  UPDATE tangguh.resources SET mode = 'live', paid_at = changed_at,
+    customer_id = CASE WHEN seq % 2 = 0 AND id <> 'old_7' THEN 'large' ELSE id END,
+    match_amount = CASE WHEN seq % 2 = 0 THEN 89000 END, invoice_id = CASE WHEN seq % 2 = 1 THEN id END
+  WHERE id ^@ 'old_';
   INSERT INTO tangguh.removed_resources SELECT id, 'invoice', 'shop', 1 FROM filler;
   -- Without its triggers, so that no merge is due.
   ALTER TABLE tangguh.movement_rows DISABLE TRIGGER USER;
