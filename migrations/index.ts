@@ -5,6 +5,7 @@ import { delivery } from './0004-delivery.js';
 import { lookups } from './0005-lookups.js';
 import { repairAndRetention } from './0006-repair-and-retention.js';
 import { movements } from './0007-movements.js';
+import { upgrades } from './0010-upgrades.js';
 
 export const MIGRATIONS = [
   log,
@@ -14,4 +15,5 @@ export const MIGRATIONS = [
   lookups,
   repairAndRetention,
   movements,
+  upgrades,
 ];

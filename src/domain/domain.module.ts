@@ -9,12 +9,13 @@ import { ResourceRepository } from './queries/resource.repository.js';
 import { resourcesController } from './queries/resources.controller.js';
 import { timelineController } from './queries/timeline/timeline.controller.js';
 import { TimelineService } from './queries/timeline/timeline.service.js';
+import { UpgradeStatus } from './queries/upgrade-status.js';
 
 @Module({
   imports: [IngestionModule],
   controllers: [...KINDS.map(resourcesController), ...KINDS.map(timelineController)],
-  providers: [Projector, ResourceWriter, ResourceRepository, TimelineService],
-  exports: [ResourceWriter, ResourceRepository],
+  providers: [Projector, ResourceWriter, ResourceRepository, TimelineService, UpgradeStatus],
+  exports: [ResourceWriter, ResourceRepository, UpgradeStatus],
 })
 export class DomainModule {
   constructor(openApi: OpenApiService) {
