@@ -8,10 +8,10 @@ import { lockEvents } from './sql/lock-events.js';
 import { READING_COLUMNS } from './sql/reading-columns.js';
 import { settleWaitingEvents } from './sql/settle-waiting-events.js';
 
-const READING = Object.keys(READING_COLUMNS).join(', ');
+const READING = Object.keys(READING_COLUMNS);
 const RESTORE = `
-  INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, ${READING})
-  SELECT seq, received_at, $2, source, event_id, ${READING}
+  INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, ${READING.join(', ')})
+  SELECT seq, received_at, $2, source, event_id, ${READING.map((name) => `r.${name}`).join(', ')}
   FROM jsonb_to_recordset($1) AS r(seq bigint, ${columnList(READING_COLUMNS)})
   JOIN tangguh.events USING (seq) ON CONFLICT DO NOTHING`;
 

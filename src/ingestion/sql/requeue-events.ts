@@ -19,7 +19,8 @@ export const requeueEvents = sqlFunction<[readings: string, notify: boolean]>('r
     )
     INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, ${NAMES.join(', ')})
     SELECT seq, e.received_at, coalesce(octet_length(e.body), 0), with_messages,
-           seq IN (SELECT seq FROM taken WHERE status = 'failed'), e.source, e.event_id, ${NAMES.join(', ')}
+           seq IN (SELECT seq FROM taken WHERE status = 'failed'), e.source, e.event_id,
+           ${NAMES.map((name) => `given.${name}`).join(', ')}
     FROM given JOIN tangguh.events e USING (seq)
     ON CONFLICT (seq) DO UPDATE SET tries = 0, retry_at = NULL,
       ${NAMES.map((name) => `${name} = excluded.${name}`).join(', ')};
