@@ -4,6 +4,11 @@ export const movements = sqlMigration(
   7,
   'movements',
   `
+-- A running replica's intake locks events before work, and its projector does the reverse. To deadlock with
+-- neither, this first stops intake with a lock that lets the projector finish.
+LOCK tangguh.events IN EXCLUSIVE MODE;
+LOCK tangguh.work;
+
 -- A null mode marks what format 1 stored, in each of these tables.
 ALTER TABLE tangguh.events ADD mode text;
 ALTER TABLE tangguh.work ADD mode text;

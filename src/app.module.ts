@@ -13,6 +13,7 @@ import { HealthModule } from './operations/health/health.module.js';
 import { OverviewModule } from './operations/overview/overview.module.js';
 import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
+import { UpgradeModule } from './operations/upgrade/upgrade.module.js';
 import { Settings } from './platform/config/settings.js';
 import { Database } from './platform/database/database.js';
 import { FunctionCleanup } from './platform/database/function-cleanup.js';
@@ -58,6 +59,7 @@ export const API_TAGS = {
     OverviewModule,
     RetentionModule,
     ErasureModule,
+    UpgradeModule,
     HealthModule,
     OpenApiModule,
     DashboardModule,

@@ -17,7 +17,7 @@ const RESTORE = `
 
 /** New values for some columns of one outcome. */
 export type Amendment = Pick<Outcome, 'seq'> &
-  Partial<Outcome & Pick<Reading, 'facts' | 'order_id' | 'mode'>>;
+  Partial<Outcome & Pick<Reading, 'kind' | 'resource_id' | 'order_id' | 'mode' | 'facts'>>;
 
 /** Changes what became of events that have been projected. Each method joins the caller's transaction. */
 @Injectable()
@@ -27,7 +27,8 @@ export class OutcomeRepository {
     return sql.call(lockEvents, seqs, withBodies);
   }
 
-  async amend(sql: Sql, amendments: readonly Amendment[], now: string): Promise<void> {
+  /** With null for `now`, their `processed_at` stays. */
+  async amend(sql: Sql, amendments: readonly Amendment[], now: string | null): Promise<void> {
     if (amendments.length > 0) await sql.call(amendOutcomes, JSON.stringify(amendments), now);
   }
 

@@ -4,8 +4,20 @@ import { findMentions } from './erasure/sql/find-mentions.js';
 import { eventsWithoutState } from './repair/sql/events-without-state.js';
 import { membersOfOrders } from './repair/sql/members-of-orders.js';
 import { nextResources } from './repair/sql/next-resources.js';
+import { outdatedEventsOf, outdatedNeighbors, rowsOf } from './upgrade/sql/find-outdated.js';
+import { nextOutdatedEvents, nextOutdatedResources } from './upgrade/sql/next-outdated.js';
 
 export const OPERATIONS_OBJECTS: DatabaseObjects = {
   entities: [BacklogSampleEntity],
-  functions: [findMentions, membersOfOrders, nextResources, eventsWithoutState],
+  functions: [
+    findMentions,
+    membersOfOrders,
+    nextResources,
+    eventsWithoutState,
+    nextOutdatedEvents,
+    nextOutdatedResources,
+    outdatedEventsOf,
+    outdatedNeighbors,
+    rowsOf,
+  ],
 };

@@ -68,6 +68,7 @@ function checkUpgrade(format: string, storage: Storage): void {
       SHUTDOWN_DELAY: '0s',
     });
     await service.settled();
+    await until(async () => expect((await service.get('/v1/stats')).upgrade.complete).toBe(true));
   });
   afterAll(async () => {
     await service.stop();
@@ -87,7 +88,7 @@ function checkUpgrade(format: string, storage: Storage): void {
     current.data &&= current.data.filter(
       (item) => !JSON.stringify(item).includes(unprojected.resourceId),
     );
-    expect(withoutNewMembers(current, released(path)), path).toEqual(released(path));
+    expect.soft(withoutNewMembers(current, released(path)), path).toEqual(released(path));
   }
 
   async function expectReleasedAnswers(pattern: RegExp): Promise<void> {

@@ -9,6 +9,7 @@ import { loadHistories } from './load-histories.js';
 import { LoadedResource } from './loaded-resource.js';
 import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
 import { compareMovements, makerOf, type MovementChanges } from './movement-changes.js';
+import { isOutdated, NotUpgraded } from './outdated.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
 import { saveResources } from './sql/save-resources.js';
@@ -24,6 +25,9 @@ export interface Difference {
   changes: Changes & { movements?: [number, number] };
 }
 
+/** What to do with a row that looks outdated. Once the upgrade is complete, it is only a damaged one. */
+export type OutdatedRows = 'refuse' | 'upgrade' | 'repair';
+
 /** The resources that one transaction works on. They stay locked until it ends. */
 export class LockedResources {
   private readonly known = new Map<string, LoadedResource>();
@@ -37,6 +41,7 @@ export class LockedResources {
     readonly sql: Sql,
     readonly locks: Locks,
     readonly fromNothing: boolean,
+    readonly outdatedRows: OutdatedRows,
   ) {}
 
   /**
@@ -133,6 +138,10 @@ export class LockedResources {
       this.storedMovements.delete(loaded);
       if (fresh.has(loaded))
         loaded.events = loaded.storedBasis = JSON.parse(row.events) as EventFacts[];
+    }
+    if (this.outdatedRows === 'refuse') {
+      const outdated = rows.filter((row) => isOutdated(row) && !row.removed);
+      if (outdated.length > 0) throw new NotUpgraded(outdated.map((row) => this.of(row).key));
     }
     if (this.fromNothing) {
       await loadHistories(

@@ -74,7 +74,7 @@ export class Projector {
         const now = this.clock.iso();
         events = await this.queue.claim(sql, range, now);
         if (events.length === 0) return [];
-        const results = await batch.apply(events);
+        const results = await batch.apply(await this.writer.upToDate(sql, events));
         await this.queue.finish(sql, results, now);
         return results;
       });
@@ -115,7 +115,7 @@ export class Projector {
       return this.queue.postpone(seq, instantAt(this.clock.now() + wait), details);
 
     const reason = 'processing_error';
-    await this.database.connection((sql) =>
+    await this.database.transaction((sql) =>
       this.queue.finish(sql, [{ seq, status: 'failed', reason, details }], this.clock.iso()),
     );
     this.log.error(

@@ -6,7 +6,7 @@ import { type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { announce, type Change, type Removal } from './announce.js';
 import { linkMembers } from './links/link-members.js';
 import { isMember, namedKey } from './links/link-search.js';
-import { type Difference, LockedResources } from './locked-resources.js';
+import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
 import type { Locks } from './locks.js';
 import { projectOrders } from './orders/project-orders.js';
 import { Step } from './step.js';
@@ -24,12 +24,13 @@ export class ResourceBatch {
     private readonly sql: Sql,
     private readonly locks: Locks,
     private readonly now: Instant,
+    private readonly outdatedRows: OutdatedRows,
   ) {}
 
   /** Takes events one by one, so that a batch makes the same changes as its events would alone. */
   async apply(batch: readonly WorkItem[]): Promise<Outcome[]> {
     this.events.push(...batch);
-    const resources = new LockedResources(this.sql, this.locks, false);
+    const resources = new LockedResources(this.sql, this.locks, false, this.outdatedRows);
     const steps = batch.flatMap((work) => stepOf(work, resources) ?? []);
     await this.project(resources, steps);
     const bySeq = new Map(steps.map((step) => [step.event?.seq, step]));
@@ -45,8 +46,12 @@ export class ResourceBatch {
    * Resolves resources from all their facts, and with them those that they are linked to and the orders
    * that they name. Gives the rows that differ.
    */
-  async recompute(keys: readonly ResourceKey[], notify: boolean): Promise<Difference[]> {
-    const resources = new LockedResources(this.sql, this.locks, true);
+  async recompute(
+    keys: readonly ResourceKey[],
+    notify: boolean,
+    outdatedRows = this.outdatedRows,
+  ): Promise<Difference[]> {
+    const resources = new LockedResources(this.sql, this.locks, true, outdatedRows);
     const distinct = new Set(keys.map((key) => resources.of(key)));
     await this.project(
       resources,

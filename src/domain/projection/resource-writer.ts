@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import type { WorkItem } from '../../ingestion/event-rows.js';
 import { Database } from '../../platform/database/database.js';
 import { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { ResourceKey } from '../kinds/resource.js';
+import { UpgradeStatus } from '../queries/upgrade-status.js';
 import type { Difference } from './locked-resources.js';
 import { LockIsBusy, Locks } from './locks.js';
+import { isOutdated, NotUpgraded, type Upgrader } from './outdated.js';
 import { ResourceBatch } from './resource-batch.js';
 
 /** What one transaction projected. */
@@ -18,14 +21,27 @@ export type BatchListener = (sql: Sql, batch: ProjectedBatch) => Promise<(() => 
 @Injectable()
 export class ResourceWriter {
   private readonly listeners: BatchListener[] = [];
+  private upgrader?: Upgrader;
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly upgradeStatus: UpgradeStatus,
   ) {}
 
   listen(listener: BatchListener): void {
     this.listeners.push(listener);
+  }
+
+  upgradeWith(upgrader: Upgrader): void {
+    this.upgrader = upgrader;
+  }
+
+  /** Gives claimed events as today's code reads them. An old replica can add others at any time. */
+  async upToDate(sql: Sql, events: WorkItem[]): Promise<WorkItem[]> {
+    return this.upgrader && events.some(isOutdated)
+      ? this.upgrader.upgradeWork(sql, events)
+      : events;
   }
 
   /** Runs `work` in a transaction, then saves what it did to the batch and tells the listeners. `work` may run more than once. */
@@ -53,15 +69,22 @@ export class ResourceWriter {
   private async withBatch<Result>(
     work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
   ): Promise<Result> {
+    const outdatedRows = (await this.upgradeStatus.isComplete()) ? 'repair' : 'refuse';
     let locks: Locks | undefined;
     for (;;) {
       try {
         return await this.database.transaction((sql) => {
           locks = new Locks(locks);
-          return work(sql, new ResourceBatch(sql, locks, instantAt(this.clock.now())));
+          return work(
+            sql,
+            new ResourceBatch(sql, locks, instantAt(this.clock.now()), outdatedRows),
+          );
         });
       } catch (error) {
-        if (!(error instanceof LockIsBusy)) throw error;
+        if (error instanceof LockIsBusy) continue;
+        if (!(error instanceof NotUpgraded && this.upgrader)) throw error;
+        await this.upgrader.upgradeResources(error.keys);
+        locks = undefined;
       }
     }
   }

@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { MessageRemover, type MessageSubjects } from '../../delivery/message-remover.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
+import { UpgradeStatus } from '../../domain/queries/upgrade-status.js';
 import { BodyRemover } from '../../ingestion/body-remover.js';
 import { ErasedResources } from '../../ingestion/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
+import { UpgradeService } from '../upgrade/upgrade.service.js';
 import type { ErasureTarget } from './erasure-target.js';
 import type { ErasureReport } from './erasure.dto.js';
 import { ScopeFinder } from './scope-finder.js';
@@ -26,10 +28,16 @@ export class ErasureService {
     private readonly messages: MessageRemover,
     private readonly erasedResources: ErasedResources,
     private readonly sources: Sources,
+    private readonly upgradeStatus: UpgradeStatus,
+    private readonly upgrade: UpgradeService,
   ) {}
 
   async erase(target: ErasureTarget, dryRun: boolean): Promise<ErasureReport> {
     const finder = new ScopeFinder(this.database, this.sources, target);
+    // The upgrade needs these bodies, and what it reads from them can belong to further resources.
+    if (!dryRun && !(await this.upgradeStatus.isComplete())) {
+      await this.upgrade.upgradeEvents((await finder.find()).events);
+    }
     const { resources, affected, events } = await finder.find();
     const messages: MessageSubjects = {
       resources: affected,

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { IngestionModule } from '../../ingestion/ingestion.module.js';
 import { ReconciliationModule } from '../../reconciliation/reconciliation.module.js';
 import { TransportModule } from '../../transport/transport.module.js';
+import { UpgradeModule } from '../upgrade/upgrade.module.js';
 import { BacklogSampleRepository } from './backlog-sample.repository.js';
 import { HistoryService } from './history.service.js';
 import { OverviewController } from './overview.controller.js';
@@ -9,7 +10,7 @@ import { SourceReportService } from './source-report.service.js';
 import { StatsService } from './stats.service.js';
 
 @Module({
-  imports: [TransportModule, IngestionModule, ReconciliationModule],
+  imports: [TransportModule, IngestionModule, ReconciliationModule, UpgradeModule],
   controllers: [OverviewController],
   providers: [BacklogSampleRepository, HistoryService, SourceReportService, StatsService],
 })

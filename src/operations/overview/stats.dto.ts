@@ -3,6 +3,7 @@ import { EVENT_STATUSES, type EventStatus } from '../../ingestion/event-status.j
 import { ResponseField } from '../../platform/http/response-fields.js';
 import { COUNT, countsPer, mapOf, NUMBER } from '../../platform/http/schemas.js';
 import type { BacklogReport } from '../../platform/metrics/backlogs.js';
+import { UpgradeReport } from '../upgrade/upgrade-report.dto.js';
 
 const BACKLOGS = mapOf({
   type: 'object',
@@ -21,4 +22,6 @@ export class Totals {
   >;
   @ResponseField(BACKLOGS, 'The size of each queue, and how long its oldest item has been due')
   backlogs!: Record<string, BacklogReport>;
+  @ResponseField(UpgradeReport, 'How far the data of an earlier release has been upgraded')
+  upgrade!: UpgradeReport;
 }

@@ -7,6 +7,7 @@ import { Database } from '../../platform/database/database.js';
 import { Backlogs } from '../../platform/metrics/backlogs.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
+import { UpgradeProgress } from '../upgrade/upgrade-progress.js';
 import type { Totals } from './stats.dto.js';
 
 /**
@@ -19,6 +20,7 @@ export class StatsService {
     private readonly database: Database,
     private readonly workQueue: WorkQueue,
     private readonly backlogs: Backlogs,
+    private readonly upgrade: UpgradeProgress,
     metrics: Metrics,
   ) {
     backlogs.add('events', async () => {
@@ -40,10 +42,14 @@ export class StatsService {
   }
 
   async totals(): Promise<Totals> {
-    return { ...(await this.counts()), backlogs: await this.backlogs.read() };
+    return {
+      ...(await this.counts()),
+      backlogs: await this.backlogs.read(),
+      upgrade: await this.upgrade.report(),
+    };
   }
 
-  private counts(): Promise<Omit<Totals, 'backlogs'>> {
+  private counts(): Promise<Pick<Totals, 'events' | 'deliveries'>> {
     return this.database.snapshot(async (sql) => {
       const events = await countsOf(sql, 'outcomes', EVENT_STATUSES);
       for (const { status, n } of await this.workQueue.count(sql)) events[status] += n;

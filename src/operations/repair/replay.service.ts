@@ -10,6 +10,7 @@ import { WorkQueue } from '../../ingestion/work-queue.js';
 import { Database } from '../../platform/database/database.js';
 import { readCursor, writeCursor } from '../../platform/http/cursor.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { UpgradeService } from '../upgrade/upgrade.service.js';
 import { attributeChanges } from './attribute-changes.js';
 import { planReplay } from './replay-plan.js';
 import { emptyReplayReport, type ReplayReport, type ReplayRequest } from './replay.dto.js';
@@ -37,6 +38,7 @@ export class ReplayService {
     private readonly workQueue: WorkQueue,
     private readonly sources: Sources,
     private readonly clock: Clock,
+    private readonly upgrade: UpgradeService,
   ) {}
 
   async run(request: ReplayRequest): Promise<ReplayReport> {
@@ -88,6 +90,8 @@ export class ReplayService {
     seqs: string[],
     notify: boolean,
   ): Promise<{ changed: number; kept: number }> {
+    // Otherwise, what only the upgrade changes in them would be announced as the replay's doing.
+    await this.upgrade.upgradeEvents(seqs);
     const { queued, ...counts } = await this.writer.transaction(async (sql, batch) => {
       const events = await this.outcomes.lock(sql, seqs, { withBodies: true });
       const requeued = [];

@@ -19,8 +19,10 @@ import { Sql } from './sql.js';
 const CONNECT_TIMEOUT_MS = 2500;
 
 // With the idle timeout, the server ends the transaction of a frozen replica and so frees its locks.
+// A trigger refuses projections from a transaction that does not name the database's format.
 const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '3s';
-  SET LOCAL idle_in_transaction_session_timeout = '4s'; SELECT ${SYNCHRONOUS_COMMIT}`;
+  SET LOCAL idle_in_transaction_session_timeout = '4s'; SET LOCAL tangguh.format = '2';
+  SELECT ${SYNCHRONOUS_COMMIT}`;
 
 // Times are read as text, because a `Date` would lose their microseconds.
 const types = new pg.TypeOverrides();

@@ -5,9 +5,11 @@ import { FUNCTION_SETTINGS, HASH_PLACEHOLDER, type SqlFunction } from './sql-fun
 /** Makes a name in a body mean the column, if a variable has the same name. */
 const BODY_START = '\n#variable_conflict use_column\n';
 
+// A migration retires a function to stop an old release. If it were dropped, that release would restore it.
 const HASHED_FUNCTIONS = `
   SELECT proname AS name FROM pg_proc
   WHERE pronamespace = 'tangguh'::regnamespace AND proname ~ '_[0-9a-f]{8}$' AND prosrc ^@ $1
+    AND NOT prosrc ^@ ($1 || '-- retired')
   ORDER BY 1`;
 
 // An idle connection still shows its last statement, and every replica calls a function twice a second.

@@ -6,6 +6,7 @@ import { summarize, type Summary } from '../../resolve/order/summary.js';
 import type { Resolution } from '../../resolve/resolve.js';
 import type { Transition } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
+import { isOutdated } from '../outdated.js';
 import { readMembers } from '../sql/read-members.js';
 import { MAX_STEPWISE, type Step } from '../step.js';
 import { type OpenOrder, orderKey, ownOrder, takeStep } from './open-order.js';
@@ -22,6 +23,10 @@ export async function projectOrders(
 
   for (const order of orders) {
     const { loaded, members } = order;
+    // An outdated order is upgraded by a step of its own, once all its members have been.
+    const waits = resources.outdatedRows === 'upgrade' && isOutdated(loaded.stored);
+    if (waits && order.steps.every((step) => step.loaded !== loaded)) continue;
+
     const allRead = members.size <= MAX_STEPWISE;
     const joining = order.steps.filter((step) => step.loaded !== loaded).map((step) => step.loaded);
     const size = new Set([...members.keys(), ...joining.map(({ key }) => keyText(key))]).size;

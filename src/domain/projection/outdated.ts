@@ -1,0 +1,29 @@
+import type { WorkItem } from '../../ingestion/event-rows.js';
+import type { Sql } from '../../platform/database/sql.js';
+import type { ResourceKey } from '../kinds/resource.js';
+
+/** Whether an earlier release stored this resource, outcome or work, and no upgrade has reached it. */
+export function isOutdated(row: { mode: string | null } | undefined): boolean {
+  return row?.mode === null;
+}
+
+/** The same test in SQL. */
+export const OUTDATED = 'mode IS NULL';
+
+/**
+ * A transaction has met outdated resources. It must roll back and start again once they are upgraded, or
+ * it would announce the upgrade's corrections as its own news.
+ */
+export class NotUpgraded extends Error {
+  constructor(readonly keys: readonly ResourceKey[]) {
+    super('some resources are not upgraded yet');
+  }
+}
+
+/** What projection needs of the upgrade, which is in a layer above it. */
+export interface Upgrader {
+  /** Writes no messages. It uses transactions of its own. */
+  upgradeResources(keys: readonly ResourceKey[]): Promise<void>;
+  /** Reads the outdated ones among some claimed events again, and gives all of them. */
+  upgradeWork(sql: Sql, events: WorkItem[]): Promise<WorkItem[]>;
+}

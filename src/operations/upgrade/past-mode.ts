@@ -1,0 +1,43 @@
+import type { Mode } from '../../domain/kinds/mode.js';
+import type { StoredEvent } from '../../ingestion/event-rows.js';
+import { Payload } from '../../providers/payload.js';
+import type { Source } from '../../providers/source.js';
+import { orderOf } from './keep-order.js';
+
+const TEST_PREFIX = /^(test|sandbox)[^a-z0-9]/i;
+
+/**
+ * The mode of an event that format 1 stored without one. It is the one that its body states, else `test` if
+ * its order shows that it came through a sandbox, else its source's today. `todaysOrder` is the order that
+ * today's settings give it, if it can still be read.
+ */
+export function pastMode(
+  event: StoredEvent,
+  sources: ReadonlyMap<string, Source>,
+  todaysOrder: string | null = null,
+): Mode {
+  const source = sources.get(event.source);
+  const order = orderOf(event) ?? '';
+  const renamed = todaysOrder === null ? !source : !TEST_PREFIX.test(todaysOrder);
+  const inSandbox = (renamed && TEST_PREFIX.test(order)) || hasTestPrefix(order, sources);
+  return statedMode(event, source) ?? (inSandbox ? 'test' : (source?.mode ?? 'live'));
+}
+
+function statedMode({ body, headers, origin }: StoredEvent, source?: Source): Mode | undefined {
+  try {
+    return body ? source?.provider.mode?.(new Payload(body, headers, origin)) : undefined;
+  } catch {
+    // The source had another type then, and this one cannot read its body.
+    return undefined;
+  }
+}
+
+/** Whether the longest prefix that fits an order is one that only test sources have. */
+function hasTestPrefix(order: string, sources: ReadonlyMap<string, Source>): boolean {
+  const fitting = [...sources.values()].filter(
+    ({ orderPrefix }) => orderPrefix && order.startsWith(orderPrefix),
+  );
+  const longest = Math.max(...fitting.map(({ orderPrefix }) => orderPrefix.length));
+  const owners = fitting.filter(({ orderPrefix }) => orderPrefix.length === longest);
+  return owners.length > 0 && owners.every(({ mode }) => mode === 'test');
+}
