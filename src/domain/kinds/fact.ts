@@ -38,6 +38,8 @@ export interface EventFacts {
 /** What one event says about one resource, or about one part of it. Stored as JSON. */
 export interface Fact {
   part?: { role: Role; id: string };
+  /** Format 1 stored this as a refund, and the body that would tell it from a chargeback is gone. */
+  mayBeDispute?: true;
   version?: Decimal;
   time?: Instant;
   /** The events may be about several attempts, so a status outranks a later time. */

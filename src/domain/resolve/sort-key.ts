@@ -5,6 +5,7 @@ import type { EventFacts, Fact } from '../kinds/fact.js';
 import { type Kind, statusesOf } from '../kinds/kinds.js';
 import { PAYMENT_STATUSES } from '../kinds/order.js';
 import { MAX_WITH_EVIDENCE, type EvidenceRank, weighEvidence } from './evidence.js';
+import { settleUnsureRefund } from './unsure-refund.js';
 
 /** A fact, with its event and the values that it is sorted by. */
 export interface RankedFact extends EvidenceRank {
@@ -18,7 +19,8 @@ export interface RankedFact extends EvidenceRank {
 export function factsByPart(kind: Kind, events: readonly EventFacts[]): Map<string, RankedFact[]> {
   const parts = new Map<string, RankedFact[]>();
   for (const event of events) {
-    for (const fact of event.facts) {
+    for (const stated of event.facts) {
+      const fact = stated.mayBeDispute ? settleUnsureRefund(stated, events) : stated;
       const statusRank = statusesOf(kind, fact.part?.role).indexOf(fact.fields.status ?? '');
       const entry = { fact, event, statusRank, followers: 0, circular: false };
       const key = fact.part ? `${fact.part.role}/${fact.part.id}` : '';

@@ -20,8 +20,8 @@ export function rereadEvent(
 ): Partial<Reading> {
   const facts =
     event.lookup_id === null && event.facts ? (JSON.parse(event.facts) as Fact[]) : undefined;
+  const source = sources.get(event.source);
   const read = (mode: Mode): Reading | undefined => {
-    const source = sources.get(event.source);
     return (
       source &&
       readStoredEvent(event, new Map(sources).set(source.name, asItWas(source, mode, facts)))
@@ -40,7 +40,7 @@ export function rereadEvent(
     // It has never counted, so nothing is lost if it is set aside, as one that is dated far ahead is.
     if (waiting && reading?.status === 'quarantined') return reading;
     // What counted stays, even if today's code would ignore it, quarantine it or look it up.
-    if (reading?.status !== null) return { mode, facts: keptFacts(facts, mode) };
+    if (reading?.status !== null) return { mode, facts: keptFacts(facts, mode, source) };
     const { kind, resource_id, order_id } = reading;
     return { kind, resource_id, order_id, mode: reading.mode, facts: reading.facts };
   }
@@ -62,8 +62,8 @@ function asItWas(source: Source, mode: Mode, facts?: readonly Fact[]): Source {
 }
 
 /** `live` is only a guess here. Stated in a fact, it would push the resource's test events aside. */
-function keptFacts(facts: readonly Fact[], mode: Mode): string {
+function keptFacts(facts: readonly Fact[], mode: Mode, source?: Source): string {
   return JSON.stringify(
-    facts.map((fact) => withTodaysHints(mode === 'test' ? { ...fact, mode } : fact)),
+    facts.map((fact) => withTodaysHints(mode === 'test' ? { ...fact, mode } : fact, source?.type)),
   );
 }
