@@ -438,6 +438,21 @@ CREATE INDEX movement_rows_payment_id_idx ON tangguh.movement_rows (payment_id) 
 CREATE INDEX movement_rows_invoice_id_idx ON tangguh.movement_rows (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX movement_rows_maker_idx ON tangguh.movement_rows (maker) WHERE maker IS NOT NULL;
 
+-- A row for each format that stored data has to be brought to. A new database has none.
+CREATE TABLE tangguh.upgrades (
+  format integer NOT NULL,
+  finished_at timestamptz,
+  -- When the last event before the migration came.
+  old_until timestamptz,
+  -- The upgrade has come as far as the row with this seq, in this one of its stages.
+  stage integer NOT NULL DEFAULT 0,
+  after_seq bigint NOT NULL DEFAULT 0,
+  -- Events and resources together.
+  done bigint NOT NULL DEFAULT 0,
+  total bigint NOT NULL DEFAULT 0,
+  CONSTRAINT upgrades_pkey PRIMARY KEY (format)
+);
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,
@@ -668,6 +683,18 @@ BEGIN
   RETURN NULL;
 END $function$;
 
+-- A replica of format 1 would store states with no movements. It takes this error for a database that is
+-- away, so it answers 503 and marks no event as failed. Its intake and its deliveries go on. Today's
+-- transactions name their format, and a person's own SQL does not look like a replica's.
+CREATE FUNCTION tangguh.refuse_old_release()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  RAISE cannot_connect_now USING MESSAGE =
+  'a newer release of Tangguh has upgraded this database, so this one may not project, replay, rebuild or erase';
+END $function$;
+
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
   FOR EACH ROW EXECUTE FUNCTION tangguh.keep_log();
 CREATE TRIGGER keep_table BEFORE DELETE OR TRUNCATE ON tangguh.events
@@ -700,3 +727,7 @@ CREATE TRIGGER remember_deleted AFTER DELETE ON tangguh.resources REFERENCING OL
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
 CREATE TRIGGER remember_truncated BEFORE TRUNCATE ON tangguh.resources
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
+CREATE TRIGGER refuse_old_release BEFORE INSERT OR DELETE OR UPDATE ON tangguh.outcomes
+  FOR EACH STATEMENT WHEN (current_setting('tangguh.format'::text, true) IS DISTINCT FROM '2'::text AND current_query() ~ '^(SELECT \* FROM tangguh\.(finish_work|save_resources|amend_outcomes|requeue_events|erase_events)_[0-9a-f]{8}\(|\n  INSERT INTO tangguh\.outcomes .* jsonb_to_recordset\(\$1\))'::text) EXECUTE FUNCTION tangguh.refuse_old_release();
+CREATE TRIGGER refuse_old_release BEFORE INSERT OR DELETE OR UPDATE ON tangguh.resources
+  FOR EACH STATEMENT WHEN (current_setting('tangguh.format'::text, true) IS DISTINCT FROM '2'::text AND current_query() ~ '^(SELECT \* FROM tangguh\.(finish_work|save_resources|amend_outcomes|requeue_events|erase_events)_[0-9a-f]{8}\(|\n  INSERT INTO tangguh\.outcomes .* jsonb_to_recordset\(\$1\))'::text) EXECUTE FUNCTION tangguh.refuse_old_release();

@@ -7,6 +7,7 @@ import { Card, Page } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
 import { Attention } from './attention.js';
 import { LevelsCard, RangeChoice, TrafficChart, useHistory } from './history.js';
+import { UpgradeNotice } from './upgrade-notice.js';
 
 export function OverviewPage(): ReactNode {
   const history = useHistory();
@@ -15,6 +16,7 @@ export function OverviewPage(): ReactNode {
       <Loaded query={useTotals()}>
         {(totals) => (
           <>
+            <UpgradeNotice upgrade={totals.upgrade} />
             <Tiles totals={totals} />
             <Attention totals={totals} />
             <Card title="Requests by reason" actions={<RangeChoice />}>
