@@ -1,19 +1,20 @@
 // What users stored with a release must open, whole, in every later one. Each folder in fixtures/
 // has what one release stored and what it answered; generator/main.ts says how to add the next.
-// If this fails, fix the code or add a migration. Never change a fixture.
-import { readFileSync } from 'node:fs';
+// If this fails, fix the code or add a migration. Never change a fixture. A result that is meant
+// to change is listed in corrections.ts.
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Receiver } from '../delivery/receiver.ts';
 import { until } from '../support/client.ts';
 import { importEvents, rebuild } from '../support/commands.ts';
-import { describeOnServer, freshDatabase, temporaryFolder } from '../support/database.ts';
-import { ADMIN_TOKEN } from '../support/environment.ts';
-import { queryOnce } from '../support/postgres.ts';
+import { describeOnServer } from '../support/database.ts';
+import { expectSameFromNothing } from '../support/from-nothing.ts';
 import { mockMidtrans, mockStripe } from '../support/providers/mock-apis.ts';
 import { Service } from '../support/service.ts';
 import { parseExactly, withoutNewMembers } from './compare.ts';
-import { fixtureFile, formats, readRecording, type Storage, unpackDataFolder } from './fixture.ts';
+import { corrected } from './corrections.ts';
+import { formats, readRecording, type Storage } from './fixture.ts';
+import { newMessages, restore, settingsOf, upgraded } from './released-data.ts';
 import { sendWebhook } from './senders.ts';
 
 const HOUR = 3_600_000;
@@ -21,18 +22,6 @@ const HOUR = 3_600_000;
 for (const format of formats()) {
   describeOnServer(`${format} on a server`, () => checkUpgrade(format, 'server'));
   describe(`${format} in the embedded database`, () => checkUpgrade(format, 'embedded'));
-}
-
-/** Gives the setting that points a service at a copy of the release's data. */
-async function restore(format: string, storage: Storage): Promise<Record<string, string>> {
-  if (storage === 'embedded') {
-    const folder = temporaryFolder();
-    unpackDataFolder(format, folder);
-    return { DATA_DIR: folder };
-  }
-  const database = await freshDatabase();
-  await queryOnce(database.DATABASE_URL!, readFileSync(fixtureFile(format, 'server.sql'), 'utf8'));
-  return database;
 }
 
 /** The tests share one service and run in order: those that only read come first. */
@@ -51,24 +40,12 @@ function checkUpgrade(format: string, storage: Storage): void {
     midtrans.transactions.put(...recording.lookups.midtrans);
     stripe.objects.put(...recording.lookups.stripe);
     midtrans.now = stripe.now = () => service.clock.now();
-    const apiUrls = Object.entries(senders).map(([name, { type }]) => [
-      `SOURCES__${name.toUpperCase()}__API_URL`,
-      type === 'stripe' ? stripe.url : midtrans.url,
-    ]);
+    const apiUrl = (type: string) => (type === 'stripe' ? stripe.url : midtrans.url);
     const database = await restore(format, storage);
     // Time goes on from where the release stopped, so today's date makes nothing due or expired.
     service.clock.set(recording.stoppedAt);
-    await service.start({
-      ...recording.settings,
-      ...database,
-      ...Object.fromEntries(apiUrls),
-      ADMIN_TOKEN,
-      HOST: '127.0.0.1',
-      PORT: '0',
-      SHUTDOWN_DELAY: '0s',
-    });
-    await service.settled();
-    await until(async () => expect((await service.get('/v1/stats')).upgrade.complete).toBe(true));
+    await service.start({ ...settingsOf(recording, apiUrl), ...database });
+    await upgraded(service);
   });
   afterAll(async () => {
     await service.stop();
@@ -88,7 +65,7 @@ function checkUpgrade(format: string, storage: Storage): void {
     current.data &&= current.data.filter(
       (item) => !JSON.stringify(item).includes(unprojected.resourceId),
     );
-    expect.soft(withoutNewMembers(current, released(path)), path).toEqual(released(path));
+    expect.soft(withoutNewMembers(current, released(path)), path).toEqual(corrected(format, path, released(path)));
   }
 
   async function expectReleasedAnswers(pattern: RegExp): Promise<void> {
@@ -104,7 +81,51 @@ function checkUpgrade(format: string, storage: Storage): void {
 
   test('the event that waited for the projector is projected as the release would have', async () => {
     const { changed_at, ...expected } = parseExactly(unprojected.answer[1]);
-    expect(withoutNewMembers(await service.get(unprojected.path), expected)).toEqual(expected);
+    const current = withoutNewMembers(await service.get(unprojected.path), expected);
+    expect(current).toEqual({ ...expected, paid_at: '2025-08-20T10:00:00Z' });
+  });
+
+  test('only the event that waited has written messages', async () => {
+    expect(await newMessages(service, recording)).toEqual([`invoice.paid ${unprojected.resourceId}`]);
+  });
+
+  test('the upgrade has reached every row, and says so', async () => {
+    const { upgrade } = await service.get('/v1/stats');
+    const resources = ['orders', 'payments', 'invoices', 'subscriptions'].flatMap(releasedList);
+    const total = releasedList('events').length + resources.length;
+    expect(upgrade).toEqual({ complete: true, done: total, total });
+    expect(
+      await service.sql(`SELECT FROM tangguh.outcomes WHERE mode IS NULL
+        UNION ALL SELECT FROM tangguh.resources WHERE mode IS NULL`),
+    ).toEqual([]);
+    await expectSameFromNothing(service);
+  });
+
+  test('the movements add up to what the webhooks told of', async () => {
+    const rows = await service.sql(
+      `SELECT concat_ws(' ', source, currency, sum(amount) FILTER (WHERE type = 'payment'),
+                        sum(amount) FILTER (WHERE type <> 'payment')) AS line
+       FROM tangguh.movements WHERE mode = 'live' GROUP BY source, currency ORDER BY source`,
+    );
+    // What came in, and what went back.
+    expect(rows.map(({ line }) => line)).toEqual([
+      'confirmed IDR 89000.00',
+      // A pruned payment, an erased one, one of 90,000, and the invoice that waited.
+      'demo IDR 357000.00',
+      'midtrans IDR 89000.00 -89000.00',
+      // The chargeback of 40 was won.
+      'paddle EUR 45.00 -5.00',
+      'shopify CAD 120.00 -20.00',
+      'signed JPY 1200',
+      // Two payments and an invoice; a refund of 20 and a lost dispute.
+      'stripe USD 270.00 -110.00',
+      'xendit IDR 178000.00 -18000.00',
+    ]);
+  });
+
+  test('the orders whose amount was covered are marked, so that none is shipped again', async () => {
+    const rows = await service.sql('SELECT id FROM tangguh.resources WHERE covered_before_upgrade ORDER BY id');
+    expect(rows.map(({ id }) => id)).toEqual(['5001', 'INV/2026/03 #1', 'erased', 'old']);
   });
 
   test('the counts agree with the lists', async () => {
