@@ -32,7 +32,9 @@ export function corrected(format: string, path: string, released) {
     // A past state of an order may be from before it was paid.
     const past = path.includes('as_of=');
     if (!('revision' in item) || (past && item.payment_status === 'unpaid')) return item;
-    const changes = (CORRECTIONS[format] ?? []).flatMap(({ resources }) => resources?.[item.id] ?? []);
+    const changes = (CORRECTIONS[format] ?? []).flatMap(
+      ({ resources }) => resources?.[item.id] ?? [],
+    );
     if (changes.length === 0) return item;
     // A corrected row is changed once, and any other keeps its revision.
     const record = past ? {} : { revision: item.revision + 1, changed_at: later(item) };
@@ -41,4 +43,5 @@ export function corrected(format: string, path: string, released) {
   return released.data ? { ...released, data: released.data.map(correct) } : correct(released);
 }
 
-const later = ({ changed_at }) => expect.toSatisfy((time: string) => Date.parse(time) > Date.parse(changed_at));
+const later = ({ changed_at }) =>
+  expect.toSatisfy((time: string) => Date.parse(time) > Date.parse(changed_at));

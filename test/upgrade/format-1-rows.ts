@@ -7,7 +7,8 @@ export const asIgnored = (id: string) => `
   WHERE resource_id = '${id}';
   DELETE FROM tangguh.resources WHERE id = '${id}';`;
 
-export const pruneBodies = (condition: string) => `UPDATE tangguh.events SET body = NULL WHERE ${condition};`;
+export const pruneBodies = (condition: string) =>
+  `UPDATE tangguh.events SET body = NULL WHERE ${condition};`;
 
 /** Gives an order another id in all that was read, as other settings would have. The bodies stay. */
 export const moveToOrder = (from: string, to: string) => `
@@ -32,4 +33,5 @@ export const copyPayment = (id: string, prefix: string, count: number) => `
   INSERT INTO tangguh.resources SELECT (copy).* FROM (
     SELECT jsonb_populate_record(r, jsonb_build_object('seq', nextval('tangguh.resources_seq_seq'), 'id', new_id,
       'basis', ARRAY[new_seq])) AS copy
-    FROM copies, tangguh.resources r WHERE id = '${id}' OFFSET 0) made;`;
+    FROM copies, tangguh.resources r WHERE id = '${id}' OFFSET 0) made;
+  DROP TABLE copies;`;

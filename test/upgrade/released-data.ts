@@ -66,4 +66,4 @@ export async function newMessages(service: Service, { stoppedAt }: Recording): P
 }
 
 /** Has one of the release's endpoints take every message. Run it before the migration. */
-export const SUBSCRIBE_TO_ALL = `UPDATE tangguh.endpoints SET event_types = '{*}' WHERE 'order.paid' = ANY (event_types)`;
+export const SUBSCRIBE_TO_ALL = `UPDATE tangguh.endpoints SET patterns = '{%}' WHERE 'order.paid' = ANY (event_types)`;

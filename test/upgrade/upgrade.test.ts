@@ -65,7 +65,9 @@ function checkUpgrade(format: string, storage: Storage): void {
     current.data &&= current.data.filter(
       (item) => !JSON.stringify(item).includes(unprojected.resourceId),
     );
-    expect.soft(withoutNewMembers(current, released(path)), path).toEqual(corrected(format, path, released(path)));
+    expect
+      .soft(withoutNewMembers(current, released(path)), path)
+      .toEqual(corrected(format, path, released(path)));
   }
 
   async function expectReleasedAnswers(pattern: RegExp): Promise<void> {
@@ -86,7 +88,9 @@ function checkUpgrade(format: string, storage: Storage): void {
   });
 
   test('only the event that waited has written messages', async () => {
-    expect(await newMessages(service, recording)).toEqual([`invoice.paid ${unprojected.resourceId}`]);
+    expect(await newMessages(service, recording)).toEqual([
+      `invoice.paid ${unprojected.resourceId}`,
+    ]);
   });
 
   test('the upgrade has reached every row, and says so', async () => {
@@ -124,7 +128,9 @@ function checkUpgrade(format: string, storage: Storage): void {
   });
 
   test('the orders whose amount was covered are marked, so that none is shipped again', async () => {
-    const rows = await service.sql('SELECT id FROM tangguh.resources WHERE covered_before_upgrade ORDER BY id');
+    const rows = await service.sql(
+      'SELECT id FROM tangguh.resources WHERE covered_before_upgrade ORDER BY id',
+    );
     expect(rows.map(({ id }) => id)).toEqual(['5001', 'INV/2026/03 #1', 'erased', 'old']);
   });
 

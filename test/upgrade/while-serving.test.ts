@@ -1,5 +1,6 @@
 // What happens between the migration and the end of the upgrade, on the rows of the server's fixture.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { UpgradeService } from '../../src/operations/upgrade/upgrade.service.ts';
 import { until } from '../support/client.ts';
 import { rebuild } from '../support/commands.ts';
 import { describeOnServer } from '../support/database.ts';
@@ -10,7 +11,14 @@ import { stripeEvent, stripePayment } from '../support/providers/stripe.ts';
 import { Service } from '../support/service.ts';
 import { readRecording } from './fixture.ts';
 import { asIgnored, copyPayment, moveToOrder } from './format-1-rows.ts';
-import { holdUpgrade, newMessages, restore, settingsOf, SUBSCRIBE_TO_ALL, upgraded } from './released-data.ts';
+import {
+  holdUpgrade,
+  newMessages,
+  restore,
+  settingsOf,
+  SUBSCRIBE_TO_ALL,
+  upgraded,
+} from './released-data.ts';
 
 const recording = readRecording('format-1', 'server');
 const WAITED = 'invoice.paid inv-unprojected';
@@ -35,7 +43,8 @@ function serviceAtItsTime(): Service {
 describeOnServer('before the upgrade has reached them', () => {
   const service = serviceAtItsTime();
   let letGo: () => Promise<void>;
-  const modeOf = async (id: string) => (await service.get(`/v1/orders/${encodeURIComponent(id)}`)).mode;
+  const modeOf = async (id: string) =>
+    (await service.get(`/v1/orders/${encodeURIComponent(id)}`)).mode;
 
   /** The messages that `action` leads to. */
   async function messagesOf(action: () => Promise<unknown>): Promise<string[]> {
@@ -50,6 +59,7 @@ describeOnServer('before the upgrade has reached them', () => {
     const database = await prepare(`
       ${setAmount('old', 100_000)}
       ${asIgnored('py-qris')} DELETE FROM tangguh.resources WHERE id = 'qris';
+      ${copyPayment('pay-2', 'single', 5)}
       ${copyPayment('pay-1', 'large', 450)}
       ${moveToOrder('INV/2026/03 #1', 'large')}`);
     letGo = await holdUpgrade(database);
@@ -60,7 +70,9 @@ describeOnServer('before the upgrade has reached them', () => {
   test('the stats and the metrics show what is left', async () => {
     const { upgrade } = await service.get('/v1/stats');
     expect(upgrade).toMatchObject({ complete: false, done: 0 });
-    expect((await service.api('GET', '/metrics')).text).toContain(`webhook_upgrade_remaining ${upgrade.total}\n`);
+    expect((await service.api('GET', '/metrics')).text).toContain(
+      `webhook_upgrade_remaining ${upgrade.total}\n`,
+    );
     expect(upgrade.total).toBeGreaterThan(900);
     expect(await newMessages(service, recording)).toEqual([WAITED]);
   });
@@ -69,11 +81,18 @@ describeOnServer('before the upgrade has reached them', () => {
     const again = envelope('payment.succeeded', { id: 'pay-erased' }, 2);
     expect(await modeOf('erased')).toBeNull();
     expect(await messagesOf(() => service.play('demo', again))).toEqual([]);
-    expect(await service.get('/v1/payments/demo/pay-erased')).toMatchObject({ mode: 'live', paid_at: expect.any(String) });
+    expect(await service.get('/v1/payments/demo/pay-erased')).toMatchObject({
+      mode: 'live',
+      paid_at: expect.any(String),
+    });
   });
 
   test('a refund announces itself, with the old payment counted', async () => {
-    const refund = stripeEvent('refund.updated', stripePayment('refunded').refund('rest', 7000), 99);
+    const refund = stripeEvent(
+      'refund.updated',
+      stripePayment('refunded').refund('rest', 7000),
+      99,
+    );
     expect(await messagesOf(() => service.play('stripe', refund))).toEqual([
       'order.refunded refunded',
       'payment.refunded pi_refunded',
@@ -82,31 +101,68 @@ describeOnServer('before the upgrade has reached them', () => {
   });
 
   test('an order that only a live payment covers is not marked as covered before', async () => {
-    const rest = envelope('payment.succeeded', { id: 'rest', order_id: 'old', amount: 11_000, currency: 'IDR' }, 9);
+    const rest = envelope(
+      'payment.succeeded',
+      { id: 'rest', order_id: 'old', amount: 11_000, currency: 'IDR' },
+      9,
+    );
     expect(await messagesOf(() => service.play('demo', rest))).toEqual(
       expect.arrayContaining(['order.paid old', 'payment.succeeded rest']),
     );
-    expect(await service.sql(`SELECT fulfillable, covered_before_upgrade FROM tangguh.resources WHERE id = 'old'`)).toEqual([
-      { fulfillable: true, covered_before_upgrade: null },
-    ]);
+    expect(
+      await service.sql(
+        `SELECT fulfillable, covered_before_upgrade FROM tangguh.resources WHERE id = 'old'`,
+      ),
+    ).toEqual([{ fulfillable: true, covered_before_upgrade: null }]);
+  });
+
+  test('an event is projected while further ones keep meeting outdated rows', async () => {
+    const touch = (n: number) =>
+      service.send('standard', { type: 'payment.failed', data: { id: `single-${n}` } });
+    // Each time that the projector has to wait for an upgrade, one more event comes.
+    const upgrade = service.server!.app.get(UpgradeService);
+    const upgradeResources = upgrade.upgradeResources.bind(upgrade);
+    const backlogs: number[] = [];
+    using _ = vi.spyOn(upgrade, 'upgradeResources').mockImplementation(async (keys) => {
+      backlogs.push((await service.get('/v1/stats')).backlogs.events.size);
+      if (backlogs.length < 5) await touch(backlogs.length + 1);
+      await upgradeResources(keys);
+    });
+    await touch(1);
+    await service.settled();
+    expect(backlogs).toEqual([1, 1, 1, 1, 1]);
   });
 
   test('a large order is upgraded with all its members when one more comes', async () => {
-    const more = envelope('payment.succeeded', { id: 'more', order_id: 'large', amount: 1, currency: 'IDR' }, 99);
-    expect(await messagesOf(() => service.play('demo', more))).toEqual(['order.updated large', 'payment.succeeded more']);
-    expect(await service.get('/v1/orders/large')).toMatchObject({ amount_paid: `${451 * 90_000 + 1}.00` });
+    const more = envelope(
+      'payment.succeeded',
+      { id: 'more', order_id: 'large', amount: 1, currency: 'IDR' },
+      99,
+    );
+    expect(await messagesOf(() => service.play('demo', more))).toEqual([
+      'order.updated large',
+      'payment.succeeded more',
+    ]);
+    expect(await service.get('/v1/orders/large')).toMatchObject({
+      amount_paid: `${451 * 90_000 + 1}.00`,
+    });
   });
 
   test('a replay announces nothing, not even of an event that was ignored', async () => {
     const replay = () => service.api('POST', '/v1/events/replay', { source: 'xendit' });
-    expect(await messagesOf(async () => expect((await replay()).body).toMatchObject({ changed: 0 }))).toEqual([]);
+    expect(
+      await messagesOf(async () => expect((await replay()).body).toMatchObject({ changed: 0 })),
+    ).toEqual([]);
     expect(await service.get('/v1/orders/qris')).toMatchObject({ amount_paid: '80000.00' });
   });
 
   test('an erasure keeps the money of what it erases', async () => {
     const erase = () => service.api('POST', '/v1/erasures', { order_id: 'app' });
     expect(await messagesOf(async () => expect((await erase()).status).toBe(200))).toEqual([]);
-    expect(await service.get('/v1/invoices/paddle/txn_app')).toMatchObject({ mode: 'live', metadata: {} });
+    expect(await service.get('/v1/invoices/paddle/txn_app')).toMatchObject({
+      mode: 'live',
+      metadata: {},
+    });
     expect(await service.get('/v1/orders/app')).toMatchObject({ amount_paid: '40.00' });
   });
 
@@ -127,24 +183,41 @@ describeOnServer('an upgrade that is stopped halfway', () => {
   const [first, second] = [serviceAtItsTime(), serviceAtItsTime()];
 
   test('goes on from there, on two replicas, and writes no message', async () => {
-    const database = await prepare(`${copyPayment('pay-1', 'large', 700)} ${moveToOrder('INV/2026/03 #1', 'large')}`);
-    const position = async () => (await queryOnce(database.DATABASE_URL!, 'SELECT * FROM tangguh.upgrades'))[0];
+    const database = await prepare(
+      `${copyPayment('pay-1', 'large', 700)} ${moveToOrder('INV/2026/03 #1', 'large')}`,
+    );
+    const position = async () =>
+      (await queryOnce(database.DATABASE_URL!, 'SELECT * FROM tangguh.upgrades'))[0];
     const environment = { ...settingsOf(recording), ...database };
     await first.start(environment);
-    await until(async () => expect(await first.sql(`SELECT FROM tangguh.movements WHERE order_id = 'large' LIMIT 1`)).toHaveLength(1));
+    await until(async () =>
+      expect(
+        await first.sql(`SELECT FROM tangguh.movements WHERE order_id = 'large' LIMIT 1`),
+      ).toHaveLength(1),
+    );
     await first.stop();
     const stopped = await position();
     expect(stopped.finished_at).toBeNull();
     // The order is not touched while some of its members are outdated.
-    expect(await queryOnce(database.DATABASE_URL!, `SELECT mode, revision FROM tangguh.resources WHERE id = 'large'`)).toEqual([
-      { mode: null, revision: 2 },
-    ]);
+    expect(
+      await queryOnce(
+        database.DATABASE_URL!,
+        `SELECT mode, revision FROM tangguh.resources WHERE id = 'large'`,
+      ),
+    ).toEqual([{ mode: null, revision: 2 }]);
 
     await Promise.all([first.start(environment), second.start(environment)]);
     await upgraded(second);
-    const resumed = [...first.logs, ...second.logs].filter(({ msg }) => msg === 'upgrading stored data');
-    expect(Math.min(...resumed.slice(1).map(({ done }) => done as number))).toBeGreaterThanOrEqual(Number(stopped.done));
-    expect(await second.get('/v1/orders/large')).toMatchObject({ amount_paid: `${701 * 90_000}.00`, revision: 3 });
+    const resumed = [...first.logs, ...second.logs].filter(
+      ({ msg }) => msg === 'upgrading stored data',
+    );
+    expect(Math.min(...resumed.slice(1).map(({ done }) => done as number))).toBeGreaterThanOrEqual(
+      Number(stopped.done),
+    );
+    expect(await second.get('/v1/orders/large')).toMatchObject({
+      amount_paid: `${701 * 90_000}.00`,
+      revision: 3,
+    });
     expect(await newMessages(second, recording)).toEqual([WAITED]);
     await expectSameFromNothing(second);
   });

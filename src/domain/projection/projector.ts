@@ -72,7 +72,9 @@ export class Projector {
     try {
       const outcomes = await this.writer.transaction(async (sql, batch) => {
         const now = this.clock.iso();
-        events = await this.queue.claim(sql, range, now);
+        // A transaction that starts again takes no newer events, or those could make it start again forever.
+        const last = events.at(-1)?.seq ?? range.last;
+        events = await this.queue.claim(sql, { ...range, last }, now);
         if (events.length === 0) return [];
         const results = await batch.apply(await this.writer.upToDate(sql, events));
         await this.queue.finish(sql, results, now);
