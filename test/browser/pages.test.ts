@@ -78,6 +78,18 @@ describeInBrowser('every page', () => {
     ];
   }
 
+  test('the overview shows an upgrade until it is complete', async () => {
+    await service.sql('INSERT INTO tangguh.upgrades (format, done, total) VALUES (2, 300, 1200)');
+    const page = await open('/');
+    await shows(page.getByRole('main'), 'Upgrading stored data: 25%');
+    await shows(page.getByRole('main'), '300 of 1,200');
+
+    await service.sql('UPDATE tangguh.upgrades SET finished_at = now()');
+    await page.reload();
+    await shows(page.getByRole('main'), 'Events stored');
+    expect(await page.getByText('Upgrading').count()).toBe(0);
+  });
+
   test('with no data, each says what comes next', async () => {
     const page = await open('/');
 

@@ -24,7 +24,10 @@ export function rereadEvent(
   const read = (mode: Mode): Reading | undefined => {
     return (
       source &&
-      readStoredEvent(event, new Map(sources).set(source.name, asItWas(source, mode, facts)))
+      readStoredEvent(
+        { ...event, mode },
+        new Map(sources).set(source.name, asItWas(source, mode, facts)),
+      )
     );
   };
   const likelyMode = pastMode(event, sources);
