@@ -18,8 +18,8 @@ export const moveToOrder = (from: string, to: string) => `
   UPDATE tangguh.resources SET order_id = '${to}' WHERE order_id = '${from}';
   UPDATE tangguh.resources SET id = '${to}' WHERE kind = 'order' AND id = '${from}';`;
 
-/** Adds `count` payments like one of the fixture, each with one pruned event. */
-export const copyPayment = (id: string, prefix: string, count: number) => `
+/** Adds `count` resources like one of the fixture, each with one pruned event. */
+export const copyResource = (id: string, prefix: string, count: number) => `
   CREATE TEMPORARY TABLE copies AS
   SELECT nextval('tangguh.events_seq_seq') AS new_seq, '${prefix}-' || n AS new_id, original
   FROM generate_series(1, ${count}) n,

@@ -40,9 +40,18 @@ describeOnServer('a replica of format 1', () => {
     const event = envelope('payment.succeeded', { id: 'late', amount: 5, currency: 'USD' });
     const body = Buffer.from(JSON.stringify(event));
     const arrival = {
-      ...{ n: 0, start: 1, size: body.length, received_ms: NOW.getTime(), headers: {} },
-      ...{ source: 'demo', event_id: event.event_id, origin: 'webhook', answer: 'queued' },
-      ...{ notify: true, kind: 'payment', resource_id: 'late' },
+      n: 0,
+      start: 1,
+      size: body.length,
+      received_ms: NOW.getTime(),
+      headers: {},
+      source: 'demo',
+      event_id: event.event_id,
+      origin: 'webhook',
+      answer: 'queued',
+      notify: true,
+      kind: 'payment',
+      resource_id: 'late',
       // The amount is left out, so that it can only come from the body.
       facts: JSON.stringify([{ fields: { status: 'succeeded' } }]),
     };

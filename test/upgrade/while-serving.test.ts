@@ -10,7 +10,7 @@ import { queryOnce } from '../support/postgres.ts';
 import { stripeEvent, stripePayment } from '../support/providers/stripe.ts';
 import { Service } from '../support/service.ts';
 import { readRecording } from './fixture.ts';
-import { asIgnored, copyPayment, moveToOrder } from './format-1-rows.ts';
+import { asIgnored, copyResource, moveToOrder } from './format-1-rows.ts';
 import {
   holdUpgrade,
   newMessages,
@@ -59,8 +59,9 @@ describeOnServer('before the upgrade has reached them', () => {
     const database = await prepare(`
       ${setAmount('old', 100_000)}
       ${asIgnored('py-qris')} DELETE FROM tangguh.resources WHERE id = 'qris';
-      ${copyPayment('pay-2', 'single', 5)}
-      ${copyPayment('pay-1', 'large', 450)}
+      ${asIgnored('tx-confirmed')} DELETE FROM tangguh.resources WHERE id = 'confirmed';
+      ${copyResource('sub-1', 'single', 5)}
+      ${copyResource('pay-1', 'large', 450)}
       ${moveToOrder('INV/2026/03 #1', 'large')}`);
     letGo = await holdUpgrade(database);
     await service.start({ ...settingsOf(recording), ...database });
@@ -118,7 +119,10 @@ describeOnServer('before the upgrade has reached them', () => {
 
   test('an event is projected while further ones keep meeting outdated rows', async () => {
     const touch = (n: number) =>
-      service.send('standard', { type: 'payment.failed', data: { id: `single-${n}` } });
+      service.send('timestamped', {
+        type: 'subscription.active',
+        data: { id: `single-${n}`, version: 4 },
+      });
     // Each time that the projector has to wait for an upgrade, one more event comes.
     const upgrade = service.server!.app.get(UpgradeService);
     const upgradeResources = upgrade.upgradeResources.bind(upgrade);
@@ -166,15 +170,31 @@ describeOnServer('before the upgrade has reached them', () => {
     expect(await service.get('/v1/orders/app')).toMatchObject({ amount_paid: '40.00' });
   });
 
-  test('a rebuild reports no outdated row as damaged, and the upgrade then ends in silence', async () => {
+  test('a rebuild reports no outdated row as damaged', async () => {
     expect(await modeOf('5001')).toBeNull();
+    const repair = async () => expect(await rebuild(service, { notify: true })).toEqual([]);
+    expect(await messagesOf(repair)).toEqual([]);
+  });
+
+  test('the upgrade announces only an order that a live payment has helped to cover', async () => {
+    const money = { currency: 'IDR', paid_at: service.clock.iso() };
+    await service.play(
+      'demo',
+      envelope('order.created', { id: 'confirmed', amount: 100_000, currency: 'IDR' }),
+      envelope('payment.succeeded', {
+        id: 'part',
+        order_id: 'confirmed',
+        amount: 11_000,
+        ...money,
+      }),
+    );
     const messages = await messagesOf(async () => {
-      expect(await rebuild(service, { notify: true })).toEqual([]);
       await letGo();
       service.clock.advance(1000);
       await upgraded(service);
     });
-    expect(messages).toEqual([]);
+    expect(messages).toContain('order.paid confirmed');
+    expect(messages.filter((text) => !/^order\.\w+ confirmed$/.test(text))).toEqual([]);
     await expectSameFromNothing(service);
   });
 });
@@ -184,7 +204,7 @@ describeOnServer('an upgrade that is stopped halfway', () => {
 
   test('goes on from there, on two replicas, and writes no message', async () => {
     const database = await prepare(
-      `${copyPayment('pay-1', 'large', 700)} ${moveToOrder('INV/2026/03 #1', 'large')}`,
+      `${copyResource('pay-1', 'large', 700)} ${moveToOrder('INV/2026/03 #1', 'large')}`,
     );
     const position = async () =>
       (await queryOnce(database.DATABASE_URL!, 'SELECT * FROM tangguh.upgrades'))[0];

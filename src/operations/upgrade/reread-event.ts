@@ -21,23 +21,7 @@ export function rereadEvent(
   const facts =
     event.lookup_id === null && event.facts ? (JSON.parse(event.facts) as Fact[]) : undefined;
   const source = sources.get(event.source);
-  const read = (mode: Mode): Reading | undefined => {
-    return (
-      source &&
-      readStoredEvent(
-        { ...event, mode },
-        new Map(sources).set(source.name, asItWas(source, mode, facts)),
-      )
-    );
-  };
-  const likelyMode = pastMode(event, sources);
-  let reading = read(likelyMode);
-  const mode =
-    reading && orderOf(reading) !== orderOf(event)
-      ? pastMode(event, sources, orderOf(reading))
-      : likelyMode;
-  if (mode !== likelyMode) reading = read(mode);
-  reading &&= keepOrder(reading, orderOf(event));
+  const { mode, reading } = readAsThen(event, sources, facts);
 
   if (facts) {
     // It has never counted, so nothing is lost if it is set aside, as one that is dated far ahead is.
@@ -53,6 +37,25 @@ export function rereadEvent(
   // A notification that is looked up now has a fact, which tells why it was sent.
   const sameLookup = event.lookup_id !== null && event.lookup_id === reading?.lookup_id;
   return sameLookup ? { mode, facts: reading?.facts ?? null } : { mode };
+}
+
+/** Reads an event's body in the mode that it came in, and keeps it with its order. */
+function readAsThen(
+  event: StoredEvent,
+  sources: ReadonlyMap<string, Source>,
+  facts?: readonly Fact[],
+): { mode: Mode; reading?: Reading } {
+  const source = sources.get(event.source);
+  const readIn = (mode: Mode): Reading | undefined =>
+    source &&
+    readStoredEvent({ ...event, mode }, new Map([[source.name, asItWas(source, mode, facts)]]));
+  const likely = pastMode(event, sources);
+  const first = readIn(likely);
+  if (!first || orderOf(first) === orderOf(event)) return { mode: likely, reading: first };
+
+  // The source's settings have changed, and its former prefix may show that it was a sandbox.
+  const mode = pastMode(event, sources, orderOf(first));
+  return { mode, reading: keepOrder(readIn(mode) ?? first, orderOf(event)) };
 }
 
 /** A source with the settings that an event shows it to have had. */

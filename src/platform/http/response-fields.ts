@@ -15,7 +15,9 @@ export function ResponseField(
   const schema = typeof type === 'function' || Array.isArray(type) ? { type } : type;
   // OpenAPI lets `null` through an enumeration only if it is listed.
   const words = nullable && 'enum' in schema ? { enum: [...(schema.enum as string[]), null] } : {};
-  return ApiProperty({ ...schema, ...words, description, required, nullable } as Schema);
+  // A reference to another DTO has no `type`, and so may not have even a false `nullable`.
+  const options = { description, required, nullable: nullable || undefined };
+  return ApiProperty({ ...schema, ...words, ...options } as Schema);
 }
 
 /** Names a class that a function has made, since OpenAPI lists classes by name. */
