@@ -118,11 +118,14 @@ describeOnServer('before the upgrade has reached them', () => {
   });
 
   test('an event is projected while further ones keep meeting outdated rows', async () => {
-    const touch = (n: number) =>
-      service.send('timestamped', {
+    const touch = async (n: number) => {
+      const event = {
+        id: `touch-${n}`,
         type: 'subscription.active',
         data: { id: `single-${n}`, version: 4 },
-      });
+      };
+      expect((await service.send('timestamped', event)).body.reason).toBe('queued');
+    };
     // Each time that the projector has to wait for an upgrade, one more event comes.
     const upgrade = service.server!.app.get(UpgradeService);
     const upgradeResources = upgrade.upgradeResources.bind(upgrade);
