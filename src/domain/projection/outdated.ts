@@ -2,6 +2,10 @@ import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
 import type { ResourceKey } from '../kinds/resource.js';
 
+// To have stored events read again for a later format, its migration adds a row to `tangguh.upgrades` and a
+// column that is null in older rows, and has the `refuse_old_release` triggers ask for that format. The two
+// tests below then check that column too, and `markUpgraded` names the fields that are new.
+
 /** Whether an earlier release stored this resource, outcome or work, and no upgrade has reached it. */
 export function isOutdated(row: { mode: string | null } | undefined): boolean {
   return row?.mode === null;
