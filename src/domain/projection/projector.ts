@@ -72,9 +72,11 @@ export class Projector {
     try {
       const outcomes = await this.writer.transaction(async (sql, batch) => {
         const now = this.clock.iso();
-        events = await this.queue.claim(sql, range, now);
+        // A transaction that starts again takes no newer events, or those could make it start again forever.
+        const last = events.at(-1)?.seq ?? range.last;
+        events = await this.queue.claim(sql, { ...range, last }, now);
         if (events.length === 0) return [];
-        const results = await batch.apply(events);
+        const results = await batch.apply(await this.writer.upToDate(sql, events));
         await this.queue.finish(sql, results, now);
         return results;
       });
@@ -115,7 +117,7 @@ export class Projector {
       return this.queue.postpone(seq, instantAt(this.clock.now() + wait), details);
 
     const reason = 'processing_error';
-    await this.database.connection((sql) =>
+    await this.database.transaction((sql) =>
       this.queue.finish(sql, [{ seq, status: 'failed', reason, details }], this.clock.iso()),
     );
     this.log.error(
