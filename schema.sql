@@ -188,8 +188,8 @@ CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'
 CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
 CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_order ON tangguh.resources (order_id, (kind || ''::text), match_amount, paid_at) WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (customer_id, (kind || ''::text), match_amount, paid_at) WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
+CREATE INDEX resources_unlinked_by_order ON tangguh.resources (((kind || ' '::text) || order_id), match_amount, paid_at) WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
+CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (((kind || ' '::text) || customer_id), match_amount, paid_at) WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
 
 CREATE TABLE tangguh.traffic (
   minute timestamptz NOT NULL,
@@ -489,6 +489,14 @@ CREATE INDEX pending_sums_starts_at_idx ON tangguh.pending_sums (starts_at);
 CREATE TABLE tangguh.upgrades (
   format integer NOT NULL,
   finished_at timestamptz,
+  -- When the last event before the migration came.
+  old_until timestamptz,
+  -- The upgrade has come as far as the row with this seq, in this one of its stages.
+  stage integer NOT NULL DEFAULT 0,
+  after_seq bigint NOT NULL DEFAULT 0,
+  -- Events and resources together.
+  done bigint NOT NULL DEFAULT 0,
+  total bigint NOT NULL DEFAULT 0,
   CONSTRAINT upgrades_pkey PRIMARY KEY (format)
 );
 
@@ -769,6 +777,18 @@ BEGIN
   RETURN NULL;
 END $function$;
 
+-- A replica of format 1 would store states with no movements. It takes this error for a database that is
+-- away, so it answers 503 and marks no event as failed. Its intake and its deliveries go on. Today's
+-- transactions name their format, and a person's own SQL does not look like a replica's.
+CREATE FUNCTION tangguh.refuse_old_release()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  RAISE cannot_connect_now USING MESSAGE =
+  'a newer release of Tangguh has upgraded this database, so this one may not project, replay, rebuild or erase';
+END $function$;
+
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
   FOR EACH ROW EXECUTE FUNCTION tangguh.keep_log();
 CREATE TRIGGER keep_table BEFORE DELETE OR TRUNCATE ON tangguh.events
@@ -811,3 +831,7 @@ CREATE TRIGGER sum_delete AFTER DELETE ON tangguh.movement_rows REFERENCING OLD 
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
 CREATE TRIGGER sum_truncate AFTER TRUNCATE ON tangguh.movement_rows
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER refuse_old_release BEFORE INSERT OR DELETE OR UPDATE ON tangguh.outcomes
+  FOR EACH STATEMENT WHEN (current_setting('tangguh.format'::text, true) IS DISTINCT FROM '2'::text AND current_query() ~ '^(SELECT \* FROM tangguh\.(finish_work|save_resources|amend_outcomes|requeue_events|erase_events)_[0-9a-f]{8}\(|\n  INSERT INTO tangguh\.outcomes .* jsonb_to_recordset\(\$1\))'::text) EXECUTE FUNCTION tangguh.refuse_old_release();
+CREATE TRIGGER refuse_old_release BEFORE INSERT OR DELETE OR UPDATE ON tangguh.resources
+  FOR EACH STATEMENT WHEN (current_setting('tangguh.format'::text, true) IS DISTINCT FROM '2'::text AND current_query() ~ '^(SELECT \* FROM tangguh\.(finish_work|save_resources|amend_outcomes|requeue_events|erase_events)_[0-9a-f]{8}\(|\n  INSERT INTO tangguh\.outcomes .* jsonb_to_recordset\(\$1\))'::text) EXECUTE FUNCTION tangguh.refuse_old_release();

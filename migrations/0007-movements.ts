@@ -29,9 +29,9 @@ CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'
 CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
 CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_order ON tangguh.resources (order_id, (kind || ''), match_amount, paid_at)
+CREATE INDEX resources_unlinked_by_order ON tangguh.resources ((kind || ' ' || order_id), match_amount, paid_at)
   WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (customer_id, (kind || ''), match_amount, paid_at)
+CREATE INDEX resources_unlinked_by_customer ON tangguh.resources ((kind || ' ' || customer_id), match_amount, paid_at)
   WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
 
 ${addToView('invoices', 'mode')}
