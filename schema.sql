@@ -188,8 +188,8 @@ CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'
 CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
 CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_order ON tangguh.resources (((kind || ' '::text) || order_id), match_amount, paid_at) WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (((kind || ' '::text) || customer_id), match_amount, paid_at) WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
+CREATE INDEX resources_unlinked_by_order ON tangguh.resources (( CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || order_id ELSE NULL::text END), match_amount, paid_at) WHERE CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || order_id ELSE NULL::text END IS NOT NULL;
+CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (( CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || customer_id ELSE NULL::text END), match_amount, paid_at) WHERE CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || customer_id ELSE NULL::text END IS NOT NULL;
 
 CREATE TABLE tangguh.traffic (
   minute timestamptz NOT NULL,

@@ -1,5 +1,12 @@
 import { addToView, sqlMigration } from './sql-migration.js';
 
+/** Indexes the payments and invoices that a guess may link, by a key that no other index can serve. */
+function unlinkedBy(buyer: string): string {
+  const key = `(CASE WHEN match_amount IS NOT NULL THEN kind || ' ' || ${buyer}_id END)`;
+  return `CREATE INDEX resources_unlinked_by_${buyer} ON tangguh.resources (${key}, match_amount, paid_at)
+  WHERE ${key} IS NOT NULL;`;
+}
+
 export const movements = sqlMigration(
   7,
   'movements',
@@ -29,10 +36,8 @@ CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'
 CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
 CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_order ON tangguh.resources ((kind || ' ' || order_id), match_amount, paid_at)
-  WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_customer ON tangguh.resources ((kind || ' ' || customer_id), match_amount, paid_at)
-  WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
+${unlinkedBy('order')}
+${unlinkedBy('customer')}
 
 ${addToView('invoices', 'mode')}
 ${addToView('payments', 'mode')}

@@ -16,8 +16,10 @@ const NEAR = `interval '${MAX_GUESS_DISTANCE_MS} ms'`;
 /** The resources of the other kind that may be the same money as `s`, and have the same `buyer`. */
 const alike = (buyer: string): string => `
   SELECT kind, source, id, false, opened_at, paid_at FROM tangguh.resources
-  -- Only one index has kind and the buyer as one value. The others would read all of that buyer's rows.
-  WHERE kind || ' ' || ${buyer} = CASE s.kind WHEN 'invoice' THEN 'payment ' ELSE 'invoice ' END || s.${buyer}
+  -- This is the key of the index on unlinked resources. Given the buyer's column itself, the planner may
+  -- take another index on it, and read all of that buyer's rows.
+  WHERE s.${buyer} IS NOT NULL AND CASE WHEN match_amount IS NOT NULL THEN kind || ' ' || ${buyer} END
+      = CASE s.kind WHEN 'invoice' THEN 'payment ' ELSE 'invoice ' END || s.${buyer}
     AND match_amount = s.amount AND paid_at >= least(s.paid_at - ${NEAR}, s.opened_at)
     -- An invoice that was open when a payment was made can be marked as paid at any later time.
     AND paid_at <= CASE s.kind WHEN 'invoice' THEN s.paid_at + ${NEAR} ELSE 'infinity' END`;
