@@ -192,7 +192,9 @@ async function sendOnePayment(service: Service): Promise<void> {
   await idle(service);
 }
 
-const tooLarge = (scans: Scan[]): Scan[] => scans.filter(({ rows }) => rows > MAX_ROWS_PER_SCAN);
+/** A merge takes all of `pending_sums` as its batch, and how much that is depends on when it last ran. */
+const tooLarge = (scans: Scan[]): Scan[] =>
+  scans.filter(({ path, rows }) => rows > MAX_ROWS_PER_SCAN && !path.startsWith('pending_sums'));
 
 async function expectFunctionPlans(service: Service, when: string): Promise<void> {
   const recorded = await recordScans(service, () => runTraffic(service));

@@ -1,5 +1,6 @@
 import type { Mode } from '../../domain/kinds/mode.js';
 import type { StoredEvent } from '../../ingestion/event-rows.js';
+import { prefixModesOf, unstatedMode } from '../../providers/event-mode.js';
 import { Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import { orderOf } from './keep-order.js';
@@ -8,7 +9,7 @@ const TEST_PREFIX = /^(test|sandbox)[^a-z0-9]/i;
 
 /**
  * The mode of an event that format 1 stored without one. It is the one that its body states, else `test` if
- * its order shows that it came through a sandbox, else its source's today. `todaysOrder` is the order that
+ * its order shows that it came through a sandbox, else the one that it would get today. `todaysOrder` is the order that
  * today's settings give it, if it can still be read.
  */
 export function pastMode(
@@ -20,7 +21,8 @@ export function pastMode(
   const order = orderOf(event) ?? '';
   const renamed = todaysOrder === null ? !source : !TEST_PREFIX.test(todaysOrder);
   const inSandbox = (renamed && TEST_PREFIX.test(order)) || hasTestPrefix(order, sources);
-  return statedMode(event, source) ?? (inSandbox ? 'test' : (source?.mode ?? 'live'));
+  const unstated = inSandbox ? 'test' : source && unstatedMode(source, orderOf(event));
+  return statedMode(event, source) ?? unstated ?? 'live';
 }
 
 function statedMode({ body, headers, origin }: StoredEvent, source?: Source): Mode | undefined {
@@ -34,10 +36,8 @@ function statedMode({ body, headers, origin }: StoredEvent, source?: Source): Mo
 
 /** Whether the longest prefix that fits an order is one that only test sources have. */
 function hasTestPrefix(order: string, sources: ReadonlyMap<string, Source>): boolean {
-  const fitting = [...sources.values()].filter(
-    ({ orderPrefix }) => orderPrefix && order.startsWith(orderPrefix),
+  const longest = prefixModesOf([...sources.values()])?.find(({ prefix }) =>
+    order.startsWith(prefix),
   );
-  const longest = Math.max(...fitting.map(({ orderPrefix }) => orderPrefix.length));
-  const owners = fitting.filter(({ orderPrefix }) => orderPrefix.length === longest);
-  return owners.length > 0 && owners.every(({ mode }) => mode === 'test');
+  return Boolean(longest?.prefix) && longest?.mode === 'test';
 }
