@@ -10,10 +10,12 @@ import { LoadedResource } from './loaded-resource.js';
 import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
 import { compareMovements, makerOf, type MovementChanges } from './movement-changes.js';
 import { isOutdated, NotUpgraded } from './outdated.js';
+import { RESOURCE_COLUMNS } from './resource-columns.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
 import { saveResources } from './sql/save-resources.js';
 
+const COLUMN_NAMES = Object.keys(RESOURCE_COLUMNS) as (keyof Resource)[];
 const STORED_FIELDS = perKind((kind) => [...COMPARED_FIELDS[kind], ...UNCOMPARED_FIELDS]);
 
 /** How a stored row, or the movements that it made, differ from the resource as it has been resolved. */
@@ -106,10 +108,7 @@ export class LockedResources {
   /** Writes the rows and movements that have changed, and the rows whose basis has gained an event. */
   async save(): Promise<void> {
     const all = this.all();
-    const saved = all.filter(needsSaving).map(({ resource, own }) => ({
-      basis: own.basis.map(({ seq }) => seq),
-      ...resource,
-    }));
+    const saved = all.filter(needsSaving).map(rowOf);
     const gone = all.filter(({ stored, resource }) => stored && !resource).map(({ key }) => key);
     const movements = all.map((loaded) => this.movementChanges(loaded));
     const dropped = movements.flatMap((changes) => changes.dropped);
@@ -164,6 +163,13 @@ export class LockedResources {
 
 function json(list: readonly unknown[]): string | null {
   return list.length === 0 ? null : JSON.stringify(list);
+}
+
+/** Most columns are null in any one row, and PostgreSQL reads the list faster without them. */
+function rowOf({ resource, own }: LoadedResource): object {
+  const row: Record<string, unknown> = { basis: own.basis.map(({ seq }) => seq) };
+  for (const name of COLUMN_NAMES) if (resource?.[name] !== null) row[name] = resource?.[name];
+  return row;
 }
 
 function rowChanges({ key, stored, resource }: LoadedResource): Changes | undefined {

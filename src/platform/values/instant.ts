@@ -12,7 +12,8 @@ const END_OF_9999 = Date.UTC(10000, 0);
 /** Reads Unix seconds or ISO 8601 with an offset. The fraction may be finer than Temporal's nanoseconds. */
 export function readInstant(text: string): Instant | undefined {
   const unix = UNIX.exec(text);
-  if (unix) return withFraction(instantAt(Number(unix[1]) * 1000), unix[2]);
+  // Every Stripe event has several of these, and `Date` writes them faster than Temporal does.
+  if (unix) return withFraction(new Date(Number(unix[1]) * 1000).toISOString(), unix[2]);
 
   const [, local, fraction, offset = 'Z'] = ISO.exec(text) ?? [];
   if (!local) return undefined;

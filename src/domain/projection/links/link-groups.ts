@@ -47,6 +47,6 @@ export function linkGroups(
   return groups;
 }
 
-function hasBothKinds(members: readonly LoadedResource[]): boolean {
+export function hasBothKinds(members: readonly LoadedResource[]): boolean {
   return members.some(({ key }) => key.kind !== members[0]?.key.kind);
 }

@@ -6,7 +6,7 @@ import type { Resolution } from '../../resolve/resolve.js';
 import type { LoadedResource } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
 import { MAX_STEPWISE, type Step } from '../step.js';
-import { linkGroups } from './link-groups.js';
+import { hasBothKinds, linkGroups } from './link-groups.js';
 import { LinkLoader } from './link-loader.js';
 import { guessSearch, isMember, type LinkSearch, namedKey } from './link-search.js';
 
@@ -56,6 +56,7 @@ async function lookAround(loader: LinkLoader, members: LoadedResource[]): Promis
 
 /** Both ends of each link that has been made or broken, and those that a guess may now link. */
 function relinked(resources: LockedResources, states: readonly NewState[]): LoadedResource[] {
+  if (!hasBothKinds(states.map(({ loaded }) => loaded))) return [];
   const redated = new Set(
     states.flatMap(({ loaded, state }) =>
       loaded.stored?.paid_at === state?.paid_at ? [] : loaded,
