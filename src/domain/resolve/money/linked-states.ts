@@ -172,7 +172,7 @@ function invoiceWithPayments(
       const inherited = {
         ...payment.state,
         invoice_id: invoice.key.id,
-        order_id: money.sessionOrderId ?? payment.state.order_id ?? state.order_id,
+        order_id: money.sessionOrderId ?? payment.state.order_id ?? order_id,
         customer_id: payment.state.customer_id ?? state.customer_id,
         mode: payment.state.mode ?? mode,
       };

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { envelope } from '../support/events.ts';
+import { expectInEveryOrder, type Webhook } from '../support/providers/every-order.ts';
+import { find } from '../support/providers/shortcuts.ts';
+import { useService } from '../support/service.ts';
+
+const shop = useService({ shop: { TYPE: 'envelope' } });
+
+const on = (day: string) => `2026-${day}T00:00:00Z`;
+const event = (day: string, type: string, data: object): Webhook => [
+  'shop',
+  envelope(type, { currency: 'USD', ...data }, 0, { occurred_at: on(day) }),
+];
+
+async function play(...webhooks: Webhook[]) {
+  for (const [source, body] of webhooks) await shop.play(source, body);
+}
+
+test('a payment belongs to the order that its invoice has from another payment', () =>
+  expectInEveryOrder(
+    shop,
+    (id) => [
+      event('06-02', 'invoice.paid', { id, amount: 100 }),
+      event('06-01', 'payment.succeeded', {
+        id: `a-${id}`,
+        invoice_id: id,
+        amount: 60,
+        order_id: id,
+      }),
+      event('06-02', 'payment.succeeded', { id: `b-${id}`, invoice_id: id, amount: 40 }),
+    ],
+    {
+      order: { payment_status: 'paid', amount_paid: '100.00', attention: [] },
+      movements: ['2026-06-01 shop payment 60.00', '2026-06-02 shop payment 40.00'],
+    },
+  ));
