@@ -34,3 +34,17 @@ test('a payment belongs to the order that its invoice has from another payment',
       movements: ['2026-06-01 shop payment 60.00', '2026-06-02 shop payment 40.00'],
     },
   ));
+
+test('a dispute does not undo a refund', () =>
+  expectInEveryOrder(
+    shop,
+    (id) => [
+      event('06-01', 'payment.succeeded', { id, order_id: id, amount: 100 }),
+      event('06-02', 'payment.refunded', { id }),
+      event('07-01', 'payment.disputed', { id }),
+    ],
+    {
+      order: { payment_status: 'refunded', amount_paid: '0.00', attention: ['disputed'] },
+      movements: ['2026-06-01 shop payment 100.00', '2026-06-02 shop refund -100.00'],
+    },
+  ));

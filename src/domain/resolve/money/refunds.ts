@@ -68,8 +68,9 @@ function runningTotal({ history }: Part, received: Decimal | null | undefined): 
     const { status, amount_refunded, chargeback } = entry.fact.fields;
     if (amount_refunded !== undefined) stated = amount_refunded ?? '0';
     const whole = status === 'refunded' && !isPositive(amount_refunded) && received != null;
-    // A chargeback for the rest leaves the refunds as they are, and any other status may end a whole one.
-    const restates = totals.length > 0 && status != null && status !== 'reversed';
+    // A dispute or a chargeback leaves the refunds as they are. Any other status may end a whole refund.
+    const restates =
+      totals.length > 0 && status != null && status !== 'disputed' && status !== 'reversed';
     if (!whole && !restates && amount_refunded == null) continue;
     totals.push({ ...dateOf(entry), amount: whole ? received : stated, chargeback: !!chargeback });
   }
