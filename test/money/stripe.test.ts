@@ -551,3 +551,27 @@ describe('after a backfill has read a change', () => {
 });
 
 test('all that was stored step by step follows from the events', () => expectSameFromNothing(shop));
+
+test.each([
+  [
+    'refund',
+    (key) => event('charge.refunded', stripePayment(key).charge({ amount_refunded: 1000 }), 1),
+    (key) => event('charge.refunded', stripePayment(key).charge({ amount_refunded: 3000 }), 40),
+    (key) => event('refund.created', stripePayment(key).refund('first', 1000), 1),
+  ],
+  [
+    'payment',
+    (key) => event('invoice.updated', bill(key, { status: 'open', amount_paid: 1000 })),
+    (key) => event('invoice.paid', bill(key, paidOn(40)), 40),
+    (key) => event('invoice_payment.paid', invoicePayment(key, 'paid', { amount_paid: 1000 })),
+  ],
+])('a %s keeps its id when an earlier one gets a name', async (type, first, second, naming) => {
+  const key = `kept-${type}`;
+  const latest = async () =>
+    (await shop.get(`/v1/movements?order_id=${key}&occurred_after=2026-04-01T00:00:00Z`)).data;
+  await shop.play('stripe', first(key), second(key));
+  const before = await latest();
+  expect(before).toMatchObject([{ type }]);
+  await shop.play('stripe', naming(key));
+  expect(await latest()).toEqual(before);
+});

@@ -192,7 +192,7 @@ function moneyBeyond(
     return { entries: [], returns: [] };
   }
   const paid = payments.flatMap((payment) => payment.money.receipts);
-  const entries = numbered('payment', beyond(money.receipts, paid));
+  const entries = beyond(numbered('payment', money.receipts), paid);
   const outflows = (returns: readonly Entry[]): Entry[] =>
     standing(returns.toSorted(byTime).map(negated));
   const returned = payments.flatMap((payment) => outflows(payment.money.returns));

@@ -18,6 +18,7 @@ import {
   dateOf,
   type Entry,
   negated,
+  numbered,
   spansOf,
   type Step,
   total,
@@ -144,13 +145,17 @@ function unnamedEntries(totals: readonly Total[], named: readonly NamedRefund[])
       return { ...one, amount: sum([one.amount, total(gone)]) };
     }),
   );
+  // They are numbered first, so that a rise keeps its id when a named refund explains an earlier one.
   const rises = beyond(
-    changes.filter(({ amount }) => isPositive(amount)),
+    numbered(
+      'refund',
+      changes.filter(({ amount }) => isPositive(amount)),
+    ),
     [...failed, ...named.filter(({ failure }) => !failure)],
   );
 
-  const entries = rises.map(({ chargeback, ...rise }, index): Entry => {
-    return { ...negated(rise), type: chargeback ? 'chargeback' : 'refund', key: `#${index}` };
+  const entries = rises.map(({ chargeback, ...rise }): Entry => {
+    return { ...negated(rise), type: chargeback ? 'chargeback' : 'refund' };
   });
   let refunded = total(rises.filter(({ chargeback }) => !chargeback));
   for (const [index, { amount: change, at, seq }] of changes.entries()) {
