@@ -48,3 +48,9 @@ test('a dispute does not undo a refund', () =>
       movements: ['2026-06-01 shop payment 100.00', '2026-06-02 shop refund -100.00'],
     },
   ));
+
+test.each(['payment', 'invoice'])('a paid %s keeps its paid_at when it is voided', async (kind) => {
+  const data = { id: 'voided', amount: 100 };
+  await play(event('07-01', `${kind}.voided`, data), event('06-01', `${kind}.paid`, data));
+  expect(await find(shop, `${kind}s`, 'shop', data.id)).toMatchObject({ paid_at: on('06-01') });
+});

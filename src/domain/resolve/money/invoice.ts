@@ -27,9 +27,10 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
 
   const refunds = refundsOf(parts, payers, received);
   const returns = [...refunds.entries, ...chargebacksOf(parts, received, refunds.entries)];
+  const oncePaid = firstPaid?.fact.fields.status === 'paid' && merged.paid_at === undefined;
   return {
     fields: {
-      paid_at: paid?.at ?? merged.paid_at,
+      paid_at: paid?.at ?? (oncePaid ? dateOf(firstPaid).at : merged.paid_at),
       amount_refunded: refunds.known ? refundedBy(returns) : undefined,
     },
     money: {

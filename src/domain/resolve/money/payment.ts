@@ -57,6 +57,9 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
     returns = [];
   }
 
+  // A payment that was captured and then voided keeps its time, unless the sender withdraws that.
+  const wasPaidAt = lead.paid_at === undefined ? told[0]?.at : lead.paid_at;
+
   return {
     fields: {
       status,
@@ -64,7 +67,7 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       amount,
       amount_refunded: refunds.known ? refundedBy(returns) : undefined,
       method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? merged.method,
-      paid_at: paid?.at ?? lead.paid_at,
+      paid_at: paid?.at ?? wasPaidAt,
       order_id: merged.session_order_id ?? merged.order_id,
     },
     money: {
