@@ -575,3 +575,20 @@ test.each([
   await shop.play('stripe', naming(key));
   expect(await latest()).toEqual(before);
 });
+
+describe('an account that has moved to basil', () =>
+  stories({
+    'has no refund for what it left uncaptured before': {
+      price: '60 USD',
+      events: (key) => {
+        const { charge, refund } = stripePayment(key);
+        const created = Date.parse('2024-05-01') / 1000;
+        return [
+          fetched(charge({ created, amount_captured: 6000, amount_refunded: 3000 })),
+          fetched({ ...refund('rest', 3000), created }),
+        ];
+      },
+      order: { payment_status: 'paid', amount_paid: '60.00', amount_refunded: '0.00' },
+      movements: ['payment 60.00 05-01'],
+    },
+  }));

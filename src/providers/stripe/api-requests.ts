@@ -9,6 +9,7 @@ import {
 } from '../api-calls.js';
 import type { Get, Page } from '../provider-api.js';
 import { PATHS } from './objects.js';
+import { predatesBasil } from './payments.js';
 import { lookupEvent } from './read.js';
 
 /**
@@ -57,13 +58,15 @@ export function fetchAll(get: Get, path: string, query: Query): Promise<JsonObje
 
 /**
  * When only part of a charge is captured through an API version before basil, Stripe counts the rest as
- * refunded, and shows that in every version. Only the layout of the account's default version tells the
- * reader so. A charge that may be such a one is therefore fetched again in that version.
+ * refunded, and shows that in every version. An account can still be on such a version, and only the
+ * layout of its default version tells the reader so. A charge that may be such a one is therefore fetched
+ * again in that version, unless its age already tells.
  */
 async function asEvent(get: Get, object: JsonObject, date: number): Promise<JsonObject> {
   const amount = (name: string): number => Number(textOf(object[name]));
   const uncaptured = object.captured === true ? amount('amount') - amount('amount_captured') : 0;
-  const unclear = uncaptured > 0 && amount('amount_refunded') >= uncaptured;
+  const unclear =
+    uncaptured > 0 && amount('amount_refunded') >= uncaptured && !predatesBasil(object);
   const again = unclear && (await getObject(get, '/v1/charges/{id}', textOf(object.id) ?? ''));
   return again ? lookupEvent(again.body, again.date) : lookupEvent(object, date);
 }

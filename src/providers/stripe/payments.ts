@@ -20,11 +20,17 @@ const INTENT_STATUSES = {
   requires_capture: 'authorized',
 };
 
+/** Such an object was made through an older API version, whichever version shows it now. */
+export function predatesBasil({ created }: JsonObject): boolean {
+  return Number(decimalOf(created)) < Date.parse(BASIL) / 1000;
+}
+
 /**
  * Before API version basil, Stripe counts an amount that was authorized but not captured as
  * refunded, and creates a Refund for it.
  */
 function reportsUncapturedAsRefund(object: JsonObject, { apiVersion }: EventContext): boolean {
+  if (predatesBasil(object)) return true;
   // A fetched object has no API version. Basil removed `invoice`, so that member marks an older
   // one.
   return apiVersion ? apiVersion < BASIL : 'invoice' in object;
