@@ -54,3 +54,21 @@ test.each(['payment', 'invoice'])('a paid %s keeps its paid_at when it is voided
   await play(event('07-01', `${kind}.voided`, data), event('06-01', `${kind}.paid`, data));
   expect(await find(shop, `${kind}s`, 'shop', data.id)).toMatchObject({ paid_at: on('06-01') });
 });
+
+test.each([
+  ['refunded', 'refund'],
+  ['reversed', 'chargeback'],
+])('a payment of no stated amount that is %s takes back what its invoice got', (word, type) =>
+  expectInEveryOrder(
+    shop,
+    (id) => [
+      event('06-01', 'order.created', { id, amount: 100 }),
+      event('06-01', 'invoice.paid', { id, order_id: id, amount: 100 }),
+      event('07-01', `payment.${word}`, { id, invoice_id: id }),
+    ],
+    {
+      order: { amount_paid: '0.00', fulfillable: false },
+      movements: ['2026-06-01 shop payment 100.00', `2026-07-01 shop ${type} -100.00`],
+    },
+  ),
+);

@@ -100,12 +100,16 @@ function invoiceWithPayments(
   invoice: Unlinked,
   payments: readonly Unlinked[],
 ): [Unlinked, State][] {
-  const { state, money } = invoice;
   const paying = payments.filter((payment) => payment.money.paid);
+  const { state } = invoice;
+  const money = {
+    ...invoice.money,
+    returns: [...invoice.money.returns, ...wholeReturns(invoice, paying)],
+  };
   const order_id = state.order_id ?? paying.find((p) => p.state.order_id)?.state.order_id ?? null;
   const mode = state.mode ?? payments.find((p) => p.state.mode)?.state.mode ?? null;
 
-  const own = moneyBeyond(invoice, paying);
+  const own = moneyBeyond({ state, money }, paying);
   const receipts = [
     ...own.entries,
     ...paying.flatMap((p) => numbered('payment', p.money.receipts)),
@@ -134,7 +138,7 @@ function invoiceWithPayments(
   const claimed =
     state.shop_record && order_id !== null
       ? moneyBeyond(
-          invoice,
+          { state, money },
           paying.filter(
             ({ state: payment }) =>
               (payment.order_id ?? order_id) !== order_id ||
@@ -155,7 +159,9 @@ function invoiceWithPayments(
     refundedInFull,
     ...ofAll,
   };
-  const anyRefunds = [state, ...paying.map((p) => p.state)].some((s) => s.amount_refunded !== null);
+  const anyRefunds =
+    isPositive(refunded) ||
+    [state, ...paying.map((p) => p.state)].some((s) => s.amount_refunded !== null);
   const comparable = paying.every((p) => sameCurrency(p.state.currency, state.currency));
   const amount_refunded =
     anyRefunds && comparable ? padAmount(refunded, state.currency) : state.amount_refunded;
@@ -182,9 +188,16 @@ function invoiceWithPayments(
   ];
 }
 
+/** When an invoice's only payment goes back with no amount stated, it takes all that the invoice holds. */
+function wholeReturns({ money }: Unlinked, [payment, ...others]: readonly Unlinked[]): Entry[] {
+  if (!payment?.money.wholeReturn || others.length > 0) return [];
+  const held = total([...money.receipts, ...money.returns]);
+  return isPositive(held) ? [{ ...payment.money.wholeReturn, amount: negate(held) }] : [];
+}
+
 /** What an invoice has received and returned beyond `payments`. */
 function moneyBeyond(
-  { state, money }: Unlinked,
+  { state, money }: Omit<Unlinked, 'key'>,
   payments: readonly Unlinked[],
 ): { entries: Entry[]; returns: Entry[] } {
   // Amounts in two currencies cannot be compared, so such a payment is taken to be all of the invoice.

@@ -11,6 +11,8 @@ export interface OwnMoney {
   receipts: Step[];
   /** Its refunds and chargebacks, and their reversals. */
   returns: Entry[];
+  /** It is a payment of no known amount that has wholly gone back. Its invoice can tell how much that is. */
+  wholeReturn?: Omit<Entry, 'amount'>;
   /** It is a payment that was captured at some time, even if that was voided later. */
   everCaptured: boolean;
   inDispute: boolean;

@@ -12,9 +12,18 @@ import type { Fields } from '../../kinds/fact.js';
 import { isCaptured, isReturn } from '../../kinds/payment.js';
 import type { Part } from '../part.js';
 import { chargebacksOf } from './chargebacks.js';
-import { type AddedUp, chargedBackBy, hasDispute, refundedBy } from './own-money.js';
+import { type AddedUp, chargedBackBy, hasDispute, type OwnMoney, refundedBy } from './own-money.js';
 import { refundsOf } from './refunds.js';
-import { byTime, changesOf, type Dated, dateOf, type Entry, standing, type Step } from './steps.js';
+import {
+  byTime,
+  changesOf,
+  type Dated,
+  dateOf,
+  type Entry,
+  spansOf,
+  standing,
+  type Step,
+} from './steps.js';
 
 /** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
 export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
@@ -74,6 +83,8 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       paid,
       receipts: paid ? capturesOf(captured, { ...paid, amount: amount ?? '0' }) : [],
       returns,
+      wholeReturn:
+        amount == null && returns.length === 0 ? wholeReturnOf(payers, status) : undefined,
       everCaptured: paid !== undefined || told.length > 0,
       inDispute: status === 'disputed' || hasDispute(parts, 'open'),
       credit: merged.credit,
@@ -81,6 +92,13 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       renewal: merged.renewal,
     },
   };
+}
+
+function wholeReturnOf(payers: readonly Part[], status: string | null): OwnMoney['wholeReturn'] {
+  if (status !== 'refunded' && status !== 'reversed') return undefined;
+  const span = payers.flatMap(({ history }) => spansOf(history, (one) => one === status)).at(-1);
+  const type = status === 'refunded' ? 'refund' : 'chargeback';
+  return span && { ...dateOf(span.start), type, key: 'whole' };
 }
 
 /** The buyer's fee is the last to go back, so returns count only until they reach what was `received`. */
