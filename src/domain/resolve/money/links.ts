@@ -1,4 +1,4 @@
-import { compareDecimals, type Decimal, isPositive } from '../../../platform/values/decimal.js';
+import { type Decimal, isPositive, readDecimal } from '../../../platform/values/decimal.js';
 import { compareText } from '../../../platform/values/text.js';
 import { keyText, type ResourceKey, type State } from '../../kinds/resource.js';
 import type { OwnMoney } from './own-money.js';
@@ -63,33 +63,75 @@ export function findLinks(resources: readonly Unlinked[]): Links {
 
   const free = (resource: Unlinked): boolean =>
     !links.stated.has(resource) && matchAmountOf(resource) !== null;
-  const taken = new Set<Unlinked>();
-  for (const { invoice, payment } of candidates(invoices.filter(free), payments.filter(free))) {
-    if (taken.has(invoice) || taken.has(payment)) continue;
-    taken.add(invoice).add(payment);
-    links.invoiceOf.set(payment, invoice);
+  const byAmount = Map.groupBy([...invoices, ...payments].filter(free), (resource) =>
+    readDecimal(total(resource.money.receipts)),
+  );
+  for (const equal of byAmount.values()) {
+    for (const [payment, invoice] of closestPairs(equal.map(candidateOf))) {
+      links.invoiceOf.set(payment, invoice);
+    }
   }
   return links;
 }
 
-/** The pairs that may be the same money, closest in time first. */
-function candidates(
-  invoices: readonly Unlinked[],
-  payments: readonly Unlinked[],
-): { invoice: Unlinked; payment: Unlinked }[] {
-  const timeOf = ({ money }: Unlinked): number => Date.parse(money.paid?.at ?? '');
-  const pairs = [];
-  for (const invoice of invoices) {
-    const paid = timeOf(invoice);
-    const opened = Date.parse(invoice.state.opened_at ?? '');
-    for (const payment of payments) {
-      const made = timeOf(payment);
-      const distance = Math.abs(paid - made);
-      const inTime = distance <= MAX_GUESS_DISTANCE_MS || (opened <= made && made <= paid);
-      if (inTime && looksTheSame(invoice, payment)) pairs.push({ invoice, payment, distance });
+/** A resource that a guess may link, with its times in milliseconds. */
+interface Candidate {
+  resource: Unlinked;
+  isInvoice: boolean;
+  paid: number;
+  opened: number;
+}
+
+function candidateOf(resource: Unlinked): Candidate {
+  return {
+    resource,
+    isInvoice: resource.key.kind === 'invoice',
+    paid: Date.parse(resource.money.paid?.at ?? ''),
+    opened: Date.parse(resource.state.opened_at ?? ''),
+  };
+}
+
+/**
+ * Pairs payments and invoices of one amount, the closest in time first. A crowd has too many possible
+ * pairs to list. So this goes from each one to its closest, until two are each other's closest.
+ */
+function closestPairs(candidates: readonly Candidate[]): [payment: Unlinked, invoice: Unlinked][] {
+  const invoices = new Set(candidates.filter(({ isInvoice }) => isInvoice));
+  const payments = new Set(candidates).difference(invoices);
+  const pairs: [Unlinked, Unlinked][] = [];
+  for (const start of invoices) {
+    const chain = [start];
+    for (let last = chain.at(-1); last; last = chain.at(-1)) {
+      const next = closestTo(last, last.isInvoice ? payments : invoices);
+      if (!next) break;
+      if (next !== chain.at(-2)) {
+        chain.push(next);
+        continue;
+      }
+      const [invoice, payment] = last.isInvoice ? [last, next] : [next, last];
+      pairs.push([payment.resource, invoice.resource]);
+      invoices.delete(invoice);
+      payments.delete(payment);
+      chain.length -= 2;
     }
   }
-  return pairs.sort((a, b) => a.distance - b.distance);
+  return pairs;
+}
+
+/** Of several that are equally close, it gives the first. */
+function closestTo(one: Candidate, others: Iterable<Candidate>): Candidate | undefined {
+  let closest: Candidate | undefined;
+  let shortest = Infinity;
+  for (const other of others) {
+    const distance = Math.abs(one.paid - other.paid);
+    if (distance >= shortest) continue;
+    const invoice = one.isInvoice ? one : other;
+    const payment = one.isInvoice ? other : one;
+    const whileOpen = invoice.opened <= payment.paid && payment.paid <= invoice.paid;
+    if (distance > MAX_GUESS_DISTANCE_MS && !whileOpen) continue;
+    if (looksTheSame(invoice.resource, payment.resource)) [closest, shortest] = [other, distance];
+  }
+  return closest;
 }
 
 function looksTheSame(invoice: Unlinked, payment: Unlinked): boolean {
@@ -98,12 +140,7 @@ function looksTheSame(invoice: Unlinked, payment: Unlinked): boolean {
     order_id === null
       ? customer_id !== null && customer_id === invoice.state.customer_id
       : order_id === invoice.state.order_id;
-  return (
-    sameBuyer &&
-    sameCurrency(currency, invoice.state.currency) &&
-    sameMode(invoice, payment) &&
-    compareDecimals(matchAmountOf(invoice), matchAmountOf(payment)) === 0
-  );
+  return sameBuyer && sameCurrency(currency, invoice.state.currency) && sameMode(invoice, payment);
 }
 
 /** Money that names no currency matches any. */
