@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ResourceWriter } from '../../src/domain/projection/resource-writer.ts';
+import { importEvents } from '../support/commands.ts';
 import { expectSameFromNothing } from '../support/from-nothing.ts';
 import { mockStripe } from '../support/providers/mock-apis.ts';
 import { useMock } from '../support/providers/mock-server.ts';
@@ -592,3 +593,15 @@ describe('an account that has moved to basil', () =>
       movements: ['payment 60.00 05-01'],
     },
   }));
+
+test('a payment with very many refunds takes them a batch at a time, and misses none', async () => {
+  const { id, refund } = stripePayment('many');
+  const refunds = Array.from({ length: 600 }, (_, n) => event('refund.created', refund(`${n}`, 1)));
+  await importEvents(shop, 'stripe', [succeeded('many'), ...refunds]);
+  await shop.settled();
+  const payment = await find(shop, 'payments', 'stripe', id);
+  expect(payment.amount_refunded).toBe('6.00');
+  expect(payment.revision).toBeLessThan(150);
+  expect(await find(shop, 'orders', 'many')).toMatchObject({ amount_paid: '84.00' });
+  await expectSameFromNothing(shop);
+});

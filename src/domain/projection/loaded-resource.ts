@@ -38,8 +38,14 @@ export class LoadedResource {
     return this.last ?? this.ownAtFirst;
   }
 
-  add(event: EventFacts): Resolution {
-    return (this.last = resolve(this.key.kind, [...(this.last?.basis ?? this.events), event]));
+  /** The events that the next ones are resolved with. */
+  get basis(): readonly EventFacts[] {
+    return this.last?.basis ?? this.events;
+  }
+
+  add(events: readonly EventFacts[]): Resolution {
+    if (events.length === 0) return this.own;
+    return (this.last = resolve(this.key.kind, [...this.basis, ...events]));
   }
 
   become(state: State | undefined, now: Instant): Transition {

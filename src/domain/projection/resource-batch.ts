@@ -9,7 +9,7 @@ import { isMember, namedKey } from './links/link-search.js';
 import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
 import type { Locks } from './locks.js';
 import { projectOrders } from './orders/project-orders.js';
-import { Step } from './step.js';
+import { resolveSteps, Step } from './step.js';
 
 /** One transaction's work on resources. Call `apply` or `recompute` once, then `save`. */
 export class ResourceBatch {
@@ -75,9 +75,10 @@ export class ResourceBatch {
       ]),
     );
 
-    for (const step of first) {
-      step.resolveOwn();
-      if (isMember(step.loaded.key)) continue;
+    const skipped = resolveSteps(first);
+    const taken = steps.filter((step) => !skipped.has(step));
+    for (const step of taken) {
+      if (step.loaded.key.kind !== 'subscription') continue;
       const { state } = step.own;
       step.transition = step.loaded.become(
         state && { ...state, mode: state.mode ?? 'live' },
@@ -87,11 +88,11 @@ export class ResourceBatch {
     }
     await linkMembers(
       resources,
-      first.filter(({ loaded }) => isMember(loaded.key)),
+      taken.filter(({ loaded }) => isMember(loaded.key)),
       this.now,
     );
-    await projectOrders(resources, steps, this.now);
-    ({ changes: this.changes, removals: this.removals } = announce(steps));
+    await projectOrders(resources, taken, this.now);
+    ({ changes: this.changes, removals: this.removals } = announce(taken));
   }
 }
 

@@ -7,6 +7,8 @@ import type { LoadedResource, Transition } from './loaded-resource.js';
  * worked out once per batch, so that the cost of a batch does not grow with the square of its size.
  */
 export const MAX_STEPWISE = 20;
+/** The same limit for the events that one resource rests on, as a payment does on each of its refunds. */
+const MAX_STEPWISE_BASIS = 100;
 
 /** The event that led to a change. */
 export interface Cause {
@@ -35,8 +37,31 @@ export class Step {
     readonly event?: EventFacts,
   ) {}
 
-  /** Call it once the resource is open, for its steps in order. */
-  resolveOwn(): void {
-    this.own = this.event ? this.loaded.add(this.event) : this.loaded.own;
+  /** Call it once the resource is open, for its steps in order. It also takes the events of `skipped`. */
+  resolveOwn(skipped: readonly Step[] = []): void {
+    const steps = [...skipped, this];
+    const own = this.loaded.add(steps.flatMap(({ event }) => event ?? []));
+    for (const step of steps) step.own = own;
   }
+}
+
+/**
+ * Resolves the steps of open resources. One that rests on very many events takes a run of its steps at
+ * once, at the last of them. Gives the steps that are skipped for that reason.
+ */
+export function resolveSteps(steps: readonly Step[]): Set<Step> {
+  const skipped = new Set<Step>();
+  for (const [loaded, itsSteps] of Map.groupBy(steps, (step) => step.loaded)) {
+    let run: Step[] = [];
+    for (const [index, step] of itsSteps.entries()) {
+      if (loaded.basis.length > MAX_STEPWISE_BASIS && itsSteps[index + 1]?.notify === step.notify) {
+        run.push(step);
+        skipped.add(step);
+      } else {
+        step.resolveOwn(run);
+        run = [];
+      }
+    }
+  }
+  return skipped;
 }
