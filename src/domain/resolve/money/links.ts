@@ -20,7 +20,7 @@ export function unlinked(key: ResourceKey, { state, money }: Partial<Unlinked>):
 }
 
 /** The id of the invoice that a payment names, or of the payment that an invoice names. */
-export function namedBy({ key, state }: Unlinked): string | null {
+function namedBy({ key, state }: Unlinked): string | null {
   return key.kind === 'payment' ? state.invoice_id : state.payment_id;
 }
 
