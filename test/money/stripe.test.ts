@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ResourceWriter } from '../../src/domain/projection/resource-writer.ts';
+import { importEvents } from '../support/commands.ts';
 import { expectSameFromNothing } from '../support/from-nothing.ts';
 import { mockStripe } from '../support/providers/mock-apis.ts';
 import { useMock } from '../support/providers/mock-server.ts';
@@ -551,3 +552,56 @@ describe('after a backfill has read a change', () => {
 });
 
 test('all that was stored step by step follows from the events', () => expectSameFromNothing(shop));
+
+test.each([
+  [
+    'refund',
+    (key) => event('charge.refunded', stripePayment(key).charge({ amount_refunded: 1000 }), 1),
+    (key) => event('charge.refunded', stripePayment(key).charge({ amount_refunded: 3000 }), 40),
+    (key) => event('refund.created', stripePayment(key).refund('first', 1000), 1),
+  ],
+  [
+    'payment',
+    (key) => event('invoice.updated', bill(key, { status: 'open', amount_paid: 1000 })),
+    (key) => event('invoice.paid', bill(key, paidOn(40)), 40),
+    (key) => event('invoice_payment.paid', invoicePayment(key, 'paid', { amount_paid: 1000 })),
+  ],
+])('a %s keeps its id when an earlier one gets a name', async (type, first, second, naming) => {
+  const key = `kept-${type}`;
+  const latest = async () =>
+    (await shop.get(`/v1/movements?order_id=${key}&occurred_after=2026-04-01T00:00:00Z`)).data;
+  await shop.play('stripe', first(key), second(key));
+  const before = await latest();
+  expect(before).toMatchObject([{ type }]);
+  await shop.play('stripe', naming(key));
+  expect(await latest()).toEqual(before);
+});
+
+describe('an account that has moved to basil', () =>
+  stories({
+    'has no refund for what it left uncaptured before': {
+      price: '60 USD',
+      events: (key) => {
+        const { charge, refund } = stripePayment(key);
+        const created = Date.parse('2024-05-01') / 1000;
+        return [
+          fetched(charge({ created, amount_captured: 6000, amount_refunded: 3000 })),
+          fetched({ ...refund('rest', 3000), created }),
+        ];
+      },
+      order: { payment_status: 'paid', amount_paid: '60.00', amount_refunded: '0.00' },
+      movements: ['payment 60.00 05-01'],
+    },
+  }));
+
+test('a payment with very many refunds takes them a batch at a time, and misses none', async () => {
+  const { id, refund } = stripePayment('many');
+  const refunds = Array.from({ length: 600 }, (_, n) => event('refund.created', refund(`${n}`, 1)));
+  await importEvents(shop, 'stripe', [succeeded('many'), ...refunds]);
+  await shop.settled();
+  const payment = await find(shop, 'payments', 'stripe', id);
+  expect(payment.amount_refunded).toBe('6.00');
+  expect(payment.revision).toBeLessThan(150);
+  expect(await find(shop, 'orders', 'many')).toMatchObject({ amount_paid: '84.00' });
+  await expectSameFromNothing(shop);
+});

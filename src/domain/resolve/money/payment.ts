@@ -12,9 +12,18 @@ import type { Fields } from '../../kinds/fact.js';
 import { isCaptured, isReturn } from '../../kinds/payment.js';
 import type { Part } from '../part.js';
 import { chargebacksOf } from './chargebacks.js';
-import { type AddedUp, chargedBackBy, hasDispute, refundedBy } from './own-money.js';
+import { type AddedUp, chargedBackBy, hasDispute, type OwnMoney, refundedBy } from './own-money.js';
 import { refundsOf } from './refunds.js';
-import { byTime, changesOf, type Dated, dateOf, type Entry, standing, type Step } from './steps.js';
+import {
+  byTime,
+  changesOf,
+  type Dated,
+  dateOf,
+  type Entry,
+  spansOf,
+  standing,
+  type Step,
+} from './steps.js';
 
 /** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
 export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
@@ -57,6 +66,9 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
     returns = [];
   }
 
+  // A payment that was captured and then voided keeps its time, unless the sender withdraws that.
+  const wasPaidAt = lead.paid_at === undefined ? told[0]?.at : lead.paid_at;
+
   return {
     fields: {
       status,
@@ -64,13 +76,15 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       amount,
       amount_refunded: refunds.known ? refundedBy(returns) : undefined,
       method: lead.method ?? captured.find((p) => p.fields.method)?.fields.method ?? merged.method,
-      paid_at: paid?.at ?? lead.paid_at,
+      paid_at: paid?.at ?? wasPaidAt,
       order_id: merged.session_order_id ?? merged.order_id,
     },
     money: {
       paid,
       receipts: paid ? capturesOf(captured, { ...paid, amount: amount ?? '0' }) : [],
       returns,
+      wholeReturn:
+        amount == null && returns.length === 0 ? wholeReturnOf(payers, status) : undefined,
       everCaptured: paid !== undefined || told.length > 0,
       inDispute: status === 'disputed' || hasDispute(parts, 'open'),
       credit: merged.credit,
@@ -78,6 +92,13 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       renewal: merged.renewal,
     },
   };
+}
+
+function wholeReturnOf(payers: readonly Part[], status: string | null): OwnMoney['wholeReturn'] {
+  if (status !== 'refunded' && status !== 'reversed') return undefined;
+  const span = payers.flatMap(({ history }) => spansOf(history, (one) => one === status)).at(-1);
+  const type = status === 'refunded' ? 'refund' : 'chargeback';
+  return span && { ...dateOf(span.start), type, key: 'whole' };
 }
 
 /** The buyer's fee is the last to go back, so returns count only until they reach what was `received`. */

@@ -18,6 +18,7 @@ import {
   dateOf,
   type Entry,
   negated,
+  numbered,
   spansOf,
   type Step,
   total,
@@ -68,8 +69,9 @@ function runningTotal({ history }: Part, received: Decimal | null | undefined): 
     const { status, amount_refunded, chargeback } = entry.fact.fields;
     if (amount_refunded !== undefined) stated = amount_refunded ?? '0';
     const whole = status === 'refunded' && !isPositive(amount_refunded) && received != null;
-    // A chargeback for the rest leaves the refunds as they are, and any other status may end a whole one.
-    const restates = totals.length > 0 && status != null && status !== 'reversed';
+    // A dispute or a chargeback leaves the refunds as they are. Any other status may end a whole refund.
+    const restates =
+      totals.length > 0 && status != null && status !== 'disputed' && status !== 'reversed';
     if (!whole && !restates && amount_refunded == null) continue;
     totals.push({ ...dateOf(entry), amount: whole ? received : stated, chargeback: !!chargeback });
   }
@@ -143,13 +145,17 @@ function unnamedEntries(totals: readonly Total[], named: readonly NamedRefund[])
       return { ...one, amount: sum([one.amount, total(gone)]) };
     }),
   );
+  // They are numbered first, so that a rise keeps its id when a named refund explains an earlier one.
   const rises = beyond(
-    changes.filter(({ amount }) => isPositive(amount)),
+    numbered(
+      'refund',
+      changes.filter(({ amount }) => isPositive(amount)),
+    ),
     [...failed, ...named.filter(({ failure }) => !failure)],
   );
 
-  const entries = rises.map(({ chargeback, ...rise }, index): Entry => {
-    return { ...negated(rise), type: chargeback ? 'chargeback' : 'refund', key: `#${index}` };
+  const entries = rises.map(({ chargeback, ...rise }): Entry => {
+    return { ...negated(rise), type: chargeback ? 'chargeback' : 'refund' };
   });
   let refunded = total(rises.filter(({ chargeback }) => !chargeback));
   for (const [index, { amount: change, at, seq }] of changes.entries()) {
