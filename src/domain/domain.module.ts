@@ -14,7 +14,7 @@ import { TimelineService } from './queries/timeline/timeline.service.js';
 import { SumMerger } from './queries/totals/sum-merger.js';
 import { TotalsController } from './queries/totals/totals.controller.js';
 import { TotalsService } from './queries/totals/totals.service.js';
-import { UpgradeStatus } from './queries/upgrade-status.js';
+import { UpgradeStatus } from './projection/upgrade-status.js';
 
 @Module({
   imports: [IngestionModule],

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { Random } from '../../chaos/random.ts';
 import { MOVEMENT_TYPES } from '../../src/domain/kinds/movement.ts';
-import { UpgradeStatus } from '../../src/domain/queries/upgrade-status.ts';
+import { UpgradeStatus } from '../../src/domain/projection/upgrade-status.ts';
 import { Database } from '../../src/platform/database/database.ts';
 import { until } from '../support/client.ts';
 import { rebuild } from '../support/commands.ts';

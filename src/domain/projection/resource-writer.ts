@@ -5,11 +5,11 @@ import { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { ResourceKey } from '../kinds/resource.js';
-import { UpgradeStatus } from '../queries/upgrade-status.js';
 import type { Difference } from './locked-resources.js';
 import { LockIsBusy, Locks } from './locks.js';
 import { isOutdated, NotUpgraded, type Upgrader } from './outdated.js';
 import { ResourceBatch } from './resource-batch.js';
+import { UpgradeStatus } from './upgrade-status.js';
 
 /** What one transaction projected. */
 export type ProjectedBatch = Pick<ResourceBatch, 'events' | 'changes' | 'removals'>;

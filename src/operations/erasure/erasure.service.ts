@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { MessageRemover, type MessageSubjects } from '../../delivery/message-remover.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
-import { UpgradeStatus } from '../../domain/queries/upgrade-status.js';
+import { UpgradeStatus } from '../../domain/projection/upgrade-status.js';
 import { BodyRemover } from '../../ingestion/body-remover.js';
 import { ErasedResources } from '../../ingestion/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';

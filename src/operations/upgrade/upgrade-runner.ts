@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
-import { UpgradeStatus } from '../../domain/queries/upgrade-status.js';
+import { UpgradeStatus } from '../../domain/projection/upgrade-status.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Log } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';

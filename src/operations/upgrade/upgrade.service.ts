@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { keyText, type ResourceKey } from '../../domain/kinds/resource.js';
 import { isOutdated, type Upgrader } from '../../domain/projection/outdated.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
-import { UpgradeStatus } from '../../domain/queries/upgrade-status.js';
+import { UpgradeStatus } from '../../domain/projection/upgrade-status.js';
 import type { WorkItem } from '../../ingestion/event-rows.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';

@@ -3,7 +3,7 @@ import { DefaultMode } from '../../../ingestion/sources/default-mode.js';
 import { Database } from '../../../platform/database/database.js';
 import { padAmount } from '../../../platform/values/currency.js';
 import type { Instant } from '../../../platform/values/instant.js';
-import { UpgradeStatus } from '../upgrade-status.js';
+import { UpgradeStatus } from '../../projection/upgrade-status.js';
 import { DateRange } from './periods.js';
 import { spansOf } from './spans.js';
 import { readTotals } from './sql/read-totals.js';
