@@ -786,7 +786,7 @@ CREATE FUNCTION tangguh.refuse_old_release()
 AS $function$
 BEGIN
   RAISE cannot_connect_now USING MESSAGE =
-  'a newer release of Tangguh has upgraded this database, so this one may not project, replay, rebuild or erase';
+  'a newer release of Tangguh has upgraded this database, so this one may not project, look up, replay, rebuild or erase';
 END $function$;
 
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events

@@ -1,7 +1,7 @@
 import { sqlMigration } from './sql-migration.js';
 
 const REFUSE = `RAISE cannot_connect_now USING MESSAGE =
-  'a newer release of Tangguh has upgraded this database, so this one may not project, replay, rebuild or erase'`;
+  'a newer release of Tangguh has upgraded this database, so this one may not project, look up, replay, rebuild or erase'`;
 
 /** How format 1 starts each statement that stores an outcome or a resource, or erases facts. */
 const WRITES = String.raw`^(SELECT \* FROM tangguh\.(finish_work|save_resources|amend_outcomes|requeue_events|erase_events)_[0-9a-f]{8}\(|\n  INSERT INTO tangguh\.outcomes .* jsonb_to_recordset\(\$1\))`;
@@ -45,13 +45,14 @@ ${refuseWrites('outcomes')}
 ${refuseWrites('resources')}
 
 -- By the time a trigger refuses, the old replica has locked what new ones need. So the functions that take
--- those locks are replaced too, for each release that has run here. The pause keeps a busy replica from
--- reconnecting for every event. The first line is how a release knows its functions.
+-- those locks are replaced too, for each release that has run here. So is the one that claims lookups, as
+-- format 1 would give up on a session or another account's object, and fetch no links. The pause keeps a
+-- busy replica from reconnecting for every event. The first line is how a release knows its functions.
 DO $$ DECLARE
   old oid;
 BEGIN
   FOR old IN SELECT oid FROM pg_proc WHERE pronamespace = 'tangguh'::regnamespace
-    AND proname ~ '^(claim_work|lock_events|lock_resources)_[0-9a-f]{8}$'
+    AND proname ~ '^(claim_work|claim_lookups|lock_events|lock_resources)_[0-9a-f]{8}$'
   LOOP
     EXECUTE format('CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s LANGUAGE plpgsql AS %L',
       old::regproc, pg_get_function_arguments(old), pg_get_function_result(old), $body$

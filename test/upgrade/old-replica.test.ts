@@ -89,6 +89,10 @@ describeOnServer('a replica of format 1', () => {
     expect(await Promise.allSettled(calls)).toEqual(calls.map(() => refused));
   });
 
+  test('leaves lookups to the new replicas, which know more types and accounts', async () => {
+    await expect(call('claim_lookups_3ecc445c', '[]', NOW, NOW)).rejects.toMatchObject(REFUSED);
+  });
+
   test('does not keep a person from editing rows', async () => {
     const edit = `UPDATE tangguh.resources SET status = 'shipped' WHERE id = $1 RETURNING id`;
     expect(await queryOnce(url, edit, ['old'])).toEqual([{ id: 'old' }]);
