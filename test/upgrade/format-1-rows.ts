@@ -35,3 +35,15 @@ export const copyResource = (id: string, prefix: string, count: number) => `
       'basis', ARRAY[new_seq])) AS copy
     FROM copies, tangguh.resources r WHERE id = '${id}' OFFSET 0) made;
   DROP TABLE copies;`;
+
+/** Adds an event that is like the first one of a resource, outcome included, but has another body. */
+export const addEventLike = (id: string, eventId: string, body: object) => `
+  WITH first AS (
+    SELECT min(seq) AS seq, jsonb_build_object('seq', nextval('tangguh.events_seq_seq'), 'event_id', '${eventId}') AS own
+    FROM tangguh.outcomes WHERE resource_id = '${id}'
+  ), event AS (
+    INSERT INTO tangguh.events SELECT (copy).* FROM first JOIN tangguh.events e USING (seq), LATERAL (
+      SELECT jsonb_populate_record(e, own || jsonb_build_object('body', $$${JSON.stringify(body)}$$::bytea)) AS copy OFFSET 0) made
+  )
+  INSERT INTO tangguh.outcomes SELECT (copy).* FROM first JOIN tangguh.outcomes o USING (seq), LATERAL (
+    SELECT jsonb_populate_record(o, own || jsonb_build_object('resource_id', '${eventId}')) AS copy OFFSET 0) made;`;

@@ -43,14 +43,14 @@ export class EventUpgrader {
     const inPlace = (await this.reread(sql, seqs)).filter(({ from, to, toOutdatedRow }) =>
       from && to ? keyText(from) === keyText(to) && toOutdatedRow : from === to,
     );
-    await this.outcomes.amend(sql, inPlace.map(amendmentOf), null);
+    await this.store(sql, inPlace);
     return inPlace.length;
   }
 
   /** Amends all, and gives the resources that must be resolved in this transaction. */
   async amendAll(sql: Sql, seqs: string[]): Promise<ResourceKey[]> {
     const all = await this.reread(sql, seqs);
-    await this.outcomes.amend(sql, all.map(amendmentOf), null);
+    await this.store(sql, all);
     return all.flatMap(({ from, to }) => [from ?? [], to ?? []].flat());
   }
 
@@ -67,6 +67,30 @@ export class EventUpgrader {
       true,
     );
     return events;
+  }
+
+  /** An ignored event that now needs a lookup goes through the projector again, which queues that. */
+  private async store(sql: Sql, all: readonly Reread[]): Promise<void> {
+    const amendments: Amendment[] = [];
+    const toLookUp: (Reading & { seq: string })[] = [];
+    for (const one of all) {
+      const { event, update } = one;
+      if (update.status !== 'pending') amendments.push(amendmentOf(one));
+      else if (await this.isAboutErased(sql, one))
+        amendments.push({ seq: event.seq, mode: update.mode });
+      else toLookUp.push({ ...(update as Reading), seq: event.seq });
+    }
+    await this.outcomes.amend(sql, amendments, null);
+    await this.workQueue.requeue(sql, toLookUp, false);
+  }
+
+  /** A lookup would bring back what an erasure removed. */
+  private async isAboutErased(sql: Sql, { event, update }: Reread): Promise<boolean> {
+    const { kind, resource_id, order_id } = update;
+    const keys: ResourceKey[] = [];
+    if (kind && resource_id) keys.push(resourceKey(kind, event.source, resource_id));
+    if (order_id) keys.push(resourceKey('order', '', order_id));
+    return (await this.erased.leaveOut(keys, (key) => key, sql)).length < keys.length;
   }
 
   private async reread(sql: Sql, seqs: string[], { waiting = false } = {}): Promise<Reread[]> {

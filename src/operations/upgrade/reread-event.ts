@@ -32,7 +32,8 @@ export function rereadEvent(
     return { kind, resource_id, order_id, mode: reading.mode, facts: reading.facts };
   }
   if (reading && event.reason === 'unknown_type') {
-    if (waiting || reading.status === null || reading.reason === 'unknown_type') return reading;
+    const isOfUse = reading.status === null || reading.status === 'pending';
+    if (waiting || isOfUse || reading.reason === 'unknown_type') return reading;
   }
   // A notification that is looked up now has a fact, which tells why it was sent.
   const sameLookup = event.lookup_id !== null && event.lookup_id === reading?.lookup_id;
