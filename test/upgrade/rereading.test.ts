@@ -2,16 +2,22 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { rebuild } from '../support/commands.ts';
 import { describeOnServer } from '../support/database.ts';
+import { envelope } from '../support/events.ts';
 import { expectSameFromNothing } from '../support/from-nothing.ts';
 import { queryOnce } from '../support/postgres.ts';
 import { Service } from '../support/service.ts';
 import { readRecording } from './fixture.ts';
-import { asIgnored, moveToOrder, pruneBodies } from './format-1-rows.ts';
+import { addEventLike, asIgnored, moveToOrder, pruneBodies } from './format-1-rows.ts';
 import { newMessages, restore, settingsOf, SUBSCRIBE_TO_ALL, upgraded } from './released-data.ts';
 
 const recording = readRecording('format-1', 'server');
 
+const FAR_AHEAD = envelope('payment.succeeded', { id: 'ahead', amount: 5, currency: 'USD' }, 0, {
+  occurred_at: '2999-01-01T00:00:00Z',
+});
+
 const EDITS = `${SUBSCRIBE_TO_ALL};
+  ${addEventLike('pay-erased', 'ahead', FAR_AHEAD)}
   ${moveToOrder('confirmed', 'test-confirmed')}
   ${asIgnored('inv-1')}
   ${asIgnored('pay-1')} UPDATE tangguh.resources SET payment_status = 'unpaid', amount_paid = 0, attention = '{}'
@@ -110,6 +116,11 @@ describeOnServer('after settings have changed', () => {
     expect({ status, metadata }).toEqual({ status: 'reversed', metadata: {} });
   });
 
+  test('an event that counted still does if it is dated far ahead', async () => {
+    expect(await service.get('/v1/events/demo/ahead')).toMatchObject({ status: 'applied' });
+    expect((await service.get('/v1/movements?payment_id=ahead')).data).toHaveLength(1);
+  });
+
   test('what waited for a replay or a lookup still waits', async () => {
     const rows = await service.sql(
       `SELECT concat_ws(' ', resource_id, reason) AS line FROM tangguh.outcomes
@@ -129,5 +140,11 @@ describeOnServer('after settings have changed', () => {
     expect(await newMessages(service, recording)).toEqual(['invoice.paid inv-unprojected']);
     expect(await rebuild(service, { check: true })).toEqual([]);
     await expectSameFromNothing(service);
+  });
+
+  test('a replay then sets aside the event that is dated far ahead', async () => {
+    await service.api('POST', '/v1/events/demo/ahead/replay');
+    expect(await service.get('/v1/events/demo/ahead')).toMatchObject({ reason: 'future_time' });
+    expect((await service.get('/v1/movements?payment_id=ahead')).data).toEqual([]);
   });
 });
