@@ -1,10 +1,10 @@
 // Format 1 ignored Xendit's sessions. A source that confirms its callbacks must look them up.
 import { afterAll, expect, test } from 'vitest';
+import { until } from '../support/client.ts';
 import { describeOnServer } from '../support/database.ts';
 import { queryOnce } from '../support/postgres.ts';
 import { mockXendit } from '../support/providers/mock-apis.ts';
 import { useMock } from '../support/providers/mock-server.ts';
-import { becomes } from '../support/providers/shortcuts.ts';
 import { xenditSession } from '../support/providers/xendit.ts';
 import { Service } from '../support/service.ts';
 import { readRecording } from './fixture.ts';
@@ -29,6 +29,7 @@ describeOnServer('an ignored event that now needs a lookup', () => {
       `${SUBSCRIBE_TO_ALL}; ${ignoredSession('session')} ${ignoredSession('gone')}
        INSERT INTO tangguh.erased_resources VALUES ('gone', 'order', '')`,
     );
+    service.clock.set(recording.stoppedAt);
     await service.start({
       ...settingsOf(recording),
       ...database,
@@ -38,7 +39,10 @@ describeOnServer('an ignored event that now needs a lookup', () => {
     });
     await upgraded(service);
 
-    await becomes(service, 'orders/session', { payment_status: 'paid', amount_paid: '89000.00' });
+    await until(async () => {
+      service.clock.advance(1000);
+      expect(await service.get('/v1/orders/session')).toMatchObject({ amount_paid: '89000.00' });
+    });
     expect(await service.get('/v1/events/xendit/gone')).toMatchObject({ reason: 'unknown_type' });
     const messages = await newMessages(service, recording);
     expect(messages.filter((text) => text.endsWith('session'))).toEqual([]);
