@@ -24,6 +24,8 @@ CREATE TABLE tangguh.upgrades (
   -- The upgrade has come as far as the row with this seq, in this one of its stages.
   stage int NOT NULL DEFAULT 0,
   after_seq bigint NOT NULL DEFAULT 0,
+  -- The rows that it has passed over since its first stage, because they threw.
+  failed int NOT NULL DEFAULT 0,
   -- Events and resources together.
   done bigint NOT NULL DEFAULT 0,
   total bigint NOT NULL DEFAULT 0

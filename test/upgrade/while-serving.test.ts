@@ -245,3 +245,38 @@ describeOnServer('an upgrade that is stopped halfway', () => {
     await expectSameFromNothing(second);
   });
 });
+
+describeOnServer('a row that always throws', () => {
+  const service = serviceAtItsTime();
+  const outdated = async () =>
+    (await service.sql('SELECT id FROM tangguh.resources WHERE mode IS NULL ORDER BY id')).map(
+      ({ id }) => id,
+    );
+  const editFacts = (facts: string) =>
+    `UPDATE tangguh.outcomes SET facts = ${facts} WHERE resource_id = 'py-qris'`;
+
+  test('holds up only its own order, is named in the log, and is tried again', async () => {
+    await service.start({
+      ...settingsOf(recording),
+      ...(await prepare(editFacts(`'!' || facts`))),
+    });
+    await until(async () => {
+      expect(await outdated()).toEqual(['py-qris', 'qris']);
+      expect(await service.sql('SELECT stage FROM tangguh.upgrades')).toEqual([{ stage: 0 }]);
+    });
+    expect(await service.get('/v1/totals?by=month')).toMatchObject({ complete: false });
+    expect(await service.get('/v1/orders/qris')).toMatchObject({ amount_paid: '80000.00' });
+    expect(service.logs).toContainEqual(
+      expect.objectContaining({ level: 'error', resource_id: 'py-qris' }),
+    );
+
+    await service.sql(editFacts('substr(facts, 2)'));
+    await until(async () => {
+      service.clock.advance(3_600_000);
+      expect(await outdated()).toEqual([]);
+    });
+    await upgraded(service);
+    expect(await newMessages(service, recording)).toEqual([WAITED]);
+    await expectSameFromNothing(service);
+  });
+});

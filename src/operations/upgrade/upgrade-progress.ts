@@ -10,17 +10,20 @@ export interface Position {
   format: number;
   stage: number;
   after_seq: string;
+  /** The rows that have been passed over since the first stage, because they threw. */
+  failed: number;
 }
 
 const LATEST = `
   SELECT finished_at IS NOT NULL AS complete, done::float8, total::float8, old_until
   FROM tangguh.upgrades ORDER BY format DESC LIMIT 1`;
 const CLAIM = `
-  SELECT format, stage, after_seq FROM tangguh.upgrades
+  SELECT format, stage, after_seq, failed FROM tangguh.upgrades
   WHERE format = (SELECT min(format) FROM tangguh.upgrades WHERE finished_at IS NULL)
     AND finished_at IS NULL FOR UPDATE SKIP LOCKED`;
 const ADVANCE = `
-  UPDATE tangguh.upgrades SET stage = $2, after_seq = $3, done = least(done + $4, total) WHERE format = $1`;
+  UPDATE tangguh.upgrades SET stage = $4, after_seq = $5, failed = $6, done = least(done + $7, total)
+  WHERE (format, stage, after_seq) = ($1, $2, $3)`;
 // What live events had upgraded ahead of its turn was never counted.
 const FINISH = 'UPDATE tangguh.upgrades SET finished_at = $2, done = total WHERE format = $1';
 
@@ -58,8 +61,10 @@ export class UpgradeProgress {
     return (await sql.query<Position>(CLAIM))[0];
   }
 
-  async advance(sql: Sql, { format, stage, after_seq }: Position, done: number): Promise<void> {
-    await sql.query(ADVANCE, [format, stage, after_seq, done]);
+  /** Does nothing if another replica has gone on from there meanwhile. */
+  async advance(sql: Sql, from: Position, to: Position, done: number): Promise<void> {
+    const { format, stage, after_seq } = from;
+    await sql.query(ADVANCE, [format, stage, after_seq, to.stage, to.after_seq, to.failed, done]);
   }
 
   async finish(sql: Sql, { format }: Position, now: string): Promise<void> {
