@@ -1,9 +1,13 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { envelopeHeaders } from '../platform/signatures/envelope.js';
+import { Payload } from '../providers/payload.js';
 import type { Source } from '../providers/source.js';
 import { Client } from './client.js';
 import type { Output } from './output.js';
+import { refuseLive } from './refuse-live.js';
+
+const TEST_SETTINGS = 'SOURCES__DEMO__MODE=test and SOURCES__DEMO__ORDER_PREFIX=test-';
 
 interface Scene {
   story: string;
@@ -55,6 +59,8 @@ async function play(client: Client, source: Source, scene: Scene): Promise<Scene
   );
   const secrets = forged ? [randomBytes(24).toString('hex')] : [...source.secrets.values()];
   const headers = envelopeHeaders({ id, type, body }, secrets, now.epochMilliseconds / 1000);
+  const advice = `Set ${TEST_SETTINGS}, for the server and for this command`;
+  await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
   const response = await client.fetch(`/webhooks/${source.name}`, {
     method: 'POST',
     headers,
@@ -81,7 +87,7 @@ export async function demo(output: Output): Promise<void> {
   const source = client.sources.get('demo');
   if (source?.type !== 'envelope') {
     throw new Error(
-      'the demo needs a running server with an envelope source named demo. Run tangguh serve in this folder first; with DATABASE_URL, set SOURCES__DEMO__TYPE=envelope and SOURCES__DEMO__SECRET for both',
+      `the demo needs a running server with an envelope source named demo. Run tangguh serve in this folder first; with DATABASE_URL, set SOURCES__DEMO__TYPE=envelope, SOURCES__DEMO__SECRET, ${TEST_SETTINGS} for both`,
     );
   }
 

@@ -5,10 +5,10 @@ import { readDecimal } from '../platform/values/decimal.js';
 import { writeJson } from '../platform/values/json.js';
 import { messageOf } from '../platform/values/refusal.js';
 import { Payload } from '../providers/payload.js';
-import { readEvent } from '../providers/read-event.js';
 import type { Source } from '../providers/source.js';
 import { Client } from './client.js';
 import type { Output } from './output.js';
+import { refuseLive } from './refuse-live.js';
 
 export interface SendOptions {
   order?: string;
@@ -23,10 +23,6 @@ interface Answer {
   reason?: string;
   event_id?: string;
   details?: string;
-}
-
-interface Readiness {
-  details?: { database?: { embedded?: boolean } };
 }
 
 export async function send(
@@ -47,8 +43,10 @@ export async function send(
     : exampleBody(source, fileOrType, options, now);
   const [secret = ''] = secrets.values();
   const { body, headers } = provider.sign(bytes, secret, now, isFile ? options.type : fileOrType);
-  if (!isFile && !options.live)
-    await refuseLive(client, source, new Payload(body, headers, 'webhook'));
+  if (!isFile && !options.live) {
+    const advice = 'Send it to a source with MODE=test, or add --live';
+    await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
+  }
   const response = await client.fetch(`/webhooks/${name}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
@@ -66,18 +64,6 @@ export async function send(
   if (source.confirm && reason === 'queued') {
     output.say(`${name} confirms each notification, so what counts is what the provider answers.`);
   }
-}
-
-/** A made-up payment at a live source would have a real order shipped, and stays in the log for good. */
-async function refuseLive(client: Client, source: Source, payload: Payload): Promise<void> {
-  if (readEvent(source, payload).mode !== 'live') return;
-  // The settings here need not be the server's, so the server is asked which database it has.
-  const response = await client.fetch('/health/ready', {});
-  const health = (await response.json().catch(() => null)) as Readiness | null;
-  if (health?.details?.database?.embedded) return;
-  throw new Error(
-    `a made-up event at ${source.name} would count as real money on this server. Send it to a source with MODE=test, or add --live`,
-  );
 }
 
 function fileBody(path: string, { order, amount, currency }: SendOptions): Buffer {

@@ -19,6 +19,7 @@ const shop = useService({
   shopify: { TYPE: 'shopify', ORDER_PREFIX: 'shopify-' },
   billing: { TYPE: 'standard', ORDER_PREFIX: 'billing-' },
   sandbox: { TYPE: 'stripe', ORDER_PREFIX: 'test-', MODE: 'test' },
+  demo: { TYPE: 'envelope', ORDER_PREFIX: 'test-' },
   github: { TYPE: 'github' },
   kasir: {
     TYPE: 'custom',
@@ -80,6 +81,17 @@ describeOnServer('a made-up event with no --live', () => {
       [line.split(' ')[0]],
     );
     expect(events).toHaveLength(code === 0 ? 1 : 0);
+  });
+});
+
+describeOnServer('the demo', () => {
+  test('puts no made-up money into the live totals', async () => {
+    expect(await run('demo', { SOURCES__DEMO__ORDER_PREFIX: '' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('SOURCES__DEMO__MODE=test'),
+    });
+    expect(await run('demo')).toMatchObject({ code: 0 });
+    expect((await shop.get('/v1/movements?source=demo')).data).toMatchObject([{ mode: 'test' }]);
   });
 });
 
