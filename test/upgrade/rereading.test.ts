@@ -18,6 +18,8 @@ const FAR_AHEAD = envelope('payment.succeeded', { id: 'ahead', amount: 5, curren
 
 const EDITS = `${SUBSCRIBE_TO_ALL};
   ${addEventLike('pay-erased', 'ahead', FAR_AHEAD)}
+  ${addEventLike('pay-erased', 'note', envelope('order.shipped', { id: 'link' }))} ${asIgnored('note')}
+  UPDATE tangguh.resources SET revision = 10 WHERE id = 'link';
   ${moveToOrder('confirmed', 'test-confirmed')}
   ${asIgnored('inv-1')}
   ${asIgnored('pay-1')} UPDATE tangguh.resources SET payment_status = 'unpaid', amount_paid = 0, attention = '{}'
@@ -109,6 +111,11 @@ describeOnServer('after settings have changed', () => {
         `SELECT fulfillable, covered_before_upgrade FROM tangguh.resources WHERE id ^@ 'INV/'`,
       ),
     ).toEqual([{ fulfillable: true, covered_before_upgrade: true }]);
+  });
+
+  test('an ignored event changes its order once, and only when its payments are upgraded', async () => {
+    expect(await service.get('/v1/events/demo/note')).toMatchObject({ resource_id: 'link' });
+    expect(await service.get('/v1/orders/link')).toMatchObject({ status: 'shipped', revision: 11 });
   });
 
   test('an ignored event brings no metadata back to an erased resource', async () => {

@@ -24,8 +24,10 @@ export async function projectOrders(
   for (const order of orders) {
     const { loaded, members } = order;
     // An outdated order is upgraded by a step of its own, once all its members have been.
-    const waits = resources.outdatedRows === 'upgrade' && isOutdated(loaded.stored);
-    if (waits && order.steps.every((step) => step.loaded !== loaded)) continue;
+    if (resources.outdatedRows === 'upgrade' && isOutdated(loaded.stored)) {
+      const isAskedFor = order.steps.some((step) => step.loaded === loaded);
+      if (!isAskedFor || members.values().some(isOutdated)) continue;
+    }
 
     const allRead = members.size <= MAX_STEPWISE;
     const joining = order.steps.filter((step) => step.loaded !== loaded).map((step) => step.loaded);
