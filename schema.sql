@@ -494,6 +494,8 @@ CREATE TABLE tangguh.upgrades (
   -- The upgrade has come as far as the row with this seq, in this one of its stages.
   stage integer NOT NULL DEFAULT 0,
   after_seq bigint NOT NULL DEFAULT 0,
+  -- The rows that it has passed over since its first stage, because they threw.
+  failed integer NOT NULL DEFAULT 0,
   -- Events and resources together.
   done bigint NOT NULL DEFAULT 0,
   total bigint NOT NULL DEFAULT 0,
@@ -786,7 +788,7 @@ CREATE FUNCTION tangguh.refuse_old_release()
 AS $function$
 BEGIN
   RAISE cannot_connect_now USING MESSAGE =
-  'a newer release of Tangguh has upgraded this database, so this one may not project, replay, rebuild or erase';
+  'a newer release of Tangguh has upgraded this database, so this one may not project, look up, replay, rebuild or erase';
 END $function$;
 
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
