@@ -9,6 +9,7 @@ import { signatureOf } from './wire-format.ts';
 export interface Message {
   event_id: string;
   event_type: string;
+  idempotency_key: string;
   resource: Record<string, unknown>;
 }
 

@@ -2,7 +2,53 @@ import { createHmac } from 'node:crypto';
 import { SECRET } from '../test/support/environment.ts';
 import type { Event } from './stories.ts';
 
-export const SOURCES = { shop: { TYPE: 'envelope' }, gateway: { TYPE: 'envelope' } };
+export const SOURCES = {
+  shop: { TYPE: 'envelope' },
+  gateway: { TYPE: 'envelope' },
+  wallet: { TYPE: 'timestamped' },
+  bank: { TYPE: 'signed-body' },
+  stripe: { TYPE: 'stripe' },
+  xendit: { TYPE: 'xendit' },
+  midtrans: { TYPE: 'midtrans', CONFIRM: 'false' },
+  paddle: { TYPE: 'paddle' },
+  shopify: { TYPE: 'shopify' },
+};
+
+export interface Webhook {
+  source: string;
+  id: string;
+  type: string;
+  body: string;
+}
+
+/** The headers with which a webhook's sender would post it now. */
+export function sign({ source, id, type, body }: Webhook): Record<string, string> {
+  const now = String(Math.floor(Date.now() / 1000));
+  const hmac = (text: string, encoding: 'hex' | 'base64' = 'hex'): string =>
+    createHmac('sha256', SECRET).update(text).digest(encoding);
+  switch (source) {
+    case 'wallet':
+      return { 'x-timestamp': now, 'x-signature': hmac(`${now}.${body}`) };
+    case 'bank':
+      return { 'x-signature': hmac(body) };
+    case 'stripe':
+      return { 'stripe-signature': `t=${now},v1=${hmac(`${now}.${body}`)}` };
+    case 'xendit':
+      return { 'x-callback-token': SECRET, 'webhook-id': id };
+    case 'midtrans':
+      return {};
+    case 'paddle':
+      return { 'paddle-signature': `ts=${now};h1=${hmac(`${now}:${body}`)}` };
+    case 'shopify':
+      return {
+        'x-shopify-hmac-sha256': hmac(body, 'base64'),
+        'x-shopify-topic': type,
+        'x-shopify-webhook-id': id,
+      };
+    default:
+      return headersOf(id, body);
+  }
+}
 
 /** The shop's events are ordered by `version`, and the gateway's only by their time. */
 export function bodyOf({ id, source, kind, resourceId, step, fields }: Event): string {

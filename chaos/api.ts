@@ -1,0 +1,20 @@
+import { ADMIN_TOKEN } from '../test/support/environment.ts';
+
+export async function read<Answer>(url: string): Promise<Answer> {
+  const answer = await fetch(url, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+  if (!answer.ok) throw new Error(`${url} answered ${answer.status}`);
+  return (await answer.json()) as Answer;
+}
+
+/** Reads every page of one of a service's lists. */
+export async function list<Item>(url: string, name: string): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let cursor: string | null = ''; cursor !== null;) {
+    const page: { data: Item[]; next_cursor: string | null } = await read(
+      `${url}/v1/${name}?limit=200${cursor && `&cursor=${cursor}`}`,
+    );
+    items.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return items;
+}

@@ -1,0 +1,106 @@
+import { type Entry, type History, type Payment, statesPrice, stepOf, sum } from './history.ts';
+
+// What the books say of an order. These are the documented definitions, applied to the truth.
+
+export const ofType = (entries: Entry[], ...types: Entry['type'][]): Entry[] =>
+  entries.filter(({ type }) => types.includes(type));
+
+export const entriesOf = ({ entries }: History, payment: Payment): Entry[] =>
+  entries.filter((entry) => entry.payment === payment);
+
+/** The money of a payment that has not gone back. */
+export const cashLeft = (history: History, payment: Payment): number =>
+  sum(entriesOf(history, payment).filter(({ type }) => type !== 'credit'));
+
+const refunded = (entries: Entry[]): number => 0 - sum(ofType(entries, 'refund', 'refund_reversal'));
+
+const chargedBack = (entries: Entry[]): number =>
+  0 - sum(ofType(entries, 'chargeback', 'chargeback_reversal'));
+
+/** What counts towards the price. A partial refund takes nothing away. */
+export function cover(history: History): number {
+  return history.payments.reduce((total, payment) => {
+    const entries = entriesOf(history, payment);
+    const inFull = payment.cash > 0 && refunded(entries) === payment.cash;
+    return total + (inFull ? 0 : sum(entries) + refunded(entries));
+  }, 0);
+}
+
+export interface Order {
+  amount: number | null;
+  paymentStatus: string;
+  paid: number;
+  refunded: number;
+  paidAt: number | null;
+  fulfillable: boolean;
+  /** A flag is left out where the books cannot say. */
+  attention: Record<string, boolean | undefined>;
+}
+
+export function orderOf(history: History): Order {
+  const { entries, payments, snapshots } = history;
+  const { price, status } = snapshots.at(-1)!;
+  const amount = statesPrice(history.shop) ? price : null;
+  const purchases = payments.filter((payment) => !payment.subscription?.renewal);
+  const receipts = purchases.filter((payment) => entriesOf(history, payment).length > 0);
+  const due = amount ?? Math.max(0, ...receipts.map(sizeOf));
+
+  const paid = sum(entries);
+  const paidAt = coveredAt(entries, () => due) ?? coveredAt(entries, (at) => priceAt(history, at));
+  const disputed = payments.some(({ steps }) => steps.at(-1)?.what === 'disputed');
+  const held = receipts.filter((payment) => cashLeft(history, payment) > 0);
+  const received = sum(ofType(entries, 'payment', 'credit').filter((entry) => entry.amount > 0));
+  const untouched = entries.every((entry) => entry.amount > 0);
+
+  const twoEqual = held.length === 2 && held[0]!.cash === held[1]!.cash;
+  return {
+    amount,
+    paymentStatus: paymentStatusOf(history, due),
+    paid,
+    refunded: refunded(entries),
+    paidAt: paidAt ?? null,
+    fulfillable:
+      amount !== null &&
+      paidAt !== undefined &&
+      cover(history) >= amount &&
+      status !== 'canceled' &&
+      !disputed,
+    attention: {
+      disputed,
+      reversed: chargedBack(entries) > 0,
+      currency_mismatch: false,
+      paid_but_canceled: status === 'canceled' && history.shop.tells !== 'nothing' && paid > 0,
+      overpaid:
+        amount !== null
+          ? sum(entries.filter(({ payment }) => purchases.includes(payment))) > amount
+          : untouched
+            ? twoEqual
+            : undefined,
+      underpaid: untouched ? paid > 0 && paid < due : received >= due && paid >= due ? false : undefined,
+    },
+  };
+}
+
+/** What a payment asked for, which stands in for a price that nobody states. */
+const sizeOf = ({ cash, balance, instalment }: Payment): number =>
+  instalment?.total ?? cash + balance;
+
+function priceAt({ shop, snapshots }: History, at: number): number {
+  return statesPrice(shop) ? snapshots.findLast((snapshot) => snapshot.at <= at)!.price : Infinity;
+}
+
+/** When the entries first added up to what was due. */
+function coveredAt(entries: Entry[], dueAt: (at: number) => number): number | undefined {
+  return entries.find(({ at }) => sum(entries.filter((entry) => entry.at <= at)) >= dueAt(at))?.at;
+}
+
+function paymentStatusOf({ entries, payments }: History, due: number): string {
+  const paid = sum(entries);
+  if (entries.length === 0) {
+    const waiting = payments.some((payment) => payment.steps.at(-1) === stepOf(payment, 'authorized'));
+    return waiting ? 'pending' : 'unpaid';
+  }
+  if (paid >= due) return 'paid';
+  if (refunded(entries) > 0) return paid > 0 ? 'partially_refunded' : 'refunded';
+  return paid > 0 ? 'partially_paid' : 'unpaid';
+}
