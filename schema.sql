@@ -55,6 +55,7 @@ CREATE INDEX events_received_at_seq_idx ON tangguh.events (received_at, seq);
 CREATE INDEX events_source_received_at_seq_idx ON tangguh.events (source, received_at, seq);
 CREATE INDEX events_type_received_at_seq_idx ON tangguh.events (type, received_at, seq);
 CREATE INDEX events_idempotency_key_seq_idx ON tangguh.events (idempotency_key, seq) WHERE idempotency_key IS NOT NULL;
+CREATE INDEX events_test ON tangguh.events (received_at, seq) WHERE mode = 'test'::text;
 
 -- Every later arrival. It has a body only if that says something else than the first.
 CREATE TABLE tangguh.receipts (
@@ -245,6 +246,7 @@ CREATE TABLE tangguh.endpoints (
   -- Its secrets and credentials, encrypted, and the key that they are encrypted with.
   sealed text,
   key_id text,
+  mode text,
   CONSTRAINT endpoints_pkey PRIMARY KEY (seq),
   CONSTRAINT endpoints_id_key UNIQUE (id)
 );
@@ -281,9 +283,11 @@ CREATE TABLE tangguh.messages (
   order_id text COLLATE "C",
   -- JSON; null once it has been erased.
   resource text,
+  context text,
   CONSTRAINT messages_pkey PRIMARY KEY (seq)
 );
 ALTER TABLE tangguh.messages ALTER resource SET STORAGE MAIN;
+ALTER TABLE tangguh.messages ALTER context SET STORAGE MAIN;
 CREATE INDEX messages_event_id_idx ON tangguh.messages (event_id);
 CREATE INDEX messages_resource_id_created_at_idx ON tangguh.messages (resource_id, created_at) WHERE resource_id IS NOT NULL;
 CREATE INDEX messages_customer_id_idx ON tangguh.messages (customer_id) WHERE customer_id IS NOT NULL;
@@ -438,6 +442,55 @@ CREATE INDEX movement_rows_order_id_occurred_at_id_idx ON tangguh.movement_rows 
 CREATE INDEX movement_rows_payment_id_idx ON tangguh.movement_rows (payment_id) WHERE payment_id IS NOT NULL;
 CREATE INDEX movement_rows_invoice_id_idx ON tangguh.movement_rows (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX movement_rows_maker_idx ON tangguh.movement_rows (maker) WHERE maker IS NOT NULL;
+CREATE INDEX movement_rows_by_customer ON tangguh.movement_rows (customer_id, occurred_at, id) WHERE customer_id IS NOT NULL;
+CREATE INDEX movement_rows_by_group ON tangguh.movement_rows (((((((source || ' '::text) || COALESCE(currency, ''::text)) || ' '::text) || mode) || ' '::text) || type), occurred_at, id);
+CREATE INDEX movement_rows_by_order_event ON tangguh.movement_rows (order_id, event_seq) WHERE order_id IS NOT NULL AND event_seq > 0;
+
+-- Every source that any replica has had.
+CREATE TABLE tangguh.known_sources (
+  source text COLLATE "C" NOT NULL,
+  -- Whether it has ever been a live source. Null for one of format 1 that no replica has had since.
+  live boolean,
+  CONSTRAINT known_sources_pkey PRIMARY KEY (source)
+);
+
+-- What the movements of each day, each two hours and each quarter of an hour come to, in UTC.
+CREATE TABLE tangguh.movement_sums (
+  starts_at timestamptz NOT NULL,
+  -- How many there are.
+  movements bigint NOT NULL,
+  seconds integer NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  -- Empty for movements that have none.
+  currency text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  payments numeric NOT NULL,
+  refunds numeric NOT NULL,
+  chargebacks numeric NOT NULL,
+  credits numeric NOT NULL,
+  CONSTRAINT movement_sums_pkey PRIMARY KEY (seconds, starts_at, source, currency, mode)
+);
+
+-- What movement_sums does not include yet, by the quarter of an hour. Whoever changes movements only
+-- appends here, and so waits for no other writer.
+CREATE TABLE tangguh.pending_sums (
+  starts_at timestamptz NOT NULL,
+  -- How many have come, or if negative, gone.
+  movements bigint NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  currency text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  type text COLLATE "C" NOT NULL,
+  amount numeric NOT NULL
+) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
+CREATE INDEX pending_sums_starts_at_idx ON tangguh.pending_sums (starts_at);
+
+-- A row for each format that stored data has to be brought to. A new database has none.
+CREATE TABLE tangguh.upgrades (
+  format integer NOT NULL,
+  finished_at timestamptz,
+  CONSTRAINT upgrades_pkey PRIMARY KEY (format)
+);
 
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
@@ -555,47 +608,13 @@ AS $function$
     || right(replace(gen_random_uuid()::text, '-', ''), 16)
 $function$;
 
--- Stores each message that has a subscriber, with a delivery for each. Gives the endpoints it wrote for.
+-- For messages with no mode: those that applications publish, and those of a replica of format 1.
 CREATE FUNCTION tangguh.fan_out(drafts jsonb, at timestamp with time zone)
  RETURNS integer[]
- LANGUAGE plpgsql
- SET plan_cache_mode TO 'force_generic_plan'
- SET jit TO 'off'
+ LANGUAGE sql
 AS $function$
-DECLARE
-  written int[];
-BEGIN
-  WITH draft AS (
-    SELECT * FROM jsonb_to_recordset(drafts) AS d(event_id text, event_type text,
-      idempotency_key text, kind text, source text, resource_id text, customer_id text,
-      order_id text, event_seq bigint, resource text)
-  ), audience AS MATERIALIZED (
-    SELECT event_type, ARRAY(SELECT * FROM tangguh.subscribers(event_type)) AS endpoints
-    FROM draft GROUP BY event_type
-  ), wanted AS MATERIALIZED (
-    SELECT nextval('tangguh.messages_seq_seq') AS seq, * FROM (
-      SELECT d.*, (SELECT endpoints FROM audience a WHERE a.event_type = d.event_type)
-      FROM draft d OFFSET 0) d
-    WHERE endpoints <> '{}'
-  ), stored AS (
-    INSERT INTO tangguh.messages (seq, created_at, event_seq, deliveries, event_id, event_type,
-      idempotency_key, kind, source, resource_id, customer_id, order_id, resource)
-    SELECT seq, at, event_seq, cardinality(endpoints), coalesce(event_id, tangguh.new_event_id(at)),
-      event_type, idempotency_key, kind, source, resource_id, customer_id, order_id, resource
-    FROM wanted
-  ), delivery AS (
-    SELECT nextval('tangguh.deliveries_id_seq') AS id, seq, endpoint, octet_length(resource) AS size
-    FROM wanted, unnest(endpoints) AS endpoint
-  ), listed AS (
-    INSERT INTO tangguh.deliveries (id, message, created_at, endpoint)
-    SELECT id, seq, at, endpoint FROM delivery
-  ), queued AS (
-    INSERT INTO tangguh.queue (delivery, message, due, size, endpoint)
-    SELECT id, seq, (SELECT floor(extract(epoch FROM at) * 1000)::bigint), size, endpoint FROM delivery
-  )
-  SELECT ARRAY(SELECT DISTINCT unnest(endpoints) FROM audience) INTO written;
-  RETURN written;
-END $function$;
+  SELECT tangguh.fan_out_by_mode(drafts, at, 'live')
+$function$;
 
 -- An application's own message. "names" is as much of the resource as holds its ids. "written" is
 -- null if the event id was seen before.
@@ -669,6 +688,87 @@ BEGIN
   RETURN NULL;
 END $function$;
 
+-- A message's context has old values of its resource, and so is erased with it. A trigger does that, so
+-- that it also holds when a replica of format 1 erases.
+CREATE FUNCTION tangguh.erase_context()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  NEW.context := NULL;
+  RETURN NEW;
+END $function$;
+
+-- Stores each message that has a subscriber of its mode, with a delivery for each. An endpoint that
+-- names no mode takes default_mode, and a message with no mode is for all. Gives the endpoints it wrote for.
+CREATE FUNCTION tangguh.fan_out_by_mode(drafts jsonb, at timestamp with time zone, default_mode text)
+ RETURNS integer[]
+ LANGUAGE plpgsql
+ SET plan_cache_mode TO 'force_generic_plan'
+ SET jit TO 'off'
+AS $function$
+DECLARE
+  written int[];
+BEGIN
+  WITH draft AS (
+    SELECT * FROM jsonb_to_recordset(drafts) AS d(event_id text, event_type text, mode text,
+      idempotency_key text, kind text, source text, resource_id text, customer_id text,
+      order_id text, event_seq bigint, resource text, context text)
+  ), audience AS MATERIALIZED (
+    SELECT event_type, mode, ARRAY(
+      SELECT e.seq FROM tangguh.subscribers(event_type) AS s(seq) JOIN tangguh.endpoints e USING (seq)
+      WHERE draft.mode IS NULL OR coalesce(e.mode, default_mode) IN (draft.mode, 'all')) AS endpoints
+    FROM draft GROUP BY event_type, mode
+  ), wanted AS MATERIALIZED (
+    SELECT nextval('tangguh.messages_seq_seq') AS seq, * FROM (
+      SELECT d.*, (SELECT endpoints FROM audience a
+                   WHERE a.event_type = d.event_type AND a.mode IS NOT DISTINCT FROM d.mode)
+      FROM draft d OFFSET 0) d
+    WHERE endpoints <> '{}'
+  ), stored AS (
+    INSERT INTO tangguh.messages (seq, created_at, event_seq, deliveries, event_id, event_type,
+      idempotency_key, kind, source, resource_id, customer_id, order_id, resource, context)
+    SELECT seq, at, event_seq, cardinality(endpoints), coalesce(event_id, tangguh.new_event_id(at)),
+      event_type, idempotency_key, kind, source, resource_id, customer_id, order_id, resource, context
+    FROM wanted
+  ), delivery AS (
+    SELECT nextval('tangguh.deliveries_id_seq') AS id, seq, endpoint,
+      octet_length(resource) + coalesce(octet_length(context), 0) AS size
+    FROM wanted, unnest(endpoints) AS endpoint
+  ), listed AS (
+    INSERT INTO tangguh.deliveries (id, message, created_at, endpoint)
+    SELECT id, seq, at, endpoint FROM delivery
+  ), queued AS (
+    INSERT INTO tangguh.queue (delivery, message, due, size, endpoint)
+    SELECT id, seq, (SELECT floor(extract(epoch FROM at) * 1000)::bigint), size, endpoint FROM delivery
+  )
+  SELECT ARRAY(SELECT DISTINCT unnest(endpoints) FROM audience) INTO written;
+  RETURN written;
+END $function$;
+
+CREATE FUNCTION tangguh.note_pending_sums()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  IF TG_OP IN ('INSERT', 'UPDATE') THEN
+    INSERT INTO tangguh.pending_sums
+    SELECT date_bin('15 minutes', occurred_at, 'epoch'), +count(*), source,
+      coalesce(currency, ''), mode, type, +sum(amount)
+    FROM added GROUP BY 1, 3, 4, 5, 6;
+  END IF;
+  IF TG_OP IN ('DELETE', 'UPDATE') THEN
+    INSERT INTO tangguh.pending_sums
+    SELECT date_bin('15 minutes', occurred_at, 'epoch'), -count(*), source,
+      coalesce(currency, ''), mode, type, -sum(amount)
+    FROM removed GROUP BY 1, 3, 4, 5, 6;
+  END IF;
+  IF TG_OP = 'TRUNCATE' THEN
+    TRUNCATE tangguh.pending_sums, tangguh.movement_sums;
+  END IF;
+  RETURN NULL;
+END $function$;
+
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
   FOR EACH ROW EXECUTE FUNCTION tangguh.keep_log();
 CREATE TRIGGER keep_table BEFORE DELETE OR TRUNCATE ON tangguh.events
@@ -701,3 +801,13 @@ CREATE TRIGGER remember_deleted AFTER DELETE ON tangguh.resources REFERENCING OL
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
 CREATE TRIGGER remember_truncated BEFORE TRUNCATE ON tangguh.resources
   FOR EACH STATEMENT EXECUTE FUNCTION tangguh.remember_revisions();
+CREATE TRIGGER erase_context BEFORE UPDATE OF resource ON tangguh.messages
+  FOR EACH ROW WHEN (new.resource IS NULL) EXECUTE FUNCTION tangguh.erase_context();
+CREATE TRIGGER sum_insert AFTER INSERT ON tangguh.movement_rows REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_update AFTER UPDATE ON tangguh.movement_rows REFERENCING OLD TABLE AS removed NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_delete AFTER DELETE ON tangguh.movement_rows REFERENCING OLD TABLE AS removed
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();
+CREATE TRIGGER sum_truncate AFTER TRUNCATE ON tangguh.movement_rows
+  FOR EACH STATEMENT EXECUTE FUNCTION tangguh.note_pending_sums();

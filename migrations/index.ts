@@ -5,6 +5,9 @@ import { delivery } from './0004-delivery.js';
 import { lookups } from './0005-lookups.js';
 import { repairAndRetention } from './0006-repair-and-retention.js';
 import { movements } from './0007-movements.js';
+import { modes } from './0008-modes.js';
+import { totals } from './0009-totals.js';
+import { upgrades } from './0010-upgrades.js';
 import { pastCursors } from './0011-past-cursors.js';
 
 export const MIGRATIONS = [
@@ -15,5 +18,8 @@ export const MIGRATIONS = [
   lookups,
   repairAndRetention,
   movements,
+  modes,
+  totals,
+  upgrades,
   pastCursors,
 ];

@@ -29,7 +29,8 @@ export function joinEvents(manager: EntityManager): EventsQuery {
 /** Like `joinEvents`, and selects the members of `EventSummary`. */
 export function selectEvents(manager: EntityManager): EventsQuery {
   const query = joinEvents(manager).select(`encode(e.payload_hash, 'hex')`, 'payload_hash');
-  selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'idempotency_key', 'key_id']);
+  selectColumns(query, 'e', ['source', 'event_id', 'type', 'origin', 'mode']);
+  selectColumns(query, 'e', ['idempotency_key', 'key_id']);
   selectColumns(query, 's', ['status', 'reason', 'details', 'kind', 'resource_id', 'order_id']);
   selectColumns(query, 's', ['received_at', 'processed_at']);
   return query;
@@ -42,6 +43,7 @@ export function filterEvents(query: EventsQuery, filter: EventFilter): Required<
   applyFilters(query, filter, {
     source: 'e.source = :source',
     status: 's.status = :status',
+    mode: 'e.mode = :mode',
     type: 'e.type = :type',
     event_id: 'e.event_id = :event_id',
     resource_id: 's.resource_id = :resource_id',
@@ -91,6 +93,18 @@ export class EventRepository {
       const first = { id: null, received_at, reason, status_code, delivery_attempt, request_id };
       return { ...event, receipts: [first, ...(await laterReceipts(sql, seq))] };
     });
+  }
+
+  /** Those of a source's resource ids about which an event that writes messages waits for its lookup. */
+  async awaitingLookup(source: string, ids: readonly string[]): Promise<Set<string | null>> {
+    const rows = await this.database.read((manager) =>
+      joinEvents(manager)
+        .select('s.resource_id', 'id')
+        .where('s.resource_id = ANY (:ids) AND s.source = :source', { ids, source })
+        .andWhere(`s.status = 'pending' AND s.lookup_id IS NOT NULL AND e.notify`)
+        .getRawMany<{ id: string }>(),
+    );
+    return new Set(rows.map(({ id }) => id));
   }
 
   /** Where the log ends now. */
