@@ -58,7 +58,10 @@ function compareOrder(history: History, shown: Row | undefined): string[] {
     fulfillable: order.fulfillable,
     ...order.attention,
   };
-  const flags = Object.keys(order.attention).map((flag) => [flag, (shown.attention as string[]).includes(flag)]);
+  const flags = Object.keys(order.attention).map((flag) => [
+    flag,
+    (shown.attention as string[]).includes(flag),
+  ]);
   const actual: Row = { ...shown, ...Object.fromEntries(flags) };
   return Object.entries(expected)
     .filter(([name, value]) => value !== undefined && value !== actual[name])
@@ -73,17 +76,29 @@ function entryLines({ entries, currency }: History): string[] {
 }
 
 function movementLine({ occurred_at, type, amount, currency, source }: Row): string {
-  return [type, amount, currency, source, String(occurred_at) < END ? occurred_at : 'on arrival'].join(' ');
+  return [
+    type,
+    amount,
+    currency,
+    source,
+    String(occurred_at) < END ? occurred_at : 'on arrival',
+  ].join(' ');
 }
 
 /** Compares two lists in any order, in which a line may come more than once. */
 function compareLines(books: string[], shown: string[]): string[] {
   const extra = [...shown];
-  const missing = books.filter((line) => !extra.includes(line) || !extra.splice(extra.indexOf(line), 1));
+  const missing = books.filter(
+    (line) => !extra.includes(line) || !extra.splice(extra.indexOf(line), 1),
+  );
   return [...missing.map((line) => `missing: ${line}`), ...extra.map((line) => `extra: ${line}`)];
 }
 
-async function compareTotals(url: string, histories: History[], by: 'day' | 'month'): Promise<string[]> {
+async function compareTotals(
+  url: string,
+  histories: History[],
+  by: 'day' | 'month',
+): Promise<string[]> {
   const calendar = new Intl.DateTimeFormat('sv-SE', { timeZone: TIME_ZONE });
   const entries = histories.flatMap(({ entries, currency }) =>
     entries.filter(({ undated }) => !undated).map((entry) => ({ ...entry, currency })),
@@ -92,19 +107,39 @@ async function compareTotals(url: string, histories: History[], by: 'day' | 'mon
     const period = calendar.format(at * 1000).slice(0, by === 'day' ? 10 : 7);
     return `${period} ${payment.channel.source} ${currency}`;
   });
-  const books = [...groups].map(([key, group]) => `total ${key} ${totalsOf(group, group[0]!.currency)}`);
+  const books = [...groups].map(
+    ([key, group]) => `total ${key} ${totalsOf(group, group[0]!.currency)}`,
+  );
 
   const query = `by=${by}&time_zone=${TIME_ZONE}&to=${END}`;
   const { data } = await read<{ data: Row[] }>(`${url}/v1/totals?${query}`);
-  const columns = ['period', 'source', 'currency', 'payments', 'refunds', 'chargebacks', 'credits', 'net'];
-  return compareLines(books, data.map((row) => `total ${columns.map((name) => row[name]).join(' ')}`));
+  const columns = [
+    'period',
+    'source',
+    'currency',
+    'payments',
+    'refunds',
+    'chargebacks',
+    'credits',
+    'net',
+  ];
+  return compareLines(
+    books,
+    data.map((row) => `total ${columns.map((name) => row[name]).join(' ')}`),
+  );
 }
 
 function totalsOf(entries: Entry[], currency: Currency): string {
   const payments = sum(ofType(entries, 'payment'));
   const refunds = -sum(ofType(entries, 'refund', 'refund_reversal'));
   const chargebacks = -sum(ofType(entries, 'chargeback', 'chargeback_reversal'));
-  const totals = [payments, refunds, chargebacks, sum(ofType(entries, 'credit')), payments - refunds - chargebacks];
+  const totals = [
+    payments,
+    refunds,
+    chargebacks,
+    sum(ofType(entries, 'credit')),
+    payments - refunds - chargebacks,
+  ];
   return totals.map((amount) => decimal(amount, currency)).join(' ');
 }
 
@@ -139,6 +174,8 @@ export function auditShipments(
  */
 export function canSeemCovered({ payments, snapshots }: History): boolean {
   const captured = payments.filter((payment) => stepOf(payment, 'captured'));
-  const received = sum(captured.map(({ cash, balance, coupon }) => ({ amount: cash + balance + coupon })));
+  const received = sum(
+    captured.map(({ cash, balance, coupon }) => ({ amount: cash + balance + coupon })),
+  );
   return snapshots.some(({ price }) => received >= price);
 }

@@ -8,6 +8,7 @@ import {
   type Snapshot,
   statesPrice,
   type Step,
+  stepOf,
   sum,
 } from './history.ts';
 import { cashLeft, cover, entriesOf, ofType } from './ledger.ts';
@@ -69,7 +70,8 @@ export class Cashier {
     const priced = statesPrice(this.history.shop) && !subscription?.renewal;
     const discount = priced ? Math.max(0, Math.min(coupon, this.lacking - cash - balance)) : 0;
     this.book(payment, 'payment', cash);
-    this.book(payment, 'credit', balance + discount);
+    this.book(payment, 'credit', balance);
+    this.book(payment, 'credit', discount);
     this.step(payment, 'captured');
     this.tellShop(payment, { received: this.order.received + cash + balance + discount });
   }
@@ -120,12 +122,15 @@ export class Cashier {
    * with the first. Gives the amount together with that credit.
    */
   private move(payment: Payment, type: Entry['type'], amount: number): number {
-    const credit = ofType(entriesOf(this.history, payment), 'credit')[0]?.amount ?? 0;
+    const paidAt = stepOf(payment, 'captured')!.at;
+    const credits = ofType(entriesOf(this.history, payment), 'credit').filter(
+      ({ at }) => at === paidAt,
+    );
     const before = cashLeft(this.history, payment);
-    const change = before === 0 ? credit : before + amount === 0 ? -credit : 0;
+    const sign = before === 0 ? 1 : before + amount === 0 ? -1 : 0;
     this.book(payment, type, amount);
-    this.book(payment, 'credit', change);
-    return amount + change;
+    for (const credit of credits) this.book(payment, 'credit', sign * credit.amount);
+    return amount + sign * sum(credits);
   }
 
   private book(payment: Payment, type: Entry['type'], amount: number, undated = false): void {

@@ -56,7 +56,13 @@ const generic = (source: string, ...currencies: Currency[]): Channel => ({
   name: 'payment',
   source,
   currencies,
-  features: ['authorization', 'failing refund', 'open dispute', 'chargeback', 'overturned chargeback'],
+  features: [
+    'authorization',
+    'failing refund',
+    'open dispute',
+    'chargeback',
+    'overturned chargeback',
+  ],
 });
 
 export const GATEWAYS: Channel[] = [
@@ -89,4 +95,9 @@ export const GATEWAYS: Channel[] = [
 ];
 
 /** Cash and gift cards, which only the shop knows of. */
-export const till = (source: string): Channel => ({ name: 'till', source, currencies: [], features: [] });
+export const till = (source: string): Channel => ({
+  name: 'till',
+  source,
+  currencies: [],
+  features: [],
+});

@@ -1,4 +1,5 @@
 import { Random } from '../random.ts';
+import { blindSpotOf } from './blind-spots.ts';
 import { Cashier } from './cashier.ts';
 import { type Channel, type Feature, GATEWAYS, till } from './channels.ts';
 import { CURRENCIES } from './currencies.ts';
@@ -23,7 +24,10 @@ const SHOPS: Shop[] = [
 
 /** Makes up the true history of one order. The order's id is its seed. */
 export function makeHistory(orderId: number): History {
-  return new Sale(orderId).play();
+  for (let draw = 1; ; draw++) {
+    const history = new Sale(orderId, new Random(orderId, `history ${draw}`)).play();
+    if (!blindSpotOf(history)) return history;
+  }
 }
 
 /** Decides what the buyer, the merchant and the banks do. */
@@ -33,8 +37,8 @@ class Sale {
   private readonly history: History;
   private readonly gateway: Channel;
 
-  constructor(orderId: number) {
-    const random = (this.random = new Random(orderId, 'history'));
+  constructor(orderId: number, random: Random) {
+    this.random = random;
     this.gateway = random.pick(GATEWAYS);
     const currency = random.pick(this.gateway.currencies);
     const order = { orderId: String(orderId), currency, shop: random.pick(SHOPS) };
@@ -98,7 +102,10 @@ class Sale {
     const invoiceId = `${this.history.orderId}i${this.history.payments.length}`;
     const invoice = { invoiceId, openedAt: this.later().now, total: amount };
     const first = this.partOf(amount);
-    for (const [paidBefore, cash] of [[0, first], [first, amount - first]] as const) {
+    for (const [paidBefore, cash] of [
+      [0, first],
+      [first, amount - first],
+    ] as const) {
       const payment = this.cashier.open({ channel, cash, instalment: { ...invoice, paidBefore } });
       this.later().capture(payment);
     }

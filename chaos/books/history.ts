@@ -107,6 +107,7 @@ export const refundedOf = ({ refunds }: { refunds: Refund[] }): number =>
 export const stepOf = ({ steps }: Payment, what: Step['what']): Step | undefined =>
   steps.find((step) => step.what === what);
 
-export const statesPrice = ({ tells }: Shop): boolean => tells !== 'nothing' && tells !== 'no price';
+export const statesPrice = ({ tells }: Shop): boolean =>
+  tells !== 'nothing' && tells !== 'no price';
 
 export const iso = (at: number): string => new Date(at * 1000).toISOString().replace('.000', '');

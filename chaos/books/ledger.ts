@@ -12,7 +12,8 @@ export const entriesOf = ({ entries }: History, payment: Payment): Entry[] =>
 export const cashLeft = (history: History, payment: Payment): number =>
   sum(entriesOf(history, payment).filter(({ type }) => type !== 'credit'));
 
-const refunded = (entries: Entry[]): number => 0 - sum(ofType(entries, 'refund', 'refund_reversal'));
+const refunded = (entries: Entry[]): number =>
+  0 - sum(ofType(entries, 'refund', 'refund_reversal'));
 
 const chargedBack = (entries: Entry[]): number =>
   0 - sum(ofType(entries, 'chargeback', 'chargeback_reversal'));
@@ -76,7 +77,11 @@ export function orderOf(history: History): Order {
           : untouched
             ? twoEqual
             : undefined,
-      underpaid: untouched ? paid > 0 && paid < due : received >= due && paid >= due ? false : undefined,
+      underpaid: untouched
+        ? paid > 0 && paid < due
+        : received >= due && paid >= due
+          ? false
+          : undefined,
     },
   };
 }
@@ -94,11 +99,14 @@ function coveredAt(entries: Entry[], dueAt: (at: number) => number): number | un
   return entries.find(({ at }) => sum(entries.filter((entry) => entry.at <= at)) >= dueAt(at))?.at;
 }
 
-function paymentStatusOf({ entries, payments }: History, due: number): string {
+function paymentStatusOf({ entries, payments, shop }: History, due: number): string {
   const paid = sum(entries);
   if (entries.length === 0) {
-    const waiting = payments.some((payment) => payment.steps.at(-1) === stepOf(payment, 'authorized'));
-    return waiting ? 'pending' : 'unpaid';
+    const waiting = payments.some(
+      (payment) => payment.steps.at(-1) === stepOf(payment, 'authorized'),
+    );
+    // Shopify itself calls an order `pending` until it has money.
+    return waiting || shop.source === 'shopify' ? 'pending' : 'unpaid';
   }
   if (paid >= due) return 'paid';
   if (refunded(entries) > 0) return paid > 0 ? 'partially_refunded' : 'refunded';

@@ -1,5 +1,12 @@
 import { type Currency, decimal } from '../currencies.ts';
-import { type History, iso, type Payment, refundedOf, type Snapshot, type Step } from '../history.ts';
+import {
+  type History,
+  iso,
+  type Payment,
+  refundedOf,
+  type Snapshot,
+  type Step,
+} from '../history.ts';
 import type { Context, Draft } from './draft.ts';
 
 type Resource = { id: string } & Record<string, unknown>;
@@ -9,7 +16,13 @@ function draft(source: string, at: number, type: string, resource: Resource): Dr
   const body = (id: string): object => {
     if (source === 'wallet') return { id, type, created: at, data: resource };
     if (source === 'bank') {
-      return { event: type, resource_id: resource.id, timestamp: iso(at), data: resource, idempotency_key: id };
+      return {
+        event: type,
+        resource_id: resource.id,
+        timestamp: iso(at),
+        data: resource,
+        idempotency_key: id,
+      };
     }
     return { event_id: id, event_type: type, event_version: 1, occurred_at: iso(at), resource };
   };
@@ -57,7 +70,8 @@ export function genericShop({ orderId: id, currency, shop, snapshots }: History)
     const amount = major(price, currency);
     const amount_refunded = major(refunded, currency);
     const drafts: Draft[] = [];
-    const send = (type: string, resource: Resource) => drafts.push(draft(shop.source, at, type, resource));
+    const send = (type: string, resource: Resource) =>
+      drafts.push(draft(shop.source, at, type, resource));
     const type = before ? 'order.updated' : 'order.created';
 
     if (shop.tells === 'amounts') {
@@ -72,7 +86,11 @@ export function genericShop({ orderId: id, currency, shop, snapshots }: History)
     }
     if (shop.tells === 'invoices') {
       const money = { amount, currency, amount_paid: major(received, currency), amount_refunded };
-      send(received >= price ? 'invoice.paid' : 'invoice.open', { id: `bill_${id}`, order_id: id, ...money });
+      send(received >= price ? 'invoice.paid' : 'invoice.open', {
+        id: `bill_${id}`,
+        order_id: id,
+        ...money,
+      });
     }
     return drafts;
   });
@@ -80,4 +98,5 @@ export function genericShop({ orderId: id, currency, shop, snapshots }: History)
 
 const isPaid = (order: Snapshot): boolean => order.received - refundedOf(order) >= order.price;
 
-const isRefunded = (order: Snapshot): boolean => order.received > 0 && refundedOf(order) === order.received;
+const isRefunded = (order: Snapshot): boolean =>
+  order.received > 0 && refundedOf(order) === order.received;

@@ -4,9 +4,17 @@ import { decimal } from '../currencies.ts';
 import { iso, type Payment, stepOf, sum } from '../history.ts';
 import type { Context, Draft } from './draft.ts';
 
-const STATUS_CODES: Record<string, string> = { pending: '201', deny: '202', cancel: '202', expire: '202' };
+const STATUS_CODES: Record<string, string> = {
+  pending: '201',
+  deny: '202',
+  cancel: '202',
+  expire: '202',
+};
 
-const jakartaTime = (at: number): string => iso(at + 7 * 3600).slice(0, 19).replace('T', ' ');
+const jakartaTime = (at: number): string =>
+  iso(at + 7 * 3600)
+    .slice(0, 19)
+    .replace('T', ' ');
 
 /** Midtrans's notifications for a card or a bank transfer. */
 export function midtrans(payment: Payment, { orderId, currency }: Context): Draft[] {
@@ -16,7 +24,10 @@ export function midtrans(payment: Payment, { orderId, currency }: Context): Draf
   // A transfer is settled when it is paid, and a card some time after its capture.
   const settledAt = (capturedAt ?? 0) + (isCard ? 100 : 0);
   const gross_amount = decimal(cash + fee, currency);
-  const gross_amount_info = { original_amount: String(cash / 100), gross_amount: String((cash + fee) / 100) };
+  const gross_amount_info = {
+    original_amount: String(cash / 100),
+    gross_amount: String((cash + fee) / 100),
+  };
 
   const notify = (at: number, status: string, more: object = {}): Draft => {
     const status_code = STATUS_CODES[status] ?? '200';
@@ -43,7 +54,12 @@ export function midtrans(payment: Payment, { orderId, currency }: Context): Draf
   const drafts = steps.flatMap(({ at, what, amount }): Draft[] => {
     switch (what) {
       case 'declined':
-        return [notify(at, 'deny', { transaction_id: `tx-${id}-declined`, transaction_time: jakartaTime(at) })];
+        return [
+          notify(at, 'deny', {
+            transaction_id: `tx-${id}-declined`,
+            transaction_time: jakartaTime(at),
+          }),
+        ];
       case 'expired':
         return [notify(at, 'expire')];
       case 'voided':
@@ -66,7 +82,13 @@ export function midtrans(payment: Payment, { orderId, currency }: Context): Draf
           created_at: jakartaTime(each.at),
         }));
         const status = (whole ? '' : 'partial_') + (what === 'refunded' ? 'refund' : 'chargeback');
-        return [notify(at, status, { ...settled, refund_amount: decimal(sum(returns), currency), refunds })];
+        return [
+          notify(at, status, {
+            ...settled,
+            refund_amount: decimal(sum(returns), currency),
+            refunds,
+          }),
+        ];
       }
       default:
         throw new Error(`Midtrans cannot tell of ${what}`);

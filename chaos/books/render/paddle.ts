@@ -11,8 +11,16 @@ export function paddle(payment: Payment, { orderId, currency, random }: Context)
   };
 
   const event = (at: number, type: string, data: object): Draft => {
-    const rest = { event_type: type, occurred_at: iso(at), data: { ...common, updated_at: iso(at), ...data } };
-    return { at, type, body: (event_id) => ({ event_id, notification_id: `ntf_${event_id}`, ...rest }) };
+    const rest = {
+      event_type: type,
+      occurred_at: iso(at),
+      data: { ...common, updated_at: iso(at), ...data },
+    };
+    return {
+      at,
+      type,
+      body: (event_id) => ({ event_id, notification_id: `ntf_${event_id}`, ...rest }),
+    };
   };
 
   const transaction = (at: number, word: string, status: string, more: object = {}): Draft => {
@@ -35,12 +43,21 @@ export function paddle(payment: Payment, { orderId, currency, random }: Context)
       custom_data: { order_id: orderId },
       created_at: iso(openedAt),
       details: { totals },
-      payments: capturedAt ? [{ amount: String(cash), status: 'captured', captured_at: iso(capturedAt) }] : [],
+      payments: capturedAt
+        ? [{ amount: String(cash), status: 'captured', captured_at: iso(capturedAt) }]
+        : [],
       ...more,
     });
   };
 
-  const adjustment = (at: number, name: string, action: string, status: string, total: number, created = at) =>
+  const adjustment = (
+    at: number,
+    name: string,
+    action: string,
+    status: string,
+    total: number,
+    created = at,
+  ) =>
     event(at, created === at ? 'adjustment.created' : 'adjustment.updated', {
       id: `adj_${name}`,
       transaction_id: `txn_${id}`,
@@ -76,7 +93,14 @@ export function paddle(payment: Payment, { orderId, currency, random }: Context)
     }
   });
 
-  const free = { subtotal: '0', discount: '0', tax: '0', total: '0', credit: '0', grand_total: '0' };
+  const free = {
+    subtotal: '0',
+    discount: '0',
+    tax: '0',
+    total: '0',
+    credit: '0',
+    grand_total: '0',
+  };
   const trial = { id: `txn_${id}trial`, origin: 'web', details: { totals: free }, payments: [] };
   const startsWithTrial = subscription?.trial && !subscription.renewal;
   return [

@@ -34,7 +34,8 @@ class StripePayment {
     this.order = { order_id: orderId };
     this.common = { currency: currency.toLowerCase(), customer: `cus_${orderId}`, livemode: true };
     this.invoiceId = channel.name.includes('invoice') ? `in_${instalment?.invoiceId ?? id}` : null;
-    this.hasSession = channel.name.includes('checkout') && !subscription?.renewal && !subscription?.trial;
+    this.hasSession =
+      channel.name.includes('checkout') && !subscription?.renewal && !subscription?.trial;
     this.intentNamesOrder = channel.name === 'intent' || (!subscription && random.chance(0.4));
   }
 
@@ -55,7 +56,13 @@ class StripePayment {
       case 'declined': {
         const failure = { last_payment_error: { code: 'card_declined' } };
         const id = `ch_${this.payment.id}_declined`;
-        const charge = { ...this.charge(step, false), id, created: at, status: 'failed', paid: false };
+        const charge = {
+          ...this.charge(step, false),
+          id,
+          created: at,
+          status: 'failed',
+          paid: false,
+        };
         return [
           event('charge.failed', charge),
           event('payment_intent.payment_failed', this.intent('requires_payment_method', failure)),
@@ -76,7 +83,10 @@ class StripePayment {
         // Before basil, a released authorization was reported as a refund.
         const released = { refunded: true, amount_refunded: this.payment.cash };
         const refunded = event('charge.refunded', { ...this.charge(step, false), ...released });
-        return [event('payment_intent.canceled', this.intent('canceled')), ...(this.old ? [refunded] : [])];
+        return [
+          event('payment_intent.canceled', this.intent('canceled')),
+          ...(this.old ? [refunded] : []),
+        ];
       }
       case 'captured':
         return this.captured(step);
@@ -110,7 +120,10 @@ class StripePayment {
     const objects: [string, object][] = [];
     if (cash > 0) {
       const type = stepOf(this.payment, 'authorized') ? 'charge.captured' : 'charge.succeeded';
-      objects.push([type, this.charge(step)], ['payment_intent.succeeded', this.intent('succeeded')]);
+      objects.push(
+        [type, this.charge(step)],
+        ['payment_intent.succeeded', this.intent('succeeded')],
+      );
     }
     if (this.hasSession) objects.push(['checkout.session.completed', this.session('complete')]);
     if (instalment?.paidBefore === 0) {
@@ -140,7 +153,14 @@ class StripePayment {
   private trial(): Draft[] {
     const { id, openedAt } = this.payment;
     const at = openedAt - 60;
-    const free = { ...this.payment, id: `${id}trial`, openedAt: at, cash: 0, balance: 0, coupon: 0 };
+    const free = {
+      ...this.payment,
+      id: `${id}trial`,
+      openedAt: at,
+      cash: 0,
+      balance: 0,
+      coupon: 0,
+    };
     const steps: Step[] = [{ at, what: 'captured', amount: 0, refunds: [] }];
     const subscription = { ...free.subscription!, trial: false };
     return stripe({ ...free, subscription, steps }, this.context);
@@ -232,7 +252,10 @@ class StripePayment {
     // Checkout makes its invoice only when the buyer has paid.
     const created = this.hasSession ? paidAt : (instalment ?? this.payment).openedAt;
     const later = subscription?.renewal || subscription?.trial;
-    const details = subscription && { subscription: `sub_${subscription.id}`, metadata: this.order };
+    const details = subscription && {
+      subscription: `sub_${subscription.id}`,
+      metadata: this.order,
+    };
     const oldLayout = {
       payment_intent: cash > 0 ? `pi_${id}` : null,
       charge: cash > 0 && paidAt ? `ch_${id}` : null,
@@ -247,7 +270,11 @@ class StripePayment {
       object: 'invoice',
       created,
       status,
-      billing_reason: !subscription ? 'manual' : later ? 'subscription_cycle' : 'subscription_create',
+      billing_reason: !subscription
+        ? 'manual'
+        : later
+          ? 'subscription_cycle'
+          : 'subscription_create',
       subtotal: due + balance + coupon,
       total_discount_amounts: coupon > 0 ? [{ amount: coupon, discount: `di_${id}` }] : [],
       total: due + balance,
@@ -264,7 +291,14 @@ class StripePayment {
 
   private event(type: string, at: number, object: object): Draft {
     const api_version = this.old ? OLD_VERSION : NEW_VERSION;
-    const rest = { object: 'event', api_version, created: at, livemode: true, type, data: { object } };
+    const rest = {
+      object: 'event',
+      api_version,
+      created: at,
+      livemode: true,
+      type,
+      data: { object },
+    };
     return { at, type, body: (id) => ({ id, ...rest }) };
   }
 }

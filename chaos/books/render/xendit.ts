@@ -15,15 +15,28 @@ export function xendit(payment: Payment, { orderId, currency, random }: Context)
 
   const wrap = (at: number, event: string, data: object, created = openedAt): Draft => {
     const dated = { currency, created: iso(created), updated: iso(at), ...data };
-    return { at, type: event, body: () => ({ event, business_id: 'b1', created: iso(at), data: dated }) };
+    return {
+      at,
+      type: event,
+      body: () => ({ event, business_id: 'b1', created: iso(at), data: dated }),
+    };
   };
 
   const ofPayment = (at: number, event: string, status: string, name = id): Draft => {
     const shared = { payment_request_id: `pr-${id}`, reference_id, status };
     if (!v3) return wrap(at, event, { id: `py-${name}`, amount, ...shared });
-    const capture = { capture_id: `cptr-${id}`, capture_amount: amount, capture_timestamp: iso(at) };
+    const capture = {
+      capture_id: `cptr-${id}`,
+      capture_amount: amount,
+      capture_timestamp: iso(at),
+    };
     const captures = status === 'SUCCEEDED' ? [capture] : [];
-    return wrap(at, event, { payment_id: `py-${name}`, request_amount: amount, captures, ...shared });
+    return wrap(at, event, {
+      payment_id: `py-${name}`,
+      request_amount: amount,
+      captures,
+      ...shared,
+    });
   };
 
   const ofInvoice = (at: number, status: string, more: object = {}): Draft => {
@@ -34,7 +47,12 @@ export function xendit(payment: Payment, { orderId, currency, random }: Context)
 
   const ofSession = (at: number, status: string, more: object = {}): Draft => {
     const session = { payment_session_id: `ps-${id}`, reference_id: orderId, session_type: 'PAY' };
-    return wrap(at, `payment_session.${status.toLowerCase()}`, { ...session, status, amount, ...more });
+    return wrap(at, `payment_session.${status.toLowerCase()}`, {
+      ...session,
+      status,
+      amount,
+      ...more,
+    });
   };
 
   const ofRefund = ({ at, refund }: Step, status: string): Draft => {
@@ -54,7 +72,9 @@ export function xendit(payment: Payment, { orderId, currency, random }: Context)
     switch (step.what) {
       case 'declined':
         if (channel.name !== 'payment') return [];
-        return [ofPayment(at, v3 ? 'payment.failure' : 'payment.failed', 'FAILED', `${id}-declined`)];
+        return [
+          ofPayment(at, v3 ? 'payment.failure' : 'payment.failed', 'FAILED', `${id}-declined`),
+        ];
       case 'expired':
         if (isInvoice) return [ofInvoice(at, 'EXPIRED')];
         if (channel.name === 'session') return [ofSession(at, 'EXPIRED')];
@@ -67,7 +87,9 @@ export function xendit(payment: Payment, { orderId, currency, random }: Context)
         const link = { payment_id: `py-${id}` };
         const paid = { paid_amount: amount, paid_at: iso(at), ...(invoiceNamesPayment && link) };
         return [
-          ...(hasPayment ? [ofPayment(at, v3 ? 'payment.capture' : 'payment.succeeded', 'SUCCEEDED')] : []),
+          ...(hasPayment
+            ? [ofPayment(at, v3 ? 'payment.capture' : 'payment.succeeded', 'SUCCEEDED')]
+            : []),
           ...(isInvoice ? [ofInvoice(at + 2, 'PAID', paid)] : []),
           ...(channel.name === 'session' ? [ofSession(at + 2, 'COMPLETED', link)] : []),
         ];
