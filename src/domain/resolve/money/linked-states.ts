@@ -84,13 +84,13 @@ function creditEntries(
   returns: readonly Entry[],
 ): Entry[] {
   if (!paid || amount == null || !isPositive(amount)) return [];
-  const steps = [{ ...paid, amount }];
+  const steps: Omit<Entry, 'type' | 'key'>[] = [{ ...paid, amount }];
   let returned: Decimal = '0';
   for (const { at, seq, amount: change } of returns.toSorted(byTime)) {
     returned = sum([returned, negate(change)]);
     const stands = steps.length % 2 === 1;
     if (stands === !isWhole(returned, received)) continue;
-    steps.push({ at, seq, amount: stands ? negate(amount) : amount });
+    steps.push({ at, seq, amount: stands ? negate(amount) : amount, followsReturn: true });
   }
   return numbered('credit', steps);
 }

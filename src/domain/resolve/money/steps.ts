@@ -27,6 +27,8 @@ export interface Entry extends Step {
   type: MovementType;
   /** Tells it from the other entries of its type and resource. */
   key: string;
+  /** It undoes a credit whose payment has gone back, or restores that credit. */
+  followsReturn?: true;
 }
 
 /** Dates by the time that the sender states for the money, else by the fact's, else by its arrival. */
@@ -60,12 +62,16 @@ export function changesOf<S extends Step>(totals: readonly S[]): S[] {
   });
 }
 
-/** Takes each fall off the latest rises before it, and gives the rises that stand. */
+/** Takes each fall off an equal rise, or else off the latest ones before it. Gives the rises that stand. */
 export function standing<S extends Step>(changes: readonly S[]): S[] {
   const rises: S[] = [];
   for (const change of changes) {
     if (isPositive(change.amount)) rises.push(change);
     let fall = negate(change.amount);
+    const equal = isPositive(fall)
+      ? rises.findLastIndex(({ amount }) => compareDecimals(amount, fall) === 0)
+      : -1;
+    if (equal >= 0) fall = takeFrom(rises, equal, fall);
     while (isPositive(fall) && rises.length > 0) fall = takeFrom(rises, rises.length - 1, fall);
   }
   return rises;

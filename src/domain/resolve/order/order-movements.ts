@@ -9,7 +9,7 @@ import {
 } from '../../../platform/values/decimal.js';
 import type { Member, Share } from '../money/share.js';
 import { beyond, byTime, type Entry, negated, standing, total } from '../money/steps.js';
-import { inflows, returns } from './totals.js';
+import { inflows, returns, undoings } from './totals.js';
 
 // Two sorts of movement depend on the rest of an order's money, so the order makes them: the credit for
 // a discount, and what a shop says of itself beyond what its gateways report.
@@ -46,7 +46,7 @@ export function discountCredits(members: readonly SharedMember[], amount: Decima
   let toCome = total(inflows(entries).filter(staying));
   let held: Decimal = '0';
   let next = 0;
-  let undoings: Entry[] = [];
+  let undone: Entry[] = [];
   const credits: MemberEntry[] = [];
 
   for (const discount of discounted) {
@@ -59,8 +59,8 @@ export function discountCredits(members: readonly SharedMember[], amount: Decima
       held = sum([held, entry.amount]);
       if (inflows([entry]).length > 0 && staying(entry)) toCome = minus(toCome, entry.amount);
     }
-    held = sum([held, total(undoings.filter((entry) => byTime(entry, discount) <= 0))]);
-    undoings = undoings.filter((entry) => byTime(entry, discount) > 0);
+    held = sum([held, total(undone.filter((entry) => byTime(entry, discount) <= 0))]);
+    undone = undone.filter((entry) => byTime(entry, discount) > 0);
 
     const steps = of.share.discounts ?? [];
     // A refund in the very instant of the payment is not yet part of what the order lacks.
@@ -79,7 +79,7 @@ export function discountCredits(members: readonly SharedMember[], amount: Decima
       of,
     }));
     credits.push(...made);
-    undoings.push(...made.slice(1));
+    undone.push(...made.slice(1));
     held = sum([held, granted]);
   }
   return credits;
@@ -96,11 +96,14 @@ export function excessOf<Claim extends Entry>(
 ): Claim[] {
   if (claims.length === 0) return [];
   const outflows = <E extends Entry>(entries: readonly E[]): E[] =>
-    standing(returns(entries).sort(byTime).map(negated));
-  const returned = outflows(known);
+    standing(entries.toSorted(byTime).map(negated));
+  // A shop that counted a credit as received also counts it as refunded.
+  const returned = [...outflows(returns(known)), ...outflows(undoings(known))];
   const excess = [
     ...beyond(inflows(claims), inflows(known)),
-    ...(returned.length === 0 ? returns(claims) : beyond(outflows(claims), returned).map(negated)),
+    ...(returns(known).length === 0
+      ? returns(claims)
+      : beyond(outflows(returns(claims)), returned).map(negated)),
   ];
   if (!asCredit) return excess;
   return excess.map((claim) => ({ ...claim, type: 'credit', key: `${claim.type} ${claim.key}` }));

@@ -32,7 +32,8 @@ export const NO_TOTALS = {
   received: '0',
   refunded: '0',
   chargedBack: '0',
-  /** `received` and `chargedBack` without the members that are refunded in full. */
+  /** `received` and `chargedBack` without the members that are refunded in full. The second
+   * includes the credits that chargebacks have undone. */
   kept: '0',
   keptChargedBack: '0',
   /** The part of `net` that renewals brought. */
@@ -63,9 +64,16 @@ export function addTo(totals: Totals, part: Partial<Totals>, sign: 1 | -1 = 1): 
 
 const one = (counts: unknown): Decimal | undefined => (counts ? '1' : undefined);
 
-/** Payments and credits, without the negative credits that undo some. */
+/** Payments and credits, without the credits that undo or restore others. */
 export function inflows<E extends Entry>(entries: readonly E[]): E[] {
-  return ofTypes(entries, 'payment', 'credit').filter(({ amount }) => isPositive(amount));
+  return ofTypes(entries, 'payment', 'credit').filter(
+    ({ amount, followsReturn }) => isPositive(amount) && !followsReturn,
+  );
+}
+
+/** The credits that undo or restore others, as their payments go back and return. */
+export function undoings<E extends Entry>(entries: readonly E[]): E[] {
+  return entries.filter(({ followsReturn }) => followsReturn);
 }
 
 export function returns<E extends Entry>(entries: readonly E[]): E[] {
@@ -125,7 +133,7 @@ export function movementTotalsOf(
     refunded: refundedBy(entries),
     chargedBack,
     kept: refundedInFull ? undefined : received,
-    keptChargedBack: refundedInFull ? undefined : chargedBack,
+    keptChargedBack: refundedInFull ? undefined : minus(chargedBack, total(undoings(entries))),
     renewals: renewal ? net : undefined,
     held: one(holds),
     heldSum: holds ? held : undefined,

@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { envelope } from '../support/events.ts';
+import {
+  expectInEveryOrder,
+  orderMessages,
+  type Webhook,
+} from '../support/providers/every-order.ts';
+import { shopifyOrder } from '../support/providers/shopify.ts';
+import { invoice, stripeEvent, stripePayment } from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
+
+// What edits, repeated payments and a shop's own record do to money that came before them.
+
+const service = useService({
+  shop: { TYPE: 'envelope' },
+  gateway: { TYPE: 'envelope' },
+  stripe: { TYPE: 'stripe' },
+  shopify: { TYPE: 'shopify' },
+});
+
+const on = (day: string) => `2026-${day}T00:00:00Z`;
+const seconds = (day: string) => Date.parse(on(day)) / 1000;
+
+/** One webhook of the order `id`. */
+type Told = (id: string) => Webhook;
+
+const generic = (source: string, day: string, type: string, resource: object): Webhook => [
+  source,
+  envelope(type, { currency: 'USD', ...resource }, 0, { occurred_at: on(day) }),
+];
+const order =
+  (day: string, fields: object, type = 'order.updated'): Told =>
+  (id) =>
+    generic('shop', day, type, { id, ...fields });
+const bill =
+  (day: string, type: string, fields: object): Told =>
+  (id) =>
+    generic('shop', day, type, { id: `bill-${id}`, order_id: id, ...fields });
+const paid =
+  (day: string, amount: number, amount_refunded = 0, name = 'first'): Told =>
+  (id) =>
+    generic('gateway', day, 'payment.succeeded', {
+      id: `${name}-${id}`,
+      order_id: id,
+      amount,
+      amount_refunded,
+    });
+
+const stripe =
+  (day: string, type: string, object: (id: string) => object): Told =>
+  (id) => ['stripe', stripeEvent(type, object(id), 0, { created: seconds(day) })];
+/** A Stripe invoice that is paid with 80.00 and a coupon of 20.00. */
+const withCoupon = (day: string, more: object = {}) =>
+  stripe(day, 'invoice.paid', (id) =>
+    invoice(`in_${day}_${id}`, 'paid', {
+      metadata: { order_id: id },
+      amount_due: 8000,
+      amount_paid: 8000,
+      total_discount_amounts: [{ amount: 2000 }],
+      status_transitions: { paid_at: seconds(day) },
+      ...more,
+    }),
+  );
+const COUPON = ['2026-03-01 stripe payment 80.00', '2026-03-01 stripe credit 20.00'];
+const PLACED = order('02-01', { amount: 100 });
+
+const expectBooks = (story: Told[], order: object, movements: string[]) =>
+  expectInEveryOrder(service, (id) => story.map((told) => told(id)), { order, movements });
+
+describe('a shop that repeats its gateway adds no movement', () => {
+  test('for a refund that fails', async () => {
+    await expectBooks(
+      [
+        paid('03-01', 100, 40),
+        paid('04-01', 100),
+        order('03-02', { amount_paid: 60, amount_refunded: 40 }),
+        order('04-02', { amount_paid: 100, amount_refunded: 0 }),
+      ],
+      { amount_paid: '100.00' },
+      [
+        '2026-03-01 gateway payment 100.00',
+        '2026-03-01 gateway refund -40.00',
+        '2026-04-01 gateway refund_reversal 40.00',
+      ],
+    );
+  });
+
+  test('for the credit in a price that it refunds', async () => {
+    const refund = stripe('04-01', 'charge.refunded', (id) =>
+      stripePayment(id).charge({
+        invoice: `in_03-01_${id}`,
+        created: seconds('03-01'),
+        amount: 8000,
+        amount_captured: 8000,
+        amount_refunded: 8000,
+      }),
+    );
+    await expectBooks(
+      [
+        withCoupon('03-01'),
+        refund,
+        order('04-02', { amount: 100, amount_paid: 0, amount_refunded: 100 }),
+      ],
+      { payment_status: 'refunded', amount_refunded: '80.00' },
+      [...COUPON, '2026-04-01 stripe credit -20.00', '2026-04-01 stripe refund -80.00'],
+    );
+  });
+});
