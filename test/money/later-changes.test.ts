@@ -106,3 +106,20 @@ describe('a shop that repeats its gateway adds no movement', () => {
     );
   });
 });
+
+test('an invoice that an edit opens again keeps the date of each payment', async () => {
+  await expectBooks(
+    [
+      bill('03-01', 'invoice.paid', { amount: 100, amount_paid: 100 }),
+      bill('03-15', 'invoice.open', { amount: 130, amount_paid: 100 }),
+      bill('04-01', 'invoice.paid', { amount: 130, amount_paid: 130 }),
+      bill('05-01', 'invoice.paid', { amount: 130, amount_paid: 135 }),
+    ],
+    { amount_paid: '135.00' },
+    [
+      '2026-03-01 shop payment 100.00',
+      '2026-04-01 shop payment 30.00',
+      '2026-05-01 shop payment 5.00',
+    ],
+  );
+});

@@ -1,11 +1,13 @@
-import { isPositive } from '../../../platform/values/decimal.js';
+import type { Decimal } from '../../../platform/values/decimal.js';
+import type { Instant } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
 import { isReturn } from '../../kinds/payment.js';
 import type { Part } from '../part.js';
+import type { RankedFact } from '../sort-key.js';
 import { chargebacksOf } from './chargebacks.js';
 import { type AddedUp, hasDispute, refundedBy } from './own-money.js';
 import { refundsOf } from './refunds.js';
-import { changesOf, dateOf, standing, type Step } from './steps.js';
+import { changesOf, type Dated, dateOf, spansOf, standing, type Step } from './steps.js';
 
 /** Works out an invoice's money from its parts. `merged` has the first value of each field among them. */
 export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
@@ -18,12 +20,7 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
   const firstPaid = history.find(({ fact }) => fact.fields.status === 'paid') ?? top;
   const paid = status === 'paid' && firstPaid ? dateOf(firstPaid, merged.paid_at) : undefined;
 
-  // Part payments are dated by the rises of `amount_paid` while the invoice was still open.
-  const totals: Step[] = history
-    .filter(({ fact: { fields } }) => fields.status !== 'paid' && isPositive(fields.amount_paid))
-    .map((entry) => ({ ...dateOf(entry), amount: entry.fact.fields.amount_paid ?? '0' }));
-  const last = paid ?? (top && dateOf(history.at(-1) ?? top));
-  if (last) totals.push({ ...last, amount: received });
+  const totals = top ? receivedSoFar(history.length > 0 ? history : [top], paid, received) : [];
 
   const refunds = refundsOf(parts, payers, received);
   const returns = [...refunds.entries, ...chargebacksOf(parts, received, refunds.entries)];
@@ -44,4 +41,41 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
       sessionOrderId: merged.session_order_id,
     },
   };
+}
+
+/**
+ * The running total of what an invoice received, which ends at `received`. Its rises date the payments, as
+ * an invoice can be paid in parts, or again after an edit.
+ */
+function receivedSoFar(
+  history: readonly RankedFact[],
+  paid: Dated | undefined,
+  received: Decimal,
+): Step[] {
+  const spans = spansOf(history, (status) => status === 'paid');
+  const lastSpan = paid && spans.at(-1);
+  const paidFrom = lastSpan ? history.indexOf(lastSpan.start) : history.length;
+  const stepOf = (
+    entry: RankedFact,
+    amount: Decimal | null | undefined,
+    at?: Instant | null,
+  ): Step[] => (amount != null ? [{ ...dateOf(entry, at), amount }] : []);
+
+  const before = history.slice(0, paidFrom).flatMap((entry) => {
+    const { status, amount, amount_paid, paid_at } = entry.fact.fields;
+    return status === 'paid'
+      ? stepOf(entry, amount_paid ?? amount, paid_at)
+      : stepOf(entry, amount_paid);
+  });
+  const [first, ...more] = history
+    .slice(paidFrom)
+    .flatMap((entry) => stepOf(entry, entry.fact.fields.amount_paid));
+  const end = { ...dateOf(history.at(-1) as RankedFact), amount: received };
+  if (!paid) return [...before, end];
+
+  const when =
+    lastSpan && spans.length > 1
+      ? dateOf(lastSpan.start, lastSpan.start.fact.fields.paid_at)
+      : paid;
+  return [...before, { ...when, amount: first?.amount ?? received }, ...more, end];
 }
