@@ -123,3 +123,65 @@ test('an invoice that an edit opens again keeps the date of each payment', async
     ],
   );
 });
+
+describe('an order has been paid', () => {
+  test('if it held its price before an item was added', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 100), order('04-01', { amount: 130 })],
+      { payment_status: 'partially_paid', paid_at: on('03-01'), fulfillable: false },
+      ['2026-03-01 gateway payment 100.00'],
+    );
+  });
+
+  test('not by money that had gone back before its price was lowered', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 80), paid('03-02', 80, 30), order('04-01', { amount: 70 })],
+      { paid_at: null, fulfillable: false },
+      ['2026-03-01 gateway payment 80.00', '2026-03-02 gateway refund -30.00'],
+    );
+  });
+
+  test('not because its deposit is refunded', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 30, 30), order('03-02', {}, 'order.refunded')],
+      { payment_status: 'refunded', paid_at: null },
+      ['2026-03-01 gateway payment 30.00', '2026-03-01 gateway refund -30.00'],
+    );
+  });
+});
+
+describe('a coupon', () => {
+  const AFTER_COUPON = order('02-01', { amount: 80 });
+
+  test('stays a credit when the order is paid again', async () => {
+    await expectBooks(
+      [PLACED, withCoupon('03-01'), paid('04-01', 100)],
+      { attention: ['overpaid'] },
+      [...COUPON, '2026-04-01 gateway payment 100.00'],
+    );
+  });
+
+  test('stays a credit when an item is removed', async () => {
+    const story = [PLACED, withCoupon('03-01'), order('04-01', { amount: 50 })];
+    await expectBooks(story, { amount_paid: '100.00' }, COUPON);
+  });
+
+  test('that was already off the price does not pay for an added item', async () => {
+    const story = [AFTER_COUPON, withCoupon('03-01'), order('04-01', { amount: 95 })];
+    await expectBooks(story, { fulfillable: false }, [COUPON[0]]);
+  });
+
+  test('is no credit if the shop then takes it off its price', async () => {
+    const story = [PLACED, withCoupon('03-01'), order('03-02', { amount: 80 })];
+    await expectBooks(story, { attention: [], fulfillable: true }, [COUPON[0]]);
+  });
+
+  test('of a renewal does not pay what the first period lacks', async () => {
+    const renewal = withCoupon('04-01', { billing_reason: 'subscription_cycle' });
+    await expectBooks([PLACED, paid('03-01', 100, 100), renewal], { amount_paid: '80.00' }, [
+      '2026-03-01 gateway payment 100.00',
+      '2026-03-01 gateway refund -100.00',
+      '2026-04-01 stripe payment 80.00',
+    ]);
+  });
+});

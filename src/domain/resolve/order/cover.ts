@@ -4,21 +4,41 @@ import {
   isPositive,
   sum,
 } from '../../../platform/values/decimal.js';
-import type { Instant } from '../../../platform/values/instant.js';
+import { compareInstants, type Instant } from '../../../platform/values/instant.js';
 import { byTime } from '../money/steps.js';
+import type { OldPrice } from './own-order.js';
 
-/** When an order first held `amount`, or null if it never did. Within an instant, money comes in first. */
-export function firstCover(
-  steps: readonly { at: Instant; amount: Decimal }[],
-  amount: Decimal,
-): Instant | null {
+/** The price that held at a time, unless that is the order's present one. */
+export function oldPriceAt(prices: readonly OldPrice[], at: Instant): Decimal | undefined {
+  return prices.find(({ until }) => compareInstants(at, until) < 0)?.amount;
+}
+
+type Steps = readonly { at: Instant; amount: Decimal }[];
+
+/**
+ * When an order first came to hold `amount`, or null if it never did. Within an instant, money comes in
+ * first. Money that had gone back before the price was set, at `since`, did not cover it.
+ */
+export function firstCover(steps: Steps, amount: Decimal, since?: Instant): Instant | null {
   const sorted = steps.toSorted(
     (a, b) => byTime(a, b) || Number(isPositive(b.amount)) - Number(isPositive(a.amount)),
   );
   let held: Decimal = '0';
+  let coveredAt: Instant | null = null;
   for (const step of sorted) {
+    if (coveredAt !== null && (!since || compareInstants(step.at, since) >= 0)) break;
     held = sum([held, step.amount]);
-    if (compareDecimals(held, amount) >= 0) return step.at;
+    coveredAt = compareDecimals(held, amount) >= 0 ? (coveredAt ?? step.at) : null;
   }
-  return null;
+  return coveredAt;
+}
+
+/** When an order first held one of its old prices while that was its price. */
+export function firstOldCover(steps: Steps, prices: readonly OldPrice[]): Instant | undefined {
+  for (const [index, { amount, until }] of prices.entries()) {
+    const then = steps.filter(({ at }) => compareInstants(at, until) < 0);
+    const coveredAt = isPositive(amount) && firstCover(then, amount, prices[index - 1]?.until);
+    if (coveredAt) return coveredAt;
+  }
+  return undefined;
 }

@@ -46,11 +46,14 @@ export function orderState(order: OwnOrder, summary: Summary): State {
     payment_status = said;
   }
 
-  let coveredAt: Instant | null = summary.coveredAt;
+  const heldPriceAt = summary.coveredAt ?? summary.coveredBeforeEditAt ?? null;
+  let coveredAt: Instant | null = heldPriceAt;
   if (!isPositive(own.amount) && byMoney && atLeast(totals.received, due)) {
     coveredAt = largestPrice?.at ?? inflows(claims).at(-1)?.at ?? null;
   }
-  const saidPaid = WAS_PAID.includes(said ?? '') || WAS_PAID.includes(payment_status);
+  const onlyDeposit = byMoney && isPositive(own.amount) && !order.said?.inFull;
+  const saidPaid =
+    !onlyDeposit && (WAS_PAID.includes(said ?? '') || WAS_PAID.includes(payment_status));
   const saidAt = believed ? (own.paid_at ?? (saidPaid ? order.said?.paidAt : null)) : null;
 
   const voided = !byMoney && said === 'paid' && isPositive(totals.everCaptured) && !hasPayers;
@@ -68,7 +71,8 @@ export function orderState(order: OwnOrder, summary: Summary): State {
 
   const free = own.amount !== null && !isPositive(own.amount) && payment_status === 'paid';
   const covered =
-    summary.coveredAt !== null &&
+    isPositive(own.amount) &&
+    heldPriceAt !== null &&
     isPositive(held) &&
     atLeast(minus(totals.kept, totals.keptChargedBack), due);
   const latest = own.last_event_id === null ? summary.latestEvent : undefined;

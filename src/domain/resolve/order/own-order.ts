@@ -1,4 +1,5 @@
 import {
+  compareDecimals,
   type Decimal,
   isPositive,
   largest,
@@ -7,7 +8,7 @@ import {
   smaller,
   sum,
 } from '../../../platform/values/decimal.js';
-import { earlier, type Instant } from '../../../platform/values/instant.js';
+import { compareInstants, earlier, type Instant } from '../../../platform/values/instant.js';
 import type { State } from '../../kinds/resource.js';
 import {
   byTime,
@@ -39,6 +40,16 @@ export interface SaidOfMoney {
   implied: OwnClaim[];
   /** When it was first said to be paid. */
   paidAt?: Instant;
+  /** Whether an event said `paid`. One that says `refunded` may mean only a deposit. */
+  inFull: boolean;
+  /** The amounts that it had before its present one, oldest first. */
+  oldPrices: OldPrice[];
+}
+
+export interface OldPrice {
+  amount: Decimal;
+  /** When an edit replaced it. */
+  until: Instant;
 }
 
 const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
@@ -68,7 +79,27 @@ export function saidOfMoney(parts: readonly Part[], paidAt?: Instant | null): Sa
       ),
     ];
   };
-  return { stated: claims(false), implied: claims(true), paidAt: first && date(first).at };
+  return {
+    stated: claims(false),
+    implied: claims(true),
+    paidAt: first && date(first).at,
+    inFull: history.some(({ fact }) => fact.fields.payment_status === 'paid'),
+    oldPrices: oldPrices(history),
+  };
+}
+
+/** An event with no time cannot say when a price held, so such a price is taken as never having held. */
+function oldPrices(history: readonly RankedFact[]): OldPrice[] {
+  const prices = history.flatMap((entry) => {
+    const { time, fields } = entry.fact;
+    return time && fields.amount != null ? { ...dateOf(entry), amount: fields.amount } : [];
+  });
+  const replaced = prices.flatMap(({ amount }, index) => {
+    const next = prices[index + 1];
+    const edited = next && compareDecimals(next.amount, amount) !== 0;
+    return edited ? { amount, until: next.at } : [];
+  });
+  return replaced.sort((a, b) => compareInstants(a.until, b.until));
 }
 
 /** The refunds that an order lists with their dates, oldest first. */

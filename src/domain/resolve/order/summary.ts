@@ -8,9 +8,10 @@ import { sameCurrency } from '../money/links.js';
 import { refundedBy } from '../money/own-money.js';
 import { type Member, movementOf, type Share, shareOf } from '../money/share.js';
 import { type Entry, total } from '../money/steps.js';
-import { firstCover } from './cover.js';
+import { firstCover, firstOldCover } from './cover.js';
+import { discountCredits } from './discounts.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, type Leader, leaderOf } from './leaders.js';
-import { discountCredits, entriesOf, excessOf, type SharedMember } from './order-movements.js';
+import { entriesOf, excessOf, type SharedMember } from './order-movements.js';
 import type { OwnClaim, OwnOrder } from './own-order.js';
 import {
   addTo,
@@ -32,6 +33,8 @@ export interface Summary {
   totals: Totals;
   /** When it first held its stated amount. */
   coveredAt: Instant | null;
+  /** When it first held an amount that an edit has since replaced. */
+  coveredBeforeEditAt?: Instant;
   firstCurrency?: Leader;
   largestPrice?: Leader;
   latestEvent?: Leader;
@@ -65,9 +68,10 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
   for (const member of members) addReported(totals, member, currency, 1);
 
   const amount = own.state?.amount ?? null;
+  const oldPrices = own.said?.oldPrices ?? [];
   const asCredit = isPositive(totals.foreignPayers);
   const reported = entriesOf(local, 'entries');
-  const credits = amount === null ? [] : discountCredits(local, amount);
+  const credits = amount === null ? [] : discountCredits(local, amount, oldPrices);
   const claimed = excessOf(entriesOf(local, 'claims'), [...reported, ...credits], asCredit);
   const ofMembers = [...reported, ...credits, ...claimed];
   const claims = ownClaims(own, mode, totals);
@@ -78,6 +82,7 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
   }
   addTo(totals, movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) }));
 
+  const entries = [...ofMembers, ...ofOrder];
   const order = { ...own.state, ...resourceKey('order', '', own.id), currency, mode } as Member;
   return {
     summary: {
@@ -86,7 +91,8 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
       size: all.length,
       totals,
       coveredAt:
-        amount && isPositive(amount) ? firstCover([...ofMembers, ...ofOrder], amount) : null,
+        amount && isPositive(amount) ? firstCover(entries, amount, oldPrices.at(-1)?.until) : null,
+      coveredBeforeEditAt: firstOldCover(entries, oldPrices),
       firstCurrency,
       largestPrice: leaderOf(LARGEST_PRICE, local),
       latestEvent: leaderOf(LATEST_EVENT, members),

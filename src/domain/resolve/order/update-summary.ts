@@ -1,9 +1,10 @@
 import { compareDecimals, isPositive, negate } from '../../../platform/values/decimal.js';
-import { compareInstants } from '../../../platform/values/instant.js';
+import { compareInstants, type Instant } from '../../../platform/values/instant.js';
 import type { StoredMovement } from '../../kinds/movement.js';
 import { sameCurrency } from '../money/links.js';
 import { type Member, movementOf } from '../money/share.js';
 import { total } from '../money/steps.js';
+import { oldPriceAt } from './cover.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, leaderAfter } from './leaders.js';
 import type { SharedMember } from './order-movements.js';
 import type { OwnOrder } from './own-order.js';
@@ -74,13 +75,17 @@ export function updateSummary(
 
   const amount = own.state?.amount;
   const coverable = isPositive(amount) && compareDecimals(totals.received, amount) >= 0;
-  const size = old.size + membersAfter.length - membersBefore.length;
   const { coveredAt } = old;
-  return {
-    summary: { mode, currency, size, totals, coveredAt, firstCurrency, largestPrice, latestEvent },
-    ...movements,
-    coverUnknown: (coverable || coveredAt !== null) && !coverHolds(old, movements),
-  };
+  const { gone, added } = differenceOf(movements);
+  const coverUnknown = (coverable || coveredAt !== null) && !coverHolds(coveredAt, gone, added);
+  // The cover of an edited order depends on what it held under each price.
+  const oldPrices = own.said?.oldPrices ?? [];
+  const beforeEdit = [...gone, ...added].some((one) => oldPriceAt(oldPrices, one.occurred_at));
+  if (beforeEdit || (coverUnknown && oldPrices.length > 0)) return undefined;
+
+  const size = old.size + membersAfter.length - membersBefore.length;
+  const summary = { ...old, size, totals, firstCurrency, largestPrice, latestEvent };
+  return { summary, ...movements, coverUnknown };
 }
 
 /**
@@ -112,16 +117,24 @@ function claimsThatCount(
   return noGateway && within(claimed, [received, returned]) ? 'all' : undefined;
 }
 
-/** Whether the movements that came and went leave the time of the cover as it is. */
-function coverHolds(
-  { coveredAt }: Summary,
-  { before, after }: Pick<SummaryUpdate, 'before' | 'after'>,
-): boolean {
+function differenceOf({
+  before,
+  after,
+}: Pick<SummaryUpdate, 'before' | 'after'>): Record<'gone' | 'added', StoredMovement[]> {
   const textOf = ({ id, occurred_at, amount }: StoredMovement): string =>
     `${id} ${occurred_at} ${amount}`;
   const [had, has] = [new Set(before.map(textOf)), new Set(after.map(textOf))];
   const gone = before.filter((movement) => !has.has(textOf(movement)));
   const added = after.filter((movement) => !had.has(textOf(movement)));
+  return { gone, added };
+}
+
+/** Whether the movements that came and went leave the time of the cover as it is. */
+function coverHolds(
+  coveredAt: Instant | null,
+  gone: readonly StoredMovement[],
+  added: readonly StoredMovement[],
+): boolean {
   if (coveredAt === null)
     return gone.length === 0 && !added.some(({ amount }) => isPositive(amount));
   return (
