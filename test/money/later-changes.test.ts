@@ -185,3 +185,24 @@ describe('a coupon', () => {
     ]);
   });
 });
+
+test('a Shopify deposit that is partly refunded is not the whole price', async () => {
+  const transactions = [{ id: 2, kind: 'refund', status: 'success', amount: '10.00' }];
+  const prices = {
+    total_price: '100.00',
+    current_total_price: '90.00',
+    total_outstanding: '40.00',
+  };
+  const refunded: Told = (id) => [
+    'shopify',
+    shopifyOrder(id, 'partially_refunded', 0, {
+      ...prices,
+      updated_at: on('03-01'),
+      refunds: [{ id: 1, transactions }],
+    }),
+  ];
+  await expectBooks([refunded], { amount_paid: '50.00', fulfillable: false }, [
+    '2026-03-01 shopify payment 60.00',
+    '2026-03-01 shopify refund -10.00',
+  ]);
+});

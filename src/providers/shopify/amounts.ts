@@ -25,6 +25,8 @@ interface Prices {
   outstanding: Decimal | undefined;
   /** What the shop has received, if it owes some of that back. */
   overpaid: Decimal | undefined;
+  /** The part of the price that never came. */
+  unpaid: Decimal | undefined;
 }
 
 /** An order's `amount`, `amount_paid` and `amount_refunded`. What the body does not tell is left out. */
@@ -51,8 +53,10 @@ export function amountsOf(order: JsonObject, { succeeded, pending }: Refunds): S
   const owed = negate(outstanding ?? '0');
   const overpaid = isPositive(owed) ? smaller(total, sum([current, refunded, owed])) : undefined;
 
+  // A refund of money alone can leave as much outstanding, and only the rest was never paid.
+  const unpaid = outstanding && price && less(sum([price, outstanding]), sum([current, returning]));
   const received =
-    status === 'refunded' ? refunded : receivedBy(status, { price, outstanding, overpaid });
+    status === 'refunded' ? refunded : receivedBy(status, { price, outstanding, overpaid, unpaid });
   return {
     amount: price,
     amount_paid: received && less(received, refunded),
@@ -61,7 +65,12 @@ export function amountsOf(order: JsonObject, { succeeded, pending }: Refunds): S
 }
 
 /** All that an order has received, before refunds, if the body tells it. */
-function receivedBy(status: string, { price, outstanding, overpaid }: Prices): Decimal | undefined {
+function receivedBy(
+  status: string,
+  { price, outstanding, overpaid, unpaid }: Prices,
+): Decimal | undefined {
+  if (status === 'partially_refunded' && price && unpaid && isPositive(unpaid))
+    return less(price, unpaid);
   if (status === 'paid' || status === 'partially_refunded') {
     return overpaid ? largest([price, overpaid]) : price;
   }
