@@ -206,3 +206,20 @@ test('a Shopify deposit that is partly refunded is not the whole price', async (
     '2026-03-01 shopify refund -10.00',
   ]);
 });
+
+test('a gift card that is refunded in full no longer covers its part of the price', async () => {
+  await expectBooks(
+    [
+      order('02-01', { amount: 100, amount_paid: 30 }),
+      paid('03-01', 70),
+      order('03-01', { amount_paid: 100 }),
+      order('04-01', { amount_paid: 70, amount_refunded: 30 }),
+    ],
+    { fulfillable: false },
+    [
+      '2026-02-01 shop payment 30.00',
+      '2026-03-01 gateway payment 70.00',
+      '2026-04-01 shop refund -30.00',
+    ],
+  );
+});

@@ -78,9 +78,13 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
   const ofOrder = excessOf(claims, ofMembers, asCredit);
 
   for (const [{ share }, entries] of Map.groupBy(ofMembers, ({ of }) => of)) {
-    addTo(totals, movementTotalsOf(entries, share));
+    const refundedInFull = share.refundedInFull ?? (share.claims && isEmptied(entries));
+    addTo(totals, movementTotalsOf(entries, { ...share, refundedInFull }));
   }
-  addTo(totals, movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) }));
+  addTo(
+    totals,
+    movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) ?? isEmptied(ofOrder) }),
+  );
 
   const entries = [...ofMembers, ...ofOrder];
   const order = { ...own.state, ...resourceKey('order', '', own.id), currency, mode } as Member;
@@ -127,6 +131,11 @@ function isRefundedInFull(claims: readonly Entry[]): true | undefined {
   return (
     (isPositive(refunded) && compareDecimals(refunded, total(inflows(claims))) >= 0) || undefined
   );
+}
+
+/** Whether a shop has refunded just the money that it took itself, beside that of its gateways. */
+function isEmptied(excess: readonly Entry[]): true | undefined {
+  return compareDecimals(total(excess), '0') === 0 ? isRefundedInFull(excess) : undefined;
 }
 
 /** Where a sender does not say, every invoice of a subscription but the earliest is a renewal. */
