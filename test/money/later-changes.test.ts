@@ -6,7 +6,7 @@ import {
   type Webhook,
 } from '../support/providers/every-order.ts';
 import { shopifyOrder } from '../support/providers/shopify.ts';
-import { invoice, stripeEvent, stripePayment } from '../support/providers/stripe.ts';
+import { invoice, invoicePayment, stripeEvent, stripePayment } from '../support/providers/stripe.ts';
 import { useService } from '../support/service.ts';
 
 // What edits, repeated payments and a shop's own record do to money that came before them.
@@ -222,4 +222,28 @@ test('a gift card that is refunded in full no longer covers its part of the pric
       '2026-04-01 shop refund -30.00',
     ],
   );
+});
+
+test('an instalment ships nothing while it adds up with its own invoice', async () => {
+  const partlyPaid = stripe('03-01', 'invoice.updated', (id) =>
+    invoice(`in_${id}`, 'open', {
+      metadata: { order_id: id },
+      amount_paid: 6000,
+      status_transitions: { finalized_at: seconds('02-01') },
+    }),
+  );
+  const charge = stripe('03-01', 'charge.succeeded', (id) =>
+    stripePayment(id).charge({ created: seconds('03-01'), amount: 6000, amount_captured: 6000 }),
+  );
+  const link = stripe('03-01', 'invoice_payment.paid', (id) =>
+    invoicePayment(id, 'paid', {
+      amount_paid: 6000,
+      status_transitions: { paid_at: seconds('03-01') },
+    }),
+  );
+  const orders = await expectBooks([PLACED, partlyPaid, charge, link], { amount_paid: '60.00' }, [
+    '2026-03-01 stripe payment 60.00',
+  ]);
+  for (const id of orders)
+    expect(await orderMessages(service, id)).not.toContain('order.fulfillable');
 });

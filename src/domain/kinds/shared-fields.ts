@@ -63,6 +63,11 @@ export const MONEY_HINTS = {
   credit: { type: 'amount', description: "The part of the price that the customer's balance met" },
   discount: { type: 'amount', description: "What the gateway's coupons and promotions took off" },
   renewal: { type: 'flag', description: 'It bills a subscription, and is not the first to do so' },
+  collected_since: {
+    type: 'time',
+    description:
+      'An invoice has its money from payments made since then, which other events will name',
+  },
   session_order_id: {
     type: 'orderId',
     description:

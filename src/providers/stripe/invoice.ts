@@ -35,6 +35,7 @@ export function invoiceState(invoice: JsonObject, context: EventContext): State 
     order_id: orderId ?? orderIdOf(details) ?? orderId,
     renewal: RENEWALS.get(wordOf(invoice.billing_reason)),
   };
+  if (positive(invoice.amount_paid)) fields.collected_since = collectedSince(invoice);
   if (fields.status === 'paid') Object.assign(fields, howItWasPaid(invoice, context));
   return { fields, metadata: metadataOf(invoice) };
 }
@@ -53,6 +54,13 @@ function howItWasPaid(invoice: JsonObject, { money }: EventContext): StatedField
     credit: money(sumIfAny([balanceApplied(invoice), ...prepaid])),
     discount: money(sumIfAny(discounts)),
   };
+}
+
+/** From basil on, only `invoice_payment.paid` says which payments an invoice has its money from. */
+function collectedSince(invoice: JsonObject): Json | undefined {
+  const outside = invoice.paid_out_of_band || positive(invoice.amount_paid_off_stripe);
+  if (outside || 'payment_intent' in invoice) return null;
+  return objectOf(invoice.status_transitions).finalized_at ?? undefined;
 }
 
 /** From basil on, an invoice lists its payments only where a lookup has expanded them. */

@@ -38,6 +38,7 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
       credit,
       discount,
       renewal,
+      collectedSince: merged.collected_since,
       sessionOrderId: merged.session_order_id,
     },
   };

@@ -152,6 +152,10 @@ function invoiceWithPayments(
       : undefined,
     everCaptured: (!state.shop_record && money.receipts.length > 0) || undefined,
     inDispute: money.inDispute || undefined,
+    awaitsLinks:
+      money.collectedSince && own.entries.length > 0
+        ? { from: money.collectedSince, until: money.paid?.at }
+        : undefined,
     refundedInFull,
     ...ofAll,
   };

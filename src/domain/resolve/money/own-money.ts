@@ -1,5 +1,6 @@
 import { type Decimal, negate } from '../../../platform/values/decimal.js';
 import type { Fields } from '../../kinds/fact.js';
+import type { Instant } from '../../../platform/values/instant.js';
 import type { Part } from '../part.js';
 import { type Dated, type Entry, ofTypes, type Step, total } from './steps.js';
 
@@ -17,6 +18,8 @@ export interface OwnMoney {
   credit?: Decimal | null;
   discount?: Decimal | null;
   renewal?: boolean | null;
+  /** It is an invoice whose money came through payments since then, whether or not they are linked yet. */
+  collectedSince?: Instant | null;
   /** It is an invoice whose payments belong to this order, whichever they name. */
   sessionOrderId?: string | null;
 }

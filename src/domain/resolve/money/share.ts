@@ -20,6 +20,8 @@ export interface Share {
   /** It is a gateway's, and has held money at some time. */
   everCaptured?: true;
   inDispute?: true;
+  /** It is an invoice with money from payments that are not linked yet, and were made in this time. */
+  awaitsLinks?: { from: Instant; until?: Instant };
   refundedInFull?: true;
   renewal?: true;
   /** It bills a subscription, but its sender does not say whether it is a renewal. */

@@ -74,7 +74,7 @@ export function orderState(order: OwnOrder, summary: Summary): State {
     isPositive(own.amount) &&
     heldPriceAt !== null &&
     isPositive(held) &&
-    atLeast(minus(totals.kept, totals.keptChargedBack), due);
+    atLeast(minus(totals.kept, sum([totals.keptChargedBack, summary.doubtful])), due);
   const latest = own.last_event_id === null ? summary.latestEvent : undefined;
   return {
     ...own,

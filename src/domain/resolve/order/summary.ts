@@ -10,6 +10,7 @@ import { type Member, movementOf, type Share, shareOf } from '../money/share.js'
 import { type Entry, total } from '../money/steps.js';
 import { firstCover, firstOldCover } from './cover.js';
 import { discountCredits } from './discounts.js';
+import { doubtfulMoney, mayHaveDoubtfulMoney } from './doubtful-money.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, type Leader, leaderOf } from './leaders.js';
 import { entriesOf, excessOf, type SharedMember } from './order-movements.js';
 import type { OwnClaim, OwnOrder } from './own-order.js';
@@ -35,6 +36,8 @@ export interface Summary {
   coveredAt: Instant | null;
   /** When it first held an amount that an edit has since replaced. */
   coveredBeforeEditAt?: Instant;
+  /** What it may be counting twice, until links arrive. */
+  doubtful?: Decimal;
   firstCurrency?: Leader;
   largestPrice?: Leader;
   latestEvent?: Leader;
@@ -97,6 +100,7 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
       coveredAt:
         amount && isPositive(amount) ? firstCover(entries, amount, oldPrices.at(-1)?.until) : null,
       coveredBeforeEditAt: firstOldCover(entries, oldPrices),
+      doubtful: mayHaveDoubtfulMoney(totals) ? doubtfulMoney(local) : undefined,
       firstCurrency,
       largestPrice: leaderOf(LARGEST_PRICE, local),
       latestEvent: leaderOf(LATEST_EVENT, members),

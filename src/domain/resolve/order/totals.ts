@@ -19,6 +19,9 @@ export const NO_TOTALS = {
   reversed: '0',
   everCaptured: '0',
   discounted: '0',
+  /** Invoices that lack the links to their payments, and paid payments that have no invoice. */
+  awaitingLinks: '0',
+  unlinkedPayments: '0',
   /** Those that got money in the order's currency, or were paid at zero. */
   payers: '0',
   refundedPayers: '0',
@@ -80,14 +83,21 @@ export function returns<E extends Entry>(entries: readonly E[]): E[] {
   return entries.filter(({ type }) => type !== 'payment' && type !== 'credit');
 }
 
+export function isUnlinkedPayment({ kind, invoice_id }: Member, { price }: Share): boolean {
+  return kind === 'payment' && invoice_id === null && price !== undefined;
+}
+
 /** What a member adds whatever its currency. */
-export function countsOf({ status }: Member, share: Share): Partial<Totals> {
+export function countsOf(member: Member, share: Share): Partial<Totals> {
+  const { status } = member;
   return {
     members: '1',
     waiting: one(status === 'pending' || status === 'authorized'),
     inDispute: one(share.inDispute),
     reversed: one(status === 'reversed' || isPositive(chargedBackBy(share.entries ?? []))),
     everCaptured: one(share.everCaptured),
+    awaitingLinks: one(share.awaitsLinks),
+    unlinkedPayments: one(isUnlinkedPayment(member, share)),
   };
 }
 

@@ -5,6 +5,7 @@ import { sameCurrency } from '../money/links.js';
 import { type Member, movementOf } from '../money/share.js';
 import { total } from '../money/steps.js';
 import { oldPriceAt } from './cover.js';
+import { mayHaveDoubtfulMoney } from './doubtful-money.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, leaderAfter } from './leaders.js';
 import type { SharedMember } from './order-movements.js';
 import type { OwnOrder } from './own-order.js';
@@ -52,6 +53,7 @@ export function updateSummary(
   const totals = { ...old.totals };
   for (const member of before) addReported(totals, member, currency, -1);
   for (const member of after) addReported(totals, member, currency, 1);
+  if ([old.totals, totals].some(mayHaveDoubtfulMoney)) return undefined;
   const counting = claimsThatCount(own, old, totals);
   if (
     !isPositive(totals.members) ||
