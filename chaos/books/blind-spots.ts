@@ -1,5 +1,5 @@
-import type { History, Payment } from './history.ts';
-import { entriesOf, ofType } from './ledger.ts';
+import { type History, type Payment, refundedOf } from './history.ts';
+import { cashLeft, entriesOf, ofType } from './ledger.ts';
 
 /**
  * Histories that the documented rules cannot tell from another one, with other books. The generator
@@ -11,9 +11,42 @@ const BLIND_SPOTS: Record<string, (history: History) => boolean> = {
     ofType(entries, 'refund').some(({ payment }) => isTill(payment)) &&
     ofType(entries, 'chargeback').length > 0,
 
+  // A shop states only totals, so nothing says that a refund was the whole of one payment.
+  'one of several payments in the till that is refunded in full': (history) => {
+    const paid = history.payments.filter(isTill);
+    const left = paid.filter((payment) => cashLeft(history, payment) > 0);
+    return left.length > 0 && left.length < paid.length;
+  },
+
   // Credits are worked out first, and the shop's own money is what is left.
   'money in the till beside a coupon that is already off the price': (history) =>
     history.payments.some(isTill) && history.payments.some((one) => isOffThePrice(history, one)),
+
+  // A coupon counts up to what the price lacks. Only an exact match shows that it was needed earlier.
+  'a coupon on an order that gets too much before its gateways have met its price exactly': (
+    history,
+  ) => {
+    const { payments, snapshots } = history;
+    const met = payments.some(isTill)
+      ? -1
+      : snapshots.findIndex((order) => order.received - refundedOf(order) === order.price);
+    const until = met < 0 ? snapshots : snapshots.slice(0, met);
+    return (
+      payments.some(({ coupon }) => coupon > 0) &&
+      until.some((order) => order.received > order.price)
+    );
+  },
+
+  // That is how a shop takes a coupon off its price afterwards.
+  'an edit that lowers the price by just as much as a coupon': (history) =>
+    history.payments.some(
+      (payment) =>
+        !isOffThePrice(history, payment) &&
+        history.snapshots.some(
+          ({ price }, index, all) =>
+            payment.coupon > 0 && price + payment.coupon === all[index - 1]?.price,
+        ),
+    ),
 
   // Its body has no sum of what was received, so that is read from its prices.
   'money in the till of a Shopify order that receives more than its price': (history) =>
@@ -28,7 +61,9 @@ const BLIND_SPOTS: Record<string, (history: History) => boolean> = {
   'a Shopify order that loses an item, and pays back an excess': ({ shop, snapshots }) =>
     shop.source === 'shopify' &&
     snapshots.some(({ price }, index) => price < (snapshots[index - 1]?.price ?? 0)) &&
-    snapshots.at(-1)!.refunds.some(({ ofExcess }) => ofExcess),
+    snapshots.some(
+      (order) => order.refunds.some(({ ofExcess }) => ofExcess) || refundedOf(order) > order.price,
+    ),
 };
 
 export function blindSpotOf(history: History): string | undefined {

@@ -43,7 +43,7 @@ export class Cashier {
     return this.order.price - sum(entries.filter(({ payment }) => !payment.subscription?.renewal));
   }
 
-  change(change: Partial<Pick<Snapshot, 'status' | 'price'>>): void {
+  change(change: Partial<Pick<Snapshot, 'status' | 'price' | 'received'>>): void {
     this.history.snapshots.push({ ...this.order, ...change, at: this.now });
     this.note(change.status ?? `edited to ${this.format(this.order.price)}`);
   }
@@ -74,6 +74,13 @@ export class Cashier {
     this.book(payment, 'credit', discount);
     this.step(payment, 'captured');
     this.tellShop(payment, { received: this.order.received + cash + balance + discount });
+  }
+
+  /** The shop restates its price without the coupon, which therefore never met any of it. */
+  takeCouponOff(payment: Payment): void {
+    const { price, received } = this.order;
+    this.history.entries.pop();
+    this.change({ price: price - payment.coupon, received: received - payment.coupon });
   }
 
   /** A card's capture that is canceled before it settles never was money. */

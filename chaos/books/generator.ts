@@ -3,7 +3,14 @@ import { blindSpotOf } from './blind-spots.ts';
 import { Cashier } from './cashier.ts';
 import { type Channel, type Feature, GATEWAYS, till } from './channels.ts';
 import { CURRENCIES } from './currencies.ts';
-import { type History, type Payment, type Shop, statesPrice, stepOf } from './history.ts';
+import {
+  type History,
+  type Payment,
+  refundedOf,
+  type Shop,
+  statesPrice,
+  stepOf,
+} from './history.ts';
 import { cashLeft } from './ledger.ts';
 
 const HOUR = 3600;
@@ -52,6 +59,7 @@ class Sale {
     const { tells, source } = this.history.shop;
     if (tells === 'words' && random.chance(0.25)) return this.sellForCash(till(source));
 
+    if (random.chance(0.2)) return this.fallShort();
     if (random.chance(0.1)) this.edit();
     if (random.chance(0.03)) this.cancel();
     const subscribes = this.gateway.features.includes('subscription') && random.chance(0.4);
@@ -72,6 +80,24 @@ class Sale {
       ...(subscribes ? [this.renew, this.renew] : [this.payTheRest, this.payTwice, this.edit]),
     ];
     for (let left = random.between(0, 5); left > 0; left--) random.pick(events).call(this);
+    return this.history;
+  }
+
+  /** A buyer who pays most of the price, but not all. Counting any of it twice would ship the order. */
+  private fallShort(): History {
+    const { cashier, random } = this;
+    const { price } = cashier.order;
+    const part = this.partOf(price);
+    const paysOldPrice = random.chance(0.15);
+    if (paysOldPrice) this.later().change({ price: price + part });
+    this.collect(paysOldPrice ? price : Math.max(part, price - part));
+    const payment = this.pickHeld();
+    if (payment && random.chance(0.15)) {
+      this.later().refund(payment, payment.cash);
+      this.payTwice();
+    } else if (random.chance(0.3)) {
+      random.pick([this.refund, this.dispute]).call(this);
+    }
     return this.history;
   }
 
@@ -146,6 +172,12 @@ class Sale {
       if (random.chance(0.15)) return this.later().step(payment, 'voided');
     }
     this.later().capture(payment);
+    const isFirst = this.history.payments.length === 1 && this.cashier.lacking === 0;
+    const credited =
+      cash > 0 && cash + payment.balance < this.cashier.order.price && payment.coupon > 0;
+    if (isFirst && credited && this.history.shop.tells === 'price' && random.chance(0.4)) {
+      this.later(10).takeCouponOff(payment);
+    }
     if (this.happens(channel, 'voided capture', 0.15)) this.later(HOUR).voidCapture(payment);
     if (this.happens(channel, 'bank reversal', 0.15)) this.later(300).reverse(payment);
   }
@@ -207,7 +239,9 @@ class Sale {
     const { price, status } = this.cashier.order;
     if (status !== 'open') return;
     const difference = this.partOf(price) * this.random.pick([1, -1]);
-    if (price + difference > 0) this.later().change({ price: price + difference });
+    // Goods that came back cannot be taken off the order again.
+    if (price + difference > refundedOf(this.cashier.order))
+      this.later().change({ price: price + difference });
     if (this.history.payments.length === 0 || this.random.chance(0.3)) return;
     if (this.cashier.lacking < 0) this.refund();
     else this.payTheRest();

@@ -104,6 +104,9 @@ export const sum = (items: { amount: number }[]): number =>
 export const refundedOf = ({ refunds }: { refunds: Refund[] }): number =>
   sum(refunds.filter(({ failed }) => !failed));
 
+export const isPaid = (order: Snapshot): boolean =>
+  order.received - refundedOf(order) >= order.price;
+
 export const stepOf = ({ steps }: Payment, what: Step['what']): Step | undefined =>
   steps.find((step) => step.what === what);
 

@@ -1,4 +1,12 @@
-import { type Entry, type History, type Payment, statesPrice, stepOf, sum } from './history.ts';
+import {
+  type Entry,
+  type History,
+  isPaid,
+  type Payment,
+  statesPrice,
+  stepOf,
+  sum,
+} from './history.ts';
 
 // What the books say of an order. These are the documented definitions, applied to the truth.
 
@@ -47,19 +55,26 @@ export function orderOf(history: History): Order {
   const due = amount ?? Math.max(0, ...receipts.map(sizeOf));
 
   const paid = sum(entries);
-  const paidAt = coveredAt(entries, () => due) ?? coveredAt(entries, (at) => priceAt(history, at));
+  const largest = receipts.filter((payment) => sizeOf(payment) === due);
+  // With no price, the payment that sets what is due also covers it.
+  const setsDue = largest.find(({ instalment }) => instalment?.paidBefore !== 0);
+  const paidAt = amount === null ? setsDue && stepOf(setsDue, 'captured')!.at : coveredAt(history);
+  // A shop's word stands while no money was ever received, as after a capture that was voided.
+  const { tells, source } = history.shop;
+  const saidPaid = tells === 'words' || source === 'shopify' ? snapshots.find(isPaid) : undefined;
+  const onlySaid = tells === 'words' && saidPaid !== undefined && entries.length === 0;
   const disputed = payments.some(({ steps }) => steps.at(-1)?.what === 'disputed');
   const held = receipts.filter((payment) => cashLeft(history, payment) > 0);
   const received = sum(ofType(entries, 'payment', 'credit').filter((entry) => entry.amount > 0));
   const untouched = entries.every((entry) => entry.amount > 0);
 
-  const twoEqual = held.length === 2 && held[0]!.cash === held[1]!.cash;
+  const twoEqual = held.length === 2 && held[0]!.cash === held[1]!.cash && paid > due;
   return {
     amount,
-    paymentStatus: paymentStatusOf(history, due),
+    paymentStatus: onlySaid ? 'paid' : paymentStatusOf(history, due),
     paid,
     refunded: refunded(entries),
-    paidAt: paidAt ?? null,
+    paidAt: paidAt ?? ((entries.length > 0 || onlySaid) && saidPaid ? saidPaid.at : null),
     fulfillable:
       amount !== null &&
       paidAt !== undefined &&
@@ -70,7 +85,8 @@ export function orderOf(history: History): Order {
       disputed,
       reversed: chargedBack(entries) > 0,
       currency_mismatch: false,
-      paid_but_canceled: status === 'canceled' && history.shop.tells !== 'nothing' && paid > 0,
+      paid_but_canceled:
+        status === 'canceled' && history.shop.tells !== 'nothing' && (paid > 0 || onlySaid),
       overpaid:
         amount !== null
           ? sum(entries.filter(({ payment }) => purchases.includes(payment))) > amount
@@ -78,7 +94,7 @@ export function orderOf(history: History): Order {
             ? twoEqual
             : undefined,
       underpaid: untouched
-        ? paid > 0 && paid < due
+        ? (paid > 0 || onlySaid) && paid < due
         : received >= due && paid >= due
           ? false
           : undefined,
@@ -90,13 +106,23 @@ export function orderOf(history: History): Order {
 const sizeOf = ({ cash, balance, instalment }: Payment): number =>
   instalment?.total ?? cash + balance;
 
-function priceAt({ shop, snapshots }: History, at: number): number {
-  return statesPrice(shop) ? snapshots.findLast((snapshot) => snapshot.at <= at)!.price : Infinity;
-}
-
-/** When the entries first added up to what was due. */
-function coveredAt(entries: Entry[], dueAt: (at: number) => number): number | undefined {
-  return entries.find(({ at }) => sum(entries.filter((entry) => entry.at <= at)) >= dueAt(at))?.at;
+/**
+ * When the money came that covered the order's last price, or else the first of its earlier ones. An
+ * edit can lower the price to what is already there.
+ */
+function coveredAt({ entries: all, snapshots }: History): number | undefined {
+  // What is dated by its arrival comes after all else.
+  const entries = all.filter(({ undated }) => !undated);
+  const heldAt = (time: number): number => sum(entries.filter(({ at }) => at <= time));
+  const prices = snapshots.filter(({ price }, index) => price !== snapshots[index - 1]?.price);
+  const covers = prices.map(({ at: from, price }, index) => {
+    const until = prices[index + 1]?.at ?? Infinity;
+    const moments = [from, ...entries.map(({ at }) => at).filter((at) => from < at && at < until)];
+    const paid = moments.find((at) => heldAt(at) >= price);
+    if (paid === undefined) return undefined;
+    return entries.findLast(({ at }) => at <= paid && heldAt(at - 1) < price)!.at;
+  });
+  return covers.at(-1) ?? covers.find((at) => at !== undefined);
 }
 
 function paymentStatusOf({ entries, payments, shop }: History, due: number): string {

@@ -2,6 +2,7 @@ import { type Currency, decimal } from '../currencies.ts';
 import {
   type History,
   iso,
+  isPaid,
   type Payment,
   refundedOf,
   type Snapshot,
@@ -95,8 +96,6 @@ export function genericShop({ orderId: id, currency, shop, snapshots }: History)
     return drafts;
   });
 }
-
-const isPaid = (order: Snapshot): boolean => order.received - refundedOf(order) >= order.price;
 
 const isRefunded = (order: Snapshot): boolean =>
   order.received > 0 && refundedOf(order) === order.received;
