@@ -1,9 +1,21 @@
 import { addToView, sqlMigration } from './sql-migration.js';
 
+/** Indexes the payments and invoices that a guess may link, by a key that no other index can serve. */
+function unlinkedBy(buyer: string): string {
+  const key = `(CASE WHEN match_amount IS NOT NULL THEN kind || ' ' || ${buyer}_id END)`;
+  return `CREATE INDEX resources_unlinked_by_${buyer} ON tangguh.resources (${key}, match_amount, paid_at)
+  WHERE ${key} IS NOT NULL;`;
+}
+
 export const movements = sqlMigration(
   7,
   'movements',
   `
+-- A running replica's intake locks events before work, and its projector does the reverse. To deadlock with
+-- neither, this first stops intake with a lock that lets the projector finish.
+LOCK tangguh.events IN EXCLUSIVE MODE;
+LOCK tangguh.work;
+
 -- A null mode marks what format 1 stored, in each of these tables.
 ALTER TABLE tangguh.events ADD mode text;
 ALTER TABLE tangguh.work ADD mode text;
@@ -24,10 +36,8 @@ CREATE INDEX resources_test ON tangguh.resources (kind, seq) WHERE mode = 'test'
 CREATE INDEX resources_fulfillable ON tangguh.resources (seq) WHERE fulfillable;
 CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoice_id IS NOT NULL;
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_order ON tangguh.resources (order_id, (kind || ''), match_amount, paid_at)
-  WHERE match_amount IS NOT NULL AND order_id IS NOT NULL;
-CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (customer_id, (kind || ''), match_amount, paid_at)
-  WHERE match_amount IS NOT NULL AND customer_id IS NOT NULL;
+${unlinkedBy('order')}
+${unlinkedBy('customer')}
 
 ${addToView('invoices', 'mode')}
 ${addToView('payments', 'mode')}

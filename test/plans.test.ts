@@ -30,6 +30,19 @@ const FUNCTION_PATHS: Record<string, string[]> = {
     'removed_resources_pkey',
     'resources_pkey',
   ],
+  find_linked: [
+    'resources_by_invoice',
+    'resources_by_payment',
+    'resources_unlinked_by_customer',
+    'resources_unlinked_by_order',
+  ],
+  read_members: ['resources_order_id_kind_seq_idx'],
+  read_movements: [
+    'movement_rows_invoice_id_idx',
+    'movement_rows_maker_idx',
+    'movement_rows_payment_id_idx',
+  ],
+  read_first_movements: ['movement_rows_order_id_occurred_at_id_idx'],
   read_history: ['events_pkey', 'outcomes_resource_id_received_at_seq_idx'],
   save_resources: [
     'movement_rows: Tid Scan',
@@ -144,6 +157,16 @@ async function runTraffic(service: Service): Promise<string> {
     ['midtrans', notification],
   );
 
+  // This customer has many payments of the same amount, at other times.
+  await send(['shop', envelope('invoice.paid', { ...payment, customer_id: 'large' })]);
+  // A large order keeps a summary, and an earlier payment makes it look for its cover again.
+  const ofLarge = (n: number): [string, object] => [
+    'shop',
+    envelope('payment.succeeded', { ...payment, id: `${id}-${n}` }, n),
+  ];
+  await send(...Array.from({ length: 20 }, (_, n) => ofLarge(100 + n)));
+  await send(ofLarge(-100));
+
   // The lookup of an order reads which accounts its events have named.
   await service.api('POST', `/v1/orders/x-${id}/reconcile`);
   await until(() => expect(xendit.callsTo(id)).toHaveLength(1));
@@ -169,7 +192,9 @@ async function sendOnePayment(service: Service): Promise<void> {
   await idle(service);
 }
 
-const tooLarge = (scans: Scan[]): Scan[] => scans.filter(({ rows }) => rows > MAX_ROWS_PER_SCAN);
+/** A merge takes all of `pending_sums` as its batch, and how much that is depends on when it last ran. */
+const tooLarge = (scans: Scan[]): Scan[] =>
+  scans.filter(({ path, rows }) => rows > MAX_ROWS_PER_SCAN && !path.startsWith('pending_sums'));
 
 async function expectFunctionPlans(service: Service, when: string): Promise<void> {
   const recorded = await recordScans(service, () => runTraffic(service));

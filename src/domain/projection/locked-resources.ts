@@ -9,10 +9,13 @@ import { loadHistories } from './load-histories.js';
 import { LoadedResource } from './loaded-resource.js';
 import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
 import { compareMovements, makerOf, type MovementChanges } from './movement-changes.js';
+import { isOutdated, NotUpgraded } from './outdated.js';
+import { RESOURCE_COLUMNS } from './resource-columns.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
 import { saveResources } from './sql/save-resources.js';
 
+const COLUMN_NAMES = Object.keys(RESOURCE_COLUMNS) as (keyof Resource)[];
 const STORED_FIELDS = perKind((kind) => [...COMPARED_FIELDS[kind], ...UNCOMPARED_FIELDS]);
 
 /** How a stored row, or the movements that it made, differ from the resource as it has been resolved. */
@@ -23,6 +26,9 @@ export interface Difference {
   /** `movements` counts the stored ones that are wrong, and those that are missing. */
   changes: Changes & { movements?: [number, number] };
 }
+
+/** What to do with a row that looks outdated. Once the upgrade is complete, it is only a damaged one. */
+export type OutdatedRows = 'refuse' | 'upgrade' | 'repair';
 
 /** The resources that one transaction works on. They stay locked until it ends. */
 export class LockedResources {
@@ -37,6 +43,7 @@ export class LockedResources {
     readonly sql: Sql,
     readonly locks: Locks,
     readonly fromNothing: boolean,
+    readonly outdatedRows: OutdatedRows,
   ) {}
 
   /**
@@ -101,10 +108,7 @@ export class LockedResources {
   /** Writes the rows and movements that have changed, and the rows whose basis has gained an event. */
   async save(): Promise<void> {
     const all = this.all();
-    const saved = all.filter(needsSaving).map(({ resource, own }) => ({
-      basis: own.basis.map(({ seq }) => seq),
-      ...resource,
-    }));
+    const saved = all.filter(needsSaving).map(rowOf);
     const gone = all.filter(({ stored, resource }) => stored && !resource).map(({ key }) => key);
     const movements = all.map((loaded) => this.movementChanges(loaded));
     const dropped = movements.flatMap((changes) => changes.dropped);
@@ -134,6 +138,10 @@ export class LockedResources {
       if (fresh.has(loaded))
         loaded.events = loaded.storedBasis = JSON.parse(row.events) as EventFacts[];
     }
+    if (this.outdatedRows === 'refuse') {
+      const outdated = rows.filter((row) => isOutdated(row) && !row.removed);
+      if (outdated.length > 0) throw new NotUpgraded(outdated.map((row) => this.of(row).key));
+    }
     if (this.fromNothing) {
       await loadHistories(
         this.sql,
@@ -155,6 +163,13 @@ export class LockedResources {
 
 function json(list: readonly unknown[]): string | null {
   return list.length === 0 ? null : JSON.stringify(list);
+}
+
+/** Most columns are null in any one row, and PostgreSQL reads the list faster without them. */
+function rowOf({ resource, own }: LoadedResource): object {
+  const row: Record<string, unknown> = { basis: own.basis.map(({ seq }) => seq) };
+  for (const name of COLUMN_NAMES) if (resource?.[name] !== null) row[name] = resource?.[name];
+  return row;
 }
 
 function rowChanges({ key, stored, resource }: LoadedResource): Changes | undefined {
