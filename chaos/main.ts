@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { MAIN } from '../test/support/process.ts';
+import { audit, auditShipments } from './books/audit.ts';
 import { Findings } from './check/findings.ts';
 import { checkLog } from './check/log.ts';
 import { checkMessages } from './check/messages.ts';
@@ -13,8 +14,8 @@ import { Receiver } from './receiver.ts';
 import { runTrial, wholeNumber } from './run.ts';
 import { Senders } from './senders.ts';
 import { startStack } from './stack/stack.ts';
-import { makeEvents } from './stories.ts';
 import { Storm } from './storm.ts';
+import { makeTraffic } from './traffic.ts';
 import { secondsSince, waitFor } from './waiting.ts';
 
 const { seed, events, faults, main } = new Command('npm run chaos --')
@@ -37,8 +38,9 @@ await runTrial(async (logs) => {
   const receivers = [0.05, 0.3].map((share) => new Receiver(share, random(`receiver ${share}`)));
   for (const receiver of receivers) await receiver.subscribe(stack.url);
   const senders = new Senders(stack.url, random('senders'));
+  const { histories, webhooks } = makeTraffic(events, random('events'));
   const outcomes = await new Storm(stack, senders, random('timing')).run(
-    makeEvents(events, random('events')),
+    webhooks,
     chooseFaults(faults, random('faults')),
   );
 
@@ -51,6 +53,10 @@ await runTrial(async (logs) => {
   const states = model(stored);
   const resources = await checkState(stack.url, states, findings);
   const messages = await checkMessages(database, receivers, { resources, states }, findings);
+  const shipments = receivers.flatMap(({ taken }) => auditShipments(histories, taken.values()));
+  for (const { history, problem } of [...shipments, ...(await audit(stack.url, histories))]) {
+    findings.wrong.push(history ? `order ${history.orderId}: ${problem}` : problem);
+  }
   checkService(outcomes, senders.answers, findings);
 
   const acknowledged = [...senders.sent.values()].filter((sent) => sent.acknowledged).length;
@@ -58,7 +64,7 @@ await runTrial(async (logs) => {
   const attempts = receivers.reduce((total, { requests }) => total + requests, 0);
   console.log(`
 Answers: ${answers.map(([status, count]) => `${count} × ${status || 'none'}`).join(', ')}
-Checked: ${acknowledged} acknowledged events, ${resources.length} resources, ${messages} messages to ${receivers.length} endpoints (${attempts} attempts)
+Checked: ${acknowledged} acknowledged events, ${histories.length} orders against the books, ${resources.length} resources, ${messages} messages to ${receivers.length} endpoints (${attempts} attempts)
 Took ${secondsSince(started).toFixed(0)} s`);
   return findings.report();
 });

@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type Dispatcher, request } from 'undici';
 import type { Random } from './random.ts';
 import type { Event } from './stories.ts';
-import { bodyOf, headersOf } from './wire-format.ts';
+import type { Sendable } from './traffic.ts';
+import { sign, webhookOf } from './wire-format.ts';
 
 const TIMEOUTS_MS = { headersTimeout: 8000, bodyTimeout: 8000 };
 const RETRY_DELAYS_MS = [200, 500, 1000, 2000];
 
 /** What the senders know of an event. */
 export interface Sent {
-  event: Event;
+  webhook: Sendable;
   acknowledged: boolean;
   /** How often it was answered as a new event. */
   acceptances: number;
@@ -35,10 +36,11 @@ export class Senders {
     this.random = random;
   }
 
-  send(event: Event): void {
+  send(webhook: Sendable): void {
     const { random } = this;
-    const sent = this.note(event);
-    if (random.chance(0.03)) return void this.deliver(sent, 0, 1);
+    const sent = this.note(webhook);
+    // The books can be compared only with a service that has had all their webhooks.
+    if (webhook.event && random.chance(0.1)) return void this.deliver(sent, 0, 1);
     void this.deliver(sent, 0);
     if (random.chance(0.1)) void this.deliver(sent, 0);
     if (random.chance(0.1)) void this.deliver(sent, random.between(1, 5000));
@@ -48,7 +50,7 @@ export class Senders {
   probe(url: string): Promise<boolean> {
     const id = `probe_${this.sent.size}`;
     const event: Event = { id, source: 'shop', kind: 'probe', resourceId: id, step: 1, fields: {} };
-    return this.post(this.note(event), url, this.probes);
+    return this.post(this.note(webhookOf(event)), url, this.probes);
   }
 
   /**
@@ -60,9 +62,9 @@ export class Senders {
     return this.lastFailure < oneSecondAgo && (!oldest || oldest.since > oneSecondAgo);
   }
 
-  private note(event: Event): Sent {
-    const sent = { event, acknowledged: false, acceptances: 0 };
-    this.sent.set(event.id, sent);
+  private note(webhook: Sendable): Sent {
+    const sent = { webhook, acknowledged: false, acceptances: 0 };
+    this.sent.set(webhook.id, sent);
     return sent;
   }
 
@@ -77,19 +79,21 @@ export class Senders {
   }
 
   private async post(sent: Sent, url: string, dispatcher: Dispatcher): Promise<boolean> {
-    const { id, source } = sent.event;
-    const body = bodyOf(sent.event);
-    const options = { method: 'POST', body, headers: headersOf(id, body), dispatcher };
+    const { source, body } = sent.webhook;
+    const options = { method: 'POST', body, headers: sign(sent.webhook), dispatcher };
     const begun = { since: performance.now() };
     this.inFlight.add(begun);
-    const status = await request(`${url}/webhooks/${source}`, options).then(
-      (answer) => answer.body.dump().then(() => answer.statusCode),
-      () => 0,
+    const { status, text } = await request(`${url}/webhooks/${source}`, options).then(
+      async (answer) => ({
+        status: answer.statusCode,
+        text: await answer.body.text().catch(() => ''),
+      }),
+      () => ({ status: 0, text: '' }),
     );
     this.inFlight.delete(begun);
 
     this.answers.set(status, (this.answers.get(status) ?? 0) + 1);
-    if (status === 202) sent.acceptances++;
+    if (status === 202 || text.includes('"duplicate":false')) sent.acceptances++;
     if (status === 200 || status === 202) return (sent.acknowledged = true);
     this.failures++;
     this.lastFailure = performance.now();

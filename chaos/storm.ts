@@ -3,7 +3,7 @@ import type { Fault } from './faults.ts';
 import type { Random } from './random.ts';
 import type { Senders } from './senders.ts';
 import type { Stack } from './stack/stack.ts';
-import type { Event } from './stories.ts';
+import type { Sendable } from './traffic.ts';
 import { secondsSince, waitFor } from './waiting.ts';
 
 /** About how long a fault and the recovery from it take. */
@@ -31,7 +31,7 @@ export class Storm {
     this.random = random;
   }
 
-  async run(events: Event[], faults: Fault[]): Promise<Outcome[]> {
+  async run(events: Sendable[], faults: Fault[]): Promise<Outcome[]> {
     this.faultsLeft = faults.length;
     const sending = this.spread(events);
     const outcomes: Outcome[] = [];
@@ -49,7 +49,7 @@ export class Storm {
   }
 
   /** Paces the events so that some are still being sent during the last fault. */
-  private async spread(events: Event[]): Promise<void> {
+  private async spread(events: Sendable[]): Promise<void> {
     for (let sent = 0, due = 0; sent < events.length; await sleep(TICK_SECONDS * 1000)) {
       const share = ((events.length - due) * TICK_SECONDS) / (this.faultsLeft * SECONDS_PER_FAULT);
       due +=

@@ -51,15 +51,17 @@ export function sign({ source, id, type, body }: Webhook): Record<string, string
 }
 
 /** The shop's events are ordered by `version`, and the gateway's only by their time. */
-export function bodyOf({ id, source, kind, resourceId, step, fields }: Event): string {
+export function webhookOf({ id, source, kind, resourceId, step, fields }: Event): Webhook {
   const numbered = source === 'shop';
-  return JSON.stringify({
+  const type = `${kind}.updated`;
+  const body = JSON.stringify({
     event_id: id,
-    event_type: `${kind}.updated`,
+    event_type: type,
     event_version: 1,
     occurred_at: new Date(Date.UTC(2026, 0, 1, 0, 0, numbered ? 0 : step)).toISOString(),
     resource: { id: resourceId, ...(numbered && { version: step }), ...fields },
   });
+  return { source, id, type, body };
 }
 
 export function signatureOf(secret: string, timestamp: string, body: string | Buffer): string {

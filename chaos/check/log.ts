@@ -1,46 +1,45 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { queryOnce } from '../../test/support/postgres.ts';
 import type { Sent } from '../senders.ts';
 import type { Event } from '../stories.ts';
-import { bodyOf } from '../wire-format.ts';
 import type { Findings } from './findings.ts';
 
 const SELECT_LOG = `
-  SELECT e.event_id, encode(sha256(e.body), 'hex') AS hash,
+  SELECT e.event_id, encode(sha256(e.body), 'hex') AS body_hash,
          ARRAY(SELECT status FROM tangguh.event_states s WHERE s.seq = e.seq) AS statuses
   FROM tangguh.events e`;
 const SETTLED_STATUSES = ['applied', 'unchanged', 'stale', 'ignored'];
 
-type Row = { event_id: string; hash: string; statuses: string[] };
+type Row = { event_id: string; body_hash: string; statuses: string[] };
 
 /**
- * Checks the event log against the answers that the senders got. Returns the events that the state
- * must reflect: the acknowledged ones, and those that were stored although the sender got no 2xx.
+ * Checks the event log against the answers that the senders got. Returns the stories' events that the
+ * state must reflect: the acknowledged ones, and those that were stored although the sender got no 2xx.
  */
 export async function checkLog(
   url: string,
   sent: Map<string, Sent>,
   findings: Findings,
 ): Promise<Event[]> {
+  // Some providers send no event id, so an event is found by its bytes.
+  const ids = new Map([...sent].map(([id, { webhook }]) => [hash('sha256', webhook.body), id]));
   const stored = new Set<string>();
-  for (const { event_id: id, hash, statuses } of await queryOnce<Row>(url, SELECT_LOG)) {
-    const event = sent.get(id)?.event;
+  for (const { event_id, body_hash, statuses } of await queryOnce<Row>(url, SELECT_LOG)) {
+    const id = ids.get(body_hash) ?? event_id;
+    if (!ids.has(body_hash)) findings.wrong.push(`${id} is not the bytes that were sent`);
     if (stored.has(id) || statuses.length > 1) findings.doubled.push(`${id} is stored twice`);
     stored.add(id);
-    if (!event || createHash('sha256').update(bodyOf(event)).digest('hex') !== hash) {
-      findings.wrong.push(`${id} is not the bytes that were sent`);
-    }
     if (!SETTLED_STATUSES.includes(statuses[0] ?? ''))
       findings.wrong.push(`${id} is ${statuses[0]}`);
   }
 
   const events: Event[] = [];
-  for (const [id, { event, acknowledged, acceptances }] of sent) {
+  for (const [id, { webhook, acknowledged, acceptances }] of sent) {
     if (acknowledged && !stored.has(id))
       findings.lost.push(`${id} got a 2xx and is not in the log`);
     // This also catches an event that was lost and then stored again from a resend.
     if (acceptances > 1) findings.doubled.push(`${id} was accepted as new ${acceptances} times`);
-    if (acknowledged || stored.has(id)) events.push(event);
+    if (webhook.event && (acknowledged || stored.has(id))) events.push(webhook.event);
   }
   return events;
 }

@@ -5,9 +5,18 @@ import type { Findings } from './findings.ts';
 import { difference } from './model.ts';
 import type { Resource } from './state.ts';
 
+const MONEY_FIELDS = [
+  'status',
+  'payment_status',
+  'amount',
+  'amount_paid',
+  'amount_refunded',
+  'fulfillable',
+];
+
 /**
  * Checks that each receiver got exactly the committed messages, that there is one message for each
- * revision of each resource, and that the last one matches the model's state. Returns the number of
+ * revision of each resource, and that the last one matches its state. Returns the number of
  * messages.
  */
 export async function checkMessages(
@@ -43,15 +52,22 @@ export async function checkMessages(
       told.set(revision, message.resource);
     }
 
-    for (const { id, revision } of resources) {
+    for (const resource of resources) {
+      const { id, revision } = resource;
       for (let each = 1; each <= revision; each++) {
         if (!told.has(`${id} ${each}`))
           findings.undelivered.push(`revision ${each} of ${id} was never told`);
       }
       const [state, last] = [states.get(id), told.get(`${id} ${revision}`)];
-      const problem = state && last && difference(state, last);
+      const problem = last && (state ? difference(state, last) : moneyDifference(resource, last));
       if (problem) findings.wrong.push(`in the last message of ${id}, ${problem}`);
     }
   }
   return committed.length;
+}
+
+/** Compares a message with the resource itself, which the books have checked. */
+function moneyDifference(resource: Resource, told: Record<string, unknown>): string | undefined {
+  const name = MONEY_FIELDS.find((field) => told[field] !== resource[field]);
+  return name && `${name} is ${String(told[name])}, not ${String(resource[name])}`;
 }
