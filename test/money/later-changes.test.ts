@@ -6,7 +6,12 @@ import {
   type Webhook,
 } from '../support/providers/every-order.ts';
 import { shopifyOrder } from '../support/providers/shopify.ts';
-import { invoice, invoicePayment, stripeEvent, stripePayment } from '../support/providers/stripe.ts';
+import {
+  invoice,
+  invoicePayment,
+  stripeEvent,
+  stripePayment,
+} from '../support/providers/stripe.ts';
 import { useService } from '../support/service.ts';
 
 // What edits, repeated payments and a shop's own record do to money that came before them.
@@ -241,9 +246,25 @@ test('an instalment ships nothing while it adds up with its own invoice', async 
       status_transitions: { paid_at: seconds('03-01') },
     }),
   );
+  const nextLink = stripe('03-02', 'invoice_payment.paid', (id) =>
+    invoicePayment(`2_${id}`, 'paid', {
+      invoice: `in_${id}`,
+      amount_paid: 1000,
+      status_transitions: { paid_at: seconds('03-02') },
+    }),
+  );
+  const PAYMENT = '2026-03-01 stripe payment 60.00';
   const orders = await expectBooks([PLACED, partlyPaid, charge, link], { amount_paid: '60.00' }, [
-    '2026-03-01 stripe payment 60.00',
+    PAYMENT,
   ]);
+  // Here the link of the next instalment has overtaken the first.
+  orders.push(
+    ...(await expectBooks(
+      [PLACED, partlyPaid, charge, nextLink],
+      { fulfillable: false },
+      expect.any(Array),
+    )),
+  );
   for (const id of orders)
     expect(await orderMessages(service, id)).not.toContain('order.fulfillable');
 });

@@ -23,15 +23,14 @@ export function mayHaveDoubtfulMoney({ awaitingLinks, unlinkedPayments }: Totals
  */
 export function doubtfulMoney(members: readonly SharedMember[]): Decimal {
   const payments = members.filter(({ member, share }) => isUnlinkedPayment(member, share));
-  const amounts = members.flatMap(({ member: { source }, share }) => {
+  const amounts = members.flatMap(({ member: { source, amount_paid }, share }) => {
     if (!share.awaitsLinks) return [];
     const { awaitsLinks } = share;
-    const unexplained = receivedBy(share);
     const candidates = payments
       .filter((one) => one.member.source === source && isWithin(awaitsLinks, one.member.paid_at))
       .map((one) => receivedBy(one.share))
-      .filter((amount) => compareDecimals(amount, unexplained) <= 0);
-    return smaller(unexplained, sum(candidates));
+      .filter((amount) => compareDecimals(amount, amount_paid) <= 0);
+    return smaller(receivedBy(share), sum(candidates));
   });
   return sum(amounts);
 }
