@@ -37,6 +37,10 @@ const BLIND_SPOTS: Record<string, (history: History) => boolean> = {
     );
   },
 
+  // The reversal is dated by its arrival, so the price seems to lack nothing when the coupon is used.
+  "a coupon beside a bank's reversal": ({ entries, payments }) =>
+    entries.some(({ undated }) => undated) && payments.some(({ coupon }) => coupon > 0),
+
   // That is how a shop takes a coupon off its price afterwards.
   'an edit that lowers the price by just as much as a coupon': (history) =>
     history.payments.some(

@@ -40,7 +40,8 @@ export interface Order {
   paymentStatus: string;
   paid: number;
   refunded: number;
-  paidAt: number | null;
+  /** Absent if the books cannot say. */
+  paidAt?: number | null;
   fulfillable: boolean;
   /** A flag is left out where the books cannot say. */
   attention: Record<string, boolean | undefined>;
@@ -63,6 +64,9 @@ export function orderOf(history: History): Order {
   const { tells, source } = history.shop;
   const saidPaid = tells === 'words' || source === 'shopify' ? snapshots.find(isPaid) : undefined;
   const onlySaid = tells === 'words' && saidPaid !== undefined && entries.length === 0;
+  const voided = payments.some(
+    (payment) => stepOf(payment, 'voided') && stepOf(payment, 'captured'),
+  );
   const disputed = payments.some(({ steps }) => steps.at(-1)?.what === 'disputed');
   const held = receipts.filter((payment) => cashLeft(history, payment) > 0);
   const received = sum(ofType(entries, 'payment', 'credit').filter((entry) => entry.amount > 0));
@@ -74,10 +78,11 @@ export function orderOf(history: History): Order {
     paymentStatus: onlySaid ? 'paid' : paymentStatusOf(history, due),
     paid,
     refunded: refunded(entries),
-    paidAt: paidAt ?? ((entries.length > 0 || onlySaid) && saidPaid ? saidPaid.at : null),
+    paidAt: paidAt ?? (saidPaid && !onlySaid && voided ? undefined : (saidPaid?.at ?? null)),
     fulfillable:
       amount !== null &&
       paidAt !== undefined &&
+      paid > 0 &&
       cover(history) >= amount &&
       status !== 'canceled' &&
       !disputed,
