@@ -172,7 +172,7 @@ export function auditShipments(
  * While the news of a refund or an edit is on its way, nobody can know of it. So an order can seem
  * covered if all that it ever received, each sum counted once, reaches the lowest price it ever had.
  */
-export function canSeemCovered({ payments, snapshots }: History): boolean {
+function canSeemCovered({ payments, snapshots }: History): boolean {
   const captured = payments.filter((payment) => stepOf(payment, 'captured'));
   const received = sum(
     captured.map(({ cash, balance, coupon }) => ({ amount: cash + balance + coupon })),

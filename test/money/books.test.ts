@@ -1,6 +1,6 @@
 import { Agent, request } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
-import { audit, auditShipments, canSeemCovered, type Disagreement } from '../../chaos/books/audit.ts';
+import { audit, auditShipments, type Disagreement } from '../../chaos/books/audit.ts';
 import { makeHistory } from '../../chaos/books/generator.ts';
 import { webhooksOf } from '../../chaos/books/webhooks.ts';
 import { Random } from '../../chaos/random.ts';
@@ -12,7 +12,7 @@ import { useService } from '../support/service.ts';
 // `BOOKS_FROM=1234 BOOKS_HISTORIES=1` repeats a failure of order 1234.
 const FROM = Number(process.env.BOOKS_FROM ?? 1);
 const COUNT = Number(process.env.BOOKS_HISTORIES ?? 200);
-const MAX_REPORTED = Number(process.env.BOOKS_REPORTED ?? 5);
+const MAX_REPORTED = 5;
 
 const service = useService(SOURCES);
 
@@ -49,26 +49,30 @@ function report(found: Disagreement[], plays: ReturnType<typeof arrivalsOf>[]): 
     if (!history) return problems.join('\n');
     const { webhooks } = plays.find((play) => play.history === history)!;
     const arrivals = webhooks.map(({ id, type }) => `${id.split('_').at(-1)} ${type}`).join(', ');
-    return [`Order ${history.orderId}`, ...problems, ...history.diary, `Arrived: ${arrivals}`].join('\n');
+    return [`Order ${history.orderId}`, ...problems, ...history.diary, `Arrived: ${arrivals}`].join(
+      '\n',
+    );
   });
   return reports.join('\n\n');
 }
 
-test('orders, movements, totals and shipments equal the books', { timeout: 60_000 + 100 * COUNT }, async () => {
-  const histories = Array.from({ length: COUNT }, (_, index) => makeHistory(FROM + index));
-  const plays = histories.map(arrivalsOf);
-  const warehouse = await subscribe(service, { event_types: ['order.fulfillable'] });
+test(
+  'orders, movements, totals and shipments equal the books',
+  { timeout: 60_000 + 100 * COUNT },
+  async () => {
+    const histories = Array.from({ length: COUNT }, (_, index) => makeHistory(FROM + index));
+    const plays = histories.map(arrivalsOf);
+    const warehouse = await subscribe(service, { event_types: ['order.fulfillable'] });
 
-  await playInRounds(plays.map(({ webhooks }) => webhooks));
-  await drained(service, warehouse);
+    await playInRounds(plays.map(({ webhooks }) => webhooks));
+    await drained(service, warehouse);
 
-  const inOrder = new Set(plays.filter((play) => play.inOrder).map(({ history }) => history));
-  const messages = warehouse.requests.map(({ body }) => body);
-  const found = [...auditShipments(histories, messages, inOrder), ...(await audit(service.url, histories))];
-  if (process.env.BOOKS_DUMP) {
-    const shipped = new Set(messages.map((m) => m.resource.id));
-    const n = (f) => histories.filter(f).length;
-    (await import('node:fs')).writeFileSync(process.env.BOOKS_DUMP, report(found, plays) + `\n\nSTATS webhooks ${plays.flatMap((p) => p.webhooks).length} entries ${histories.flatMap((h) => h.entries).length} shipped ${shipped.size} never ${n((h) => !h.wasCovered)} seem ${n((h) => !h.wasCovered && canSeemCovered(h))} excused ${histories.filter((h) => !h.wasCovered && shipped.has(h.orderId)).map((h) => h.orderId)}\n`); // DUMP
-  }
-  expect(found.length, report(found, plays)).toBe(0);
-});
+    const inOrder = new Set(plays.filter((play) => play.inOrder).map(({ history }) => history));
+    const messages = warehouse.requests.map(({ body }) => body);
+    const found = [
+      ...auditShipments(histories, messages, inOrder),
+      ...(await audit(service.url, histories)),
+    ];
+    expect(found.length, report(found, plays)).toBe(0);
+  },
+);
