@@ -176,6 +176,19 @@ describe('a coupon', () => {
     await expectBooks(story, { fulfillable: false }, [COUPON[0]]);
   });
 
+  test('that the price did not need stays unused beside one that it did', async () => {
+    const story = [
+      order('02-01', { amount: 180 }),
+      withCoupon('03-01'),
+      withCoupon('03-02'),
+      order('04-01', { amount: 195 }),
+    ];
+    await expectBooks(story, { fulfillable: false }, [
+      ...COUPON,
+      '2026-03-02 stripe payment 80.00',
+    ]);
+  });
+
   test('is no credit if the shop then takes it off its price', async () => {
     const story = [PLACED, withCoupon('03-01'), order('03-02', { amount: 80 })];
     await expectBooks(story, { attention: [], fulfillable: true }, [COUPON[0]]);

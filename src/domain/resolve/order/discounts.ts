@@ -104,6 +104,8 @@ function settledDiscounts(
   let held: Decimal = '0';
   let open: MemberEntry[] = [];
   let openSum: Decimal = '0';
+  // A price may need only the earliest of the open discounts. These are their counts, by their sum.
+  let earliest = new Map<Decimal, number>([['0', 0]]);
   let last: { steps: MemberEntry[]; price: Decimal } | undefined;
   const settle = (steps: readonly MemberEntry[], needed: boolean): void =>
     steps.forEach(({ of }) => settled.set(of, needed));
@@ -115,6 +117,8 @@ function settledDiscounts(
       if (counts === undefined) {
         open.push(moment);
         openSum = sum([openSum, moment.amount]);
+        if (moment.followsReturn) earliest = new Map([['0', 0]]);
+        earliest.set(openSum, open.length);
       }
       last = undefined;
     }
@@ -128,11 +132,12 @@ function settledDiscounts(
       held = minus(held, total(last.steps));
     }
     last = undefined;
-    const needed = compareDecimals(sum([held, openSum]), price) === 0;
-    if (!needed && compareDecimals(held, price) !== 0) continue;
-    settle(open, needed);
-    if (needed) last = { steps: open, price };
-    [held, open, openSum] = [price, [], '0'];
+    const count = earliest.get(minus(price, held));
+    if (count === undefined) continue;
+    settle(open.slice(count), false);
+    last = { steps: open.slice(0, count), price };
+    settle(last.steps, true);
+    [held, open, openSum, earliest] = [price, [], '0', new Map([['0', 0]])];
   }
   return settled;
 }
