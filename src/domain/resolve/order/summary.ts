@@ -8,9 +8,11 @@ import { sameCurrency } from '../money/links.js';
 import { refundedBy } from '../money/own-money.js';
 import { type Member, movementOf, type Share, shareOf } from '../money/share.js';
 import { type Entry, total } from '../money/steps.js';
-import { firstCover } from './cover.js';
+import { firstCover, firstOldCover } from './cover.js';
+import { discountCredits } from './discounts.js';
+import { doubtfulMoney, mayHaveDoubtfulMoney } from './doubtful-money.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, type Leader, leaderOf } from './leaders.js';
-import { discountCredits, entriesOf, excessOf, type SharedMember } from './order-movements.js';
+import { entriesOf, excessOf, type SharedMember } from './order-movements.js';
 import type { OwnClaim, OwnOrder } from './own-order.js';
 import {
   addTo,
@@ -32,6 +34,10 @@ export interface Summary {
   totals: Totals;
   /** When it first held its stated amount. */
   coveredAt: Instant | null;
+  /** When it first held an amount that an edit has since replaced. */
+  coveredBeforeEditAt?: Instant;
+  /** What it may be counting twice, until links arrive. */
+  doubtful?: Decimal;
   firstCurrency?: Leader;
   largestPrice?: Leader;
   latestEvent?: Leader;
@@ -65,19 +71,25 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
   for (const member of members) addReported(totals, member, currency, 1);
 
   const amount = own.state?.amount ?? null;
+  const oldPrices = own.said?.oldPrices ?? [];
   const asCredit = isPositive(totals.foreignPayers);
   const reported = entriesOf(local, 'entries');
-  const credits = amount === null ? [] : discountCredits(local, amount);
+  const credits = amount === null ? [] : discountCredits(local, amount, oldPrices);
   const claimed = excessOf(entriesOf(local, 'claims'), [...reported, ...credits], asCredit);
   const ofMembers = [...reported, ...credits, ...claimed];
   const claims = ownClaims(own, mode, totals);
   const ofOrder = excessOf(claims, ofMembers, asCredit);
 
   for (const [{ share }, entries] of Map.groupBy(ofMembers, ({ of }) => of)) {
-    addTo(totals, movementTotalsOf(entries, share));
+    const refundedInFull = share.refundedInFull ?? (share.claims && isEmptied(entries));
+    addTo(totals, movementTotalsOf(entries, { ...share, refundedInFull }));
   }
-  addTo(totals, movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) }));
+  addTo(
+    totals,
+    movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) ?? isEmptied(ofOrder) }),
+  );
 
+  const entries = [...ofMembers, ...ofOrder];
   const order = { ...own.state, ...resourceKey('order', '', own.id), currency, mode } as Member;
   return {
     summary: {
@@ -86,7 +98,9 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
       size: all.length,
       totals,
       coveredAt:
-        amount && isPositive(amount) ? firstCover([...ofMembers, ...ofOrder], amount) : null,
+        amount && isPositive(amount) ? firstCover(entries, amount, oldPrices.at(-1)?.until) : null,
+      coveredBeforeEditAt: firstOldCover(entries, oldPrices),
+      doubtful: mayHaveDoubtfulMoney(totals) ? doubtfulMoney(local) : undefined,
       firstCurrency,
       largestPrice: leaderOf(LARGEST_PRICE, local),
       latestEvent: leaderOf(LATEST_EVENT, members),
@@ -121,6 +135,11 @@ function isRefundedInFull(claims: readonly Entry[]): true | undefined {
   return (
     (isPositive(refunded) && compareDecimals(refunded, total(inflows(claims))) >= 0) || undefined
   );
+}
+
+/** Whether a shop has refunded just the money that it took itself, beside that of its gateways. */
+function isEmptied(excess: readonly Entry[]): true | undefined {
+  return compareDecimals(total(excess), '0') === 0 ? isRefundedInFull(excess) : undefined;
 }
 
 /** Where a sender does not say, every invoice of a subscription but the earliest is a renewal. */

@@ -19,6 +19,9 @@ export const NO_TOTALS = {
   reversed: '0',
   everCaptured: '0',
   discounted: '0',
+  /** Invoices that lack the links to their payments, and paid payments that have no invoice. */
+  awaitingLinks: '0',
+  unlinkedPayments: '0',
   /** Those that got money in the order's currency, or were paid at zero. */
   payers: '0',
   refundedPayers: '0',
@@ -32,7 +35,8 @@ export const NO_TOTALS = {
   received: '0',
   refunded: '0',
   chargedBack: '0',
-  /** `received` and `chargedBack` without the members that are refunded in full. */
+  /** `received` and `chargedBack` without the members that are refunded in full. The second
+   * includes the credits that chargebacks have undone. */
   kept: '0',
   keptChargedBack: '0',
   /** The part of `net` that renewals brought. */
@@ -63,23 +67,37 @@ export function addTo(totals: Totals, part: Partial<Totals>, sign: 1 | -1 = 1): 
 
 const one = (counts: unknown): Decimal | undefined => (counts ? '1' : undefined);
 
-/** Payments and credits, without the negative credits that undo some. */
+/** Payments and credits, without the credits that undo or restore others. */
 export function inflows<E extends Entry>(entries: readonly E[]): E[] {
-  return ofTypes(entries, 'payment', 'credit').filter(({ amount }) => isPositive(amount));
+  return ofTypes(entries, 'payment', 'credit').filter(
+    ({ amount, followsReturn }) => isPositive(amount) && !followsReturn,
+  );
+}
+
+/** The credits that undo or restore others, as their payments go back and return. */
+export function undoings<E extends Entry>(entries: readonly E[]): E[] {
+  return entries.filter(({ followsReturn }) => followsReturn);
 }
 
 export function returns<E extends Entry>(entries: readonly E[]): E[] {
   return entries.filter(({ type }) => type !== 'payment' && type !== 'credit');
 }
 
+export function isUnlinkedPayment({ kind, invoice_id }: Member, { price }: Share): boolean {
+  return kind === 'payment' && invoice_id === null && price !== undefined;
+}
+
 /** What a member adds whatever its currency. */
-export function countsOf({ status }: Member, share: Share): Partial<Totals> {
+export function countsOf(member: Member, share: Share): Partial<Totals> {
+  const { status } = member;
   return {
     members: '1',
     waiting: one(status === 'pending' || status === 'authorized'),
     inDispute: one(share.inDispute),
     reversed: one(status === 'reversed' || isPositive(chargedBackBy(share.entries ?? []))),
     everCaptured: one(share.everCaptured),
+    awaitingLinks: one(share.awaitsLinks),
+    unlinkedPayments: one(isUnlinkedPayment(member, share)),
   };
 }
 
@@ -125,7 +143,7 @@ export function movementTotalsOf(
     refunded: refundedBy(entries),
     chargedBack,
     kept: refundedInFull ? undefined : received,
-    keptChargedBack: refundedInFull ? undefined : chargedBack,
+    keptChargedBack: refundedInFull ? undefined : minus(chargedBack, total(undoings(entries))),
     renewals: renewal ? net : undefined,
     held: one(holds),
     heldSum: holds ? held : undefined,

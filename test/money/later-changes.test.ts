@@ -1,0 +1,283 @@
+import { describe, expect, test } from 'vitest';
+import { envelope } from '../support/events.ts';
+import {
+  expectInEveryOrder,
+  orderMessages,
+  type Webhook,
+} from '../support/providers/every-order.ts';
+import { shopifyOrder } from '../support/providers/shopify.ts';
+import {
+  invoice,
+  invoicePayment,
+  stripeEvent,
+  stripePayment,
+} from '../support/providers/stripe.ts';
+import { useService } from '../support/service.ts';
+
+// What edits, repeated payments and a shop's own record do to money that came before them.
+
+const service = useService({
+  shop: { TYPE: 'envelope' },
+  gateway: { TYPE: 'envelope' },
+  stripe: { TYPE: 'stripe' },
+  shopify: { TYPE: 'shopify' },
+});
+
+const on = (day: string) => `2026-${day}T00:00:00Z`;
+const seconds = (day: string) => Date.parse(on(day)) / 1000;
+
+/** One webhook of the order `id`. */
+type Told = (id: string) => Webhook;
+
+const generic = (source: string, day: string, type: string, resource: object): Webhook => [
+  source,
+  envelope(type, { currency: 'USD', ...resource }, 0, { occurred_at: on(day) }),
+];
+const order =
+  (day: string, fields: object, type = 'order.updated'): Told =>
+  (id) =>
+    generic('shop', day, type, { id, ...fields });
+const bill =
+  (day: string, type: string, fields: object): Told =>
+  (id) =>
+    generic('shop', day, type, { id: `bill-${id}`, order_id: id, ...fields });
+const paid =
+  (day: string, amount: number, amount_refunded = 0, name = 'first'): Told =>
+  (id) =>
+    generic('gateway', day, 'payment.succeeded', {
+      id: `${name}-${id}`,
+      order_id: id,
+      amount,
+      amount_refunded,
+    });
+
+const stripe =
+  (day: string, type: string, object: (id: string) => object): Told =>
+  (id) => ['stripe', stripeEvent(type, object(id), 0, { created: seconds(day) })];
+/** A Stripe invoice that is paid with 80.00 and a coupon of 20.00. */
+const withCoupon = (day: string, more: object = {}) =>
+  stripe(day, 'invoice.paid', (id) =>
+    invoice(`in_${day}_${id}`, 'paid', {
+      metadata: { order_id: id },
+      amount_due: 8000,
+      amount_paid: 8000,
+      total_discount_amounts: [{ amount: 2000 }],
+      status_transitions: { paid_at: seconds(day) },
+      ...more,
+    }),
+  );
+const COUPON = ['2026-03-01 stripe payment 80.00', '2026-03-01 stripe credit 20.00'];
+const PLACED = order('02-01', { amount: 100 });
+
+const expectBooks = (story: Told[], order: object, movements: string[]) =>
+  expectInEveryOrder(service, (id) => story.map((told) => told(id)), { order, movements });
+
+describe('a shop that repeats its gateway adds no movement', () => {
+  test('for a refund that fails', async () => {
+    await expectBooks(
+      [
+        paid('03-01', 100, 40),
+        paid('04-01', 100),
+        order('03-02', { amount_paid: 60, amount_refunded: 40 }),
+        order('04-02', { amount_paid: 100, amount_refunded: 0 }),
+      ],
+      { amount_paid: '100.00' },
+      [
+        '2026-03-01 gateway payment 100.00',
+        '2026-03-01 gateway refund -40.00',
+        '2026-04-01 gateway refund_reversal 40.00',
+      ],
+    );
+  });
+
+  test('for the credit in a price that it refunds', async () => {
+    const refund = stripe('04-01', 'charge.refunded', (id) =>
+      stripePayment(id).charge({
+        invoice: `in_03-01_${id}`,
+        created: seconds('03-01'),
+        amount: 8000,
+        amount_captured: 8000,
+        amount_refunded: 8000,
+      }),
+    );
+    await expectBooks(
+      [
+        withCoupon('03-01'),
+        refund,
+        order('04-02', { amount: 100, amount_paid: 0, amount_refunded: 100 }),
+      ],
+      { payment_status: 'refunded', amount_refunded: '80.00' },
+      [...COUPON, '2026-04-01 stripe credit -20.00', '2026-04-01 stripe refund -80.00'],
+    );
+  });
+});
+
+test('an invoice that an edit opens again keeps the date of each payment', async () => {
+  await expectBooks(
+    [
+      bill('03-01', 'invoice.paid', { amount: 100, amount_paid: 100 }),
+      bill('03-15', 'invoice.open', { amount: 130, amount_paid: 100 }),
+      bill('04-01', 'invoice.paid', { amount: 130, amount_paid: 130 }),
+      bill('05-01', 'invoice.paid', { amount: 130, amount_paid: 135 }),
+    ],
+    { amount_paid: '135.00' },
+    [
+      '2026-03-01 shop payment 100.00',
+      '2026-04-01 shop payment 30.00',
+      '2026-05-01 shop payment 5.00',
+    ],
+  );
+});
+
+describe('an order has been paid', () => {
+  test('if it held its price before an item was added', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 100), order('04-01', { amount: 130 })],
+      { payment_status: 'partially_paid', paid_at: on('03-01'), fulfillable: false },
+      ['2026-03-01 gateway payment 100.00'],
+    );
+  });
+
+  test('not by money that had gone back before its price was lowered', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 80), paid('03-02', 80, 30), order('04-01', { amount: 70 })],
+      { paid_at: null, fulfillable: false },
+      ['2026-03-01 gateway payment 80.00', '2026-03-02 gateway refund -30.00'],
+    );
+  });
+
+  test('not because its deposit is refunded', async () => {
+    await expectBooks(
+      [PLACED, paid('03-01', 30, 30), order('03-02', {}, 'order.refunded')],
+      { payment_status: 'refunded', paid_at: null },
+      ['2026-03-01 gateway payment 30.00', '2026-03-01 gateway refund -30.00'],
+    );
+  });
+});
+
+describe('a coupon', () => {
+  const AFTER_COUPON = order('02-01', { amount: 80 });
+
+  test('stays a credit when the order is paid again', async () => {
+    await expectBooks(
+      [PLACED, withCoupon('03-01'), paid('04-01', 100)],
+      { attention: ['overpaid'] },
+      [...COUPON, '2026-04-01 gateway payment 100.00'],
+    );
+  });
+
+  test('stays a credit when an item is removed', async () => {
+    const story = [PLACED, withCoupon('03-01'), order('04-01', { amount: 50 })];
+    await expectBooks(story, { amount_paid: '100.00' }, COUPON);
+  });
+
+  test('that was already off the price does not pay for an added item', async () => {
+    const story = [AFTER_COUPON, withCoupon('03-01'), order('04-01', { amount: 95 })];
+    await expectBooks(story, { fulfillable: false }, [COUPON[0]]);
+  });
+
+  test('that the price did not need stays unused beside one that it did', async () => {
+    const story = [
+      order('02-01', { amount: 180 }),
+      withCoupon('03-01'),
+      withCoupon('03-02'),
+      order('04-01', { amount: 195 }),
+    ];
+    await expectBooks(story, { fulfillable: false }, [
+      ...COUPON,
+      '2026-03-02 stripe payment 80.00',
+    ]);
+  });
+
+  test('is no credit if the shop then takes it off its price', async () => {
+    const story = [PLACED, withCoupon('03-01'), order('03-02', { amount: 80 })];
+    await expectBooks(story, { attention: [], fulfillable: true }, [COUPON[0]]);
+  });
+
+  test('of a renewal does not pay what the first period lacks', async () => {
+    const renewal = withCoupon('04-01', { billing_reason: 'subscription_cycle' });
+    await expectBooks([PLACED, paid('03-01', 100, 100), renewal], { amount_paid: '80.00' }, [
+      '2026-03-01 gateway payment 100.00',
+      '2026-03-01 gateway refund -100.00',
+      '2026-04-01 stripe payment 80.00',
+    ]);
+  });
+});
+
+test('a Shopify deposit that is partly refunded is not the whole price', async () => {
+  const transactions = [{ id: 2, kind: 'refund', status: 'success', amount: '10.00' }];
+  const prices = {
+    total_price: '100.00',
+    current_total_price: '90.00',
+    total_outstanding: '40.00',
+  };
+  const refunded: Told = (id) => [
+    'shopify',
+    shopifyOrder(id, 'partially_refunded', 0, {
+      ...prices,
+      updated_at: on('03-01'),
+      refunds: [{ id: 1, transactions }],
+    }),
+  ];
+  await expectBooks([refunded], { amount_paid: '50.00', fulfillable: false }, [
+    '2026-03-01 shopify payment 60.00',
+    '2026-03-01 shopify refund -10.00',
+  ]);
+});
+
+test('a gift card that is refunded in full no longer covers its part of the price', async () => {
+  await expectBooks(
+    [
+      order('02-01', { amount: 100, amount_paid: 30 }),
+      paid('03-01', 70),
+      order('03-01', { amount_paid: 100 }),
+      order('04-01', { amount_paid: 70, amount_refunded: 30 }),
+    ],
+    { fulfillable: false },
+    [
+      '2026-02-01 shop payment 30.00',
+      '2026-03-01 gateway payment 70.00',
+      '2026-04-01 shop refund -30.00',
+    ],
+  );
+});
+
+test('an instalment ships nothing while it adds up with its own invoice', async () => {
+  const partlyPaid = stripe('03-01', 'invoice.updated', (id) =>
+    invoice(`in_${id}`, 'open', {
+      metadata: { order_id: id },
+      amount_paid: 6000,
+      status_transitions: { finalized_at: seconds('02-01') },
+    }),
+  );
+  const charge = stripe('03-01', 'charge.succeeded', (id) =>
+    stripePayment(id).charge({ created: seconds('03-01'), amount: 6000, amount_captured: 6000 }),
+  );
+  const link = stripe('03-01', 'invoice_payment.paid', (id) =>
+    invoicePayment(id, 'paid', {
+      amount_paid: 6000,
+      status_transitions: { paid_at: seconds('03-01') },
+    }),
+  );
+  const nextLink = stripe('03-02', 'invoice_payment.paid', (id) =>
+    invoicePayment(`2_${id}`, 'paid', {
+      invoice: `in_${id}`,
+      amount_paid: 1000,
+      status_transitions: { paid_at: seconds('03-02') },
+    }),
+  );
+  const PAYMENT = '2026-03-01 stripe payment 60.00';
+  const orders = await expectBooks([PLACED, partlyPaid, charge, link], { amount_paid: '60.00' }, [
+    PAYMENT,
+  ]);
+  // Here the link of the next instalment has overtaken the first.
+  orders.push(
+    ...(await expectBooks(
+      [PLACED, partlyPaid, charge, nextLink],
+      { fulfillable: false },
+      expect.any(Array),
+    )),
+  );
+  for (const id of orders)
+    expect(await orderMessages(service, id)).not.toContain('order.fulfillable');
+});
