@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { envelopeHeaders } from '../platform/signatures/envelope.js';
 import { Payload } from '../providers/payload.js';
-import type { Source } from '../providers/source.js';
+import { isLiveSource, type Source } from '../providers/source.js';
 import { Client } from './client.js';
 import type { Output } from './output.js';
 import { refuseLive } from './refuse-live.js';
@@ -60,7 +60,9 @@ async function play(client: Client, source: Source, scene: Scene): Promise<Scene
   const secrets = forged ? [randomBytes(24).toString('hex')] : [...source.secrets.values()];
   const headers = envelopeHeaders({ id, type, body }, secrets, now.epochMilliseconds / 1000);
   const advice = `Set ${TEST_SETTINGS}, for the server and for this command`;
-  await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
+  // A server with no live source is only being tried out.
+  if (client.sources.values().some(isLiveSource))
+    await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
   const response = await client.fetch(`/webhooks/${source.name}`, {
     method: 'POST',
     headers,

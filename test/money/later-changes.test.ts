@@ -281,3 +281,41 @@ test('an instalment ships nothing while it adds up with its own invoice', async 
   for (const id of orders)
     expect(await orderMessages(service, id)).not.toContain('order.fulfillable');
 });
+
+describe('a payment that succeeded and is then canceled', () => {
+  const canceled =
+    (day: string): Told =>
+    (id) =>
+      generic('gateway', day, 'payment.canceled', { id: `first-${id}` });
+
+  test('the next day was voided', async () => {
+    await expectBooks([PLACED, paid('03-01', 100), canceled('03-02')], { attention: [] }, []);
+  });
+
+  test('in the next month leaves the first month as it was', async () => {
+    await expectBooks(
+      [paid('03-01', 100, 10), canceled('04-01'), canceled('05-01')],
+      { amount_paid: '0.00', attention: ['reversed'], paid_at: on('03-01') },
+      [
+        '2026-03-01 gateway payment 100.00',
+        '2026-03-01 gateway refund -10.00',
+        '2026-04-01 gateway chargeback -90.00',
+      ],
+    );
+  });
+});
+
+test("a payment that names no currency has its invoice's", async () => {
+  const payment: Told = (id) =>
+    generic('shop', '03-01', 'payment.succeeded', {
+      id: `pay-${id}`,
+      invoice_id: `bill-${id}`,
+      amount: 100,
+      currency: undefined,
+    });
+  await expectBooks(
+    [bill('03-01', 'invoice.paid', { amount: 100 }), payment],
+    { amount_paid: '100.00' },
+    ['2026-03-01 shop payment 100.00'],
+  );
+});

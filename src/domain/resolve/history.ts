@@ -17,7 +17,9 @@ function tellsOfMoney(kind: Kind, { part, fields }: Fact): boolean {
   if (isReturn(part?.role) || fields.amount_refunded !== undefined) return true;
   switch (kind) {
     case 'payment':
-      return isCaptured(fields.status) || fields.status === 'failed';
+      return (
+        isCaptured(fields.status) || fields.status === 'failed' || fields.status === 'canceled'
+      );
     case 'invoice':
       return fields.status === 'paid' || isPositive(fields.amount_paid);
     case 'order':

@@ -180,7 +180,7 @@ function invoiceWithPayments(
         discount: share.discounts?.length ? null : payment.money.discount,
       });
       const inherited = {
-        ...payment.state,
+        ...inCurrencyOf(state, payment.state),
         invoice_id: invoice.key.id,
         order_id: money.sessionOrderId ?? payment.state.order_id ?? order_id,
         customer_id: payment.state.customer_id ?? state.customer_id,
@@ -190,6 +190,18 @@ function invoiceWithPayments(
       return [payment, withShare(inherited, { ...ofPayment, ...ofAll, refundedInFull: whole })];
     }),
   ];
+}
+
+/** A payment that names no currency is in that of its invoice. */
+function inCurrencyOf({ currency }: State, payment: State): State {
+  if (payment.currency !== null) return payment;
+  const { amount, amount_refunded } = payment;
+  return {
+    ...payment,
+    currency,
+    amount: amount && padAmount(amount, currency),
+    amount_refunded: amount_refunded && padAmount(amount_refunded, currency),
+  };
 }
 
 /** When an invoice's only payment goes back with no amount stated, it takes all that the invoice holds. */

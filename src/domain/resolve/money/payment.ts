@@ -5,7 +5,9 @@ import {
   largest,
   less,
   minus,
+  negate,
   smaller,
+  sum,
 } from '../../../platform/values/decimal.js';
 import { compareInstants, later } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
@@ -23,7 +25,11 @@ import {
   spansOf,
   standing,
   type Step,
+  total,
 } from './steps.js';
+
+/** A capture can be voided only until it settles, which a weekend can delay. */
+const MAX_VOID_DELAY_MS = 3 * 86_400_000;
 
 /** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
 export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
@@ -53,7 +59,13 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
     lead.paid_at;
   const told = firstCaptures(payers);
   let paid: Dated | undefined;
-  if (isCaptured(status)) {
+  const takenBack = isCaptured(status) ? undefined : lateVoidOf(payers, told[0]);
+  if (takenBack) {
+    const rest = sum([amount, total(returns)]);
+    if (isPositive(rest))
+      returns.push({ ...takenBack, type: 'chargeback', amount: negate(rest), key: 'void' });
+  }
+  if (isCaptured(status) || takenBack) {
     const firstSign = [...told, ...returns].sort(byTime)[0] ?? dateOf((parts[0] as Part).top);
     const { at } = (paid = {
       at: stated ? dateOf((parts[0] as Part).top, stated).at : firstSign.at,
@@ -92,6 +104,19 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
       renewal: merged.renewal,
     },
   };
+}
+
+/**
+ * When a payment failed or was canceled, if that was too long after its capture to be a void. The money had
+ * then arrived, and a bank has taken it back, which must not change the month in which it came.
+ */
+function lateVoidOf(payers: readonly Part[], captured: Dated | undefined): Dated | undefined {
+  const history = payers.find(({ role }) => !role)?.history ?? [];
+  const end = spansOf(history, isCaptured).at(-1)?.end;
+  if (!captured || !end || !['failed', 'canceled'].includes(end.fact.fields.status ?? ''))
+    return undefined;
+  const voided = dateOf(end);
+  return Date.parse(voided.at) - Date.parse(captured.at) > MAX_VOID_DELAY_MS ? voided : undefined;
 }
 
 function wholeReturnOf(payers: readonly Part[], status: string | null): OwnMoney['wholeReturn'] {
