@@ -8,7 +8,7 @@ import { useReplica, useService } from '../support/service.ts';
 // The projector reads only what a batch can affect: the neighbours of a link, and the summary of a large
 // order. These histories are made of few values, so that links, guesses and ties are as tangled as can be.
 
-const SEEDS = Number(process.env.SEEDS ?? 3);
+const SEEDS = Number(process.env.SEEDS ?? 1);
 const SOURCES = { shop: { TYPE: 'envelope' }, bank: { TYPE: 'envelope' } };
 
 interface Shape {

@@ -113,7 +113,12 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
 function lateVoidOf(payers: readonly Part[], captured: Dated | undefined): Dated | undefined {
   const history = payers.find(({ role }) => !role)?.history ?? [];
   const end = spansOf(history, isCaptured).at(-1)?.end;
-  if (!captured || !end || !['failed', 'canceled'].includes(end.fact.fields.status ?? ''))
+  // A void with no time of its own may only have been late in coming.
+  if (
+    !captured ||
+    !end?.fact.time ||
+    !['failed', 'canceled'].includes(end.fact.fields.status ?? '')
+  )
     return undefined;
   const voided = dateOf(end);
   return Date.parse(voided.at) - Date.parse(captured.at) > MAX_VOID_DELAY_MS ? voided : undefined;
