@@ -4,7 +4,6 @@ import { mergePendingSums } from '../src/domain/queries/totals/sql/merge-pending
 import { Database } from '../src/platform/database/database.ts';
 import { subscribe } from './delivery/receiver.ts';
 import { until } from './support/client.ts';
-import { importEvents } from './support/commands.ts';
 import { describeOnServer } from './support/database.ts';
 import { SECRET } from './support/environment.ts';
 import { envelope } from './support/events.ts';
@@ -165,8 +164,9 @@ async function runTraffic(service: Service): Promise<string> {
     'shop',
     envelope('payment.succeeded', { ...payment, id: `${id}-${n}` }, n),
   ];
-  const more = Array.from({ length: 20 }, (_, n) => ofLarge(100 + n)[1]);
-  await importEvents(service, 'shop', more);
+  const more = Array.from({ length: 20 }, (_, n) => JSON.stringify(ofLarge(100 + n)[1]));
+  await service.api('POST', '/v1/events/shop/import', more.join('\n'));
+  await idle(service);
   await send(ofLarge(-100));
 
   // The lookup of an order reads which accounts its events have named.
