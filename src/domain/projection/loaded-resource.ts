@@ -56,6 +56,7 @@ export class LoadedResource {
 
     if (before && !state) this.removedRevision = before.revision;
     this.resource = state && {
+      ...state,
       kind,
       source,
       id,
@@ -63,7 +64,6 @@ export class LoadedResource {
       changed_at: before && !changes ? before.changed_at : now,
       unannounced: before?.unannounced ?? null,
       covered_before_upgrade: before?.covered_before_upgrade ?? null,
-      ...state,
     };
     return { loaded: this, before, after: this.resource, changes };
   }

@@ -10,12 +10,10 @@ import { LoadedResource } from './loaded-resource.js';
 import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
 import { compareMovements, makerOf, type MovementChanges } from './movement-changes.js';
 import { isOutdated, NotUpgraded } from './outdated.js';
-import { RESOURCE_COLUMNS } from './resource-columns.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
-import { saveResources } from './sql/save-resources.js';
+import { packRows, type SavedRow, saveResources } from './sql/save-resources.js';
 
-const COLUMN_NAMES = Object.keys(RESOURCE_COLUMNS) as (keyof Resource)[];
 const STORED_FIELDS = perKind((kind) => [...COMPARED_FIELDS[kind], ...UNCOMPARED_FIELDS]);
 
 /** How a stored row, or the movements that it made, differ from the resource as it has been resolved. */
@@ -64,9 +62,14 @@ export class LockedResources {
   }
 
   /** The one object that stands for a resource. It is empty until the resource is opened. */
-  of({ kind, source, id }: ResourceKey): LoadedResource {
-    const key = { kind, source, id };
-    return this.known.getOrInsertComputed(keyText(key), () => new LoadedResource(key));
+  of(key: ResourceKey): LoadedResource {
+    const text = keyText(key);
+    let loaded = this.known.get(text);
+    if (!loaded) {
+      const { kind, source, id } = key;
+      this.known.set(text, (loaded = new LoadedResource({ kind, source, id })));
+    }
+    return loaded;
   }
 
   all(): LoadedResource[] {
@@ -114,7 +117,7 @@ export class LockedResources {
     const dropped = movements.flatMap((changes) => changes.dropped);
     const added = movements.flatMap((changes) => changes.added);
     if (saved.length + gone.length + dropped.length + added.length === 0) return;
-    await this.sql.call(saveResources, json(saved), json(gone), json(dropped), json(added));
+    await this.sql.call(saveResources, ...packRows(saved, gone, dropped, added));
   }
 
   private async load(
@@ -161,15 +164,8 @@ export class LockedResources {
   }
 }
 
-function json(list: readonly unknown[]): string | null {
-  return list.length === 0 ? null : JSON.stringify(list);
-}
-
-/** Most columns are null in any one row, and PostgreSQL reads the list faster without them. */
-function rowOf({ resource, own }: LoadedResource): object {
-  const row: Record<string, unknown> = { basis: own.basis.map(({ seq }) => seq) };
-  for (const name of COLUMN_NAMES) if (resource?.[name] !== null) row[name] = resource?.[name];
-  return row;
+function rowOf({ resource, own }: LoadedResource): SavedRow {
+  return { ...(resource as Resource), basis: own.basis.map(({ seq }) => seq) };
 }
 
 function rowChanges({ key, stored, resource }: LoadedResource): Changes | undefined {

@@ -28,10 +28,10 @@ export class Locks {
   }
 
   request(names: readonly string[]): LockRequest {
-    const wanted = new Set(this.first ? [...this.carried, ...names] : names).difference(this.asked);
+    const all = this.first ? [...this.carried, ...names] : names;
+    const wanted = all.filter((name) => !this.asked.has(name) && this.asked.add(name));
     const wait = this.first || this.tries > TRIES_WITHOUT_WAITING;
     this.first = false;
-    for (const name of wanted) this.asked.add(name);
-    return [[...wanted], wait];
+    return [wanted, wait];
   }
 }

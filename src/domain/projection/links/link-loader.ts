@@ -3,7 +3,7 @@ import { keyText, type ResourceKey } from '../../kinds/resource.js';
 import type { LoadedResource } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
 import { LockIsBusy } from '../locks.js';
-import { findLinked } from '../sql/find-linked.js';
+import { findLinked, packSearches } from '../sql/find-linked.js';
 import { isMember, type LinkSearch, namedKey, scopesOf } from './link-search.js';
 
 /**
@@ -14,7 +14,6 @@ import { isMember, type LinkSearch, namedKey, scopesOf } from './link-search.js'
  */
 export class LinkLoader {
   private readonly followed = new Set<LoadedResource>();
-  private readonly searched = new Set<string>();
 
   constructor(private readonly resources: LockedResources) {}
 
@@ -52,18 +51,13 @@ export class LinkLoader {
   private async search(
     searches: readonly LinkSearch[],
   ): Promise<(ResourceKey & { guarded: boolean })[]> {
-    const texts: string[] = [];
-    const scopes: string[] = [];
-    for (const search of searches) {
-      const text = JSON.stringify(search);
-      if (this.searched.has(text)) continue;
-      this.searched.add(text);
-      texts.push(text);
-      scopes.push(...scopesOf(search));
-    }
-    if (texts.length === 0) return [];
+    if (searches.length === 0) return [];
     const { sql, locks } = this.resources;
-    const rows = await sql.call(findLinked, ...locks.request(scopes), `[${texts.join()}]`);
+    const rows = await sql.call(
+      findLinked,
+      ...locks.request(searches.flatMap(scopesOf)),
+      packSearches(searches),
+    );
     if (rows[0]?.busy) throw new LockIsBusy();
     return rows;
   }
@@ -74,5 +68,5 @@ export function findWithoutLocks(
   sql: Sql,
   searches: readonly LinkSearch[],
 ): Promise<ResourceKey[]> {
-  return sql.call(findLinked, [], false, JSON.stringify(searches));
+  return sql.call(findLinked, [], false, packSearches(searches));
 }

@@ -35,8 +35,14 @@ export async function linkMembers(
   // A guess pairs those that are closest in time. A resource that keeps its partner has no better one, so
   // only those whose link has changed need to look around.
   let states: NewState[];
-  do states = statesAfter(resources, steps);
-  while (await lookAround(loader, relinked(resources, states)));
+  let looked = new Set<LoadedResource>();
+  for (;;) {
+    states = statesAfter(resources, steps);
+    const looking = new Set(relinked(resources, states)).difference(looked);
+    looked = looked.union(looking);
+    const searches = [...looking].flatMap((loaded) => searchFor(loaded, loaded.ownAtFirst));
+    if (searches.length === 0 || !(await loader.load([], searches))) break;
+  }
 
   for (const { step, loaded, state, credited } of states) {
     const transition = loaded.become(state, now);
@@ -47,11 +53,6 @@ export async function linkMembers(
 
 function searchFor({ key }: LoadedResource, own: Resolution): LinkSearch[] {
   return unlinked(key, own).flatMap((resource) => guessSearch(resource) ?? []);
-}
-
-async function lookAround(loader: LinkLoader, members: LoadedResource[]): Promise<boolean> {
-  const searches = members.flatMap((loaded) => searchFor(loaded, loaded.ownAtFirst));
-  return searches.length > 0 && loader.load([], searches);
 }
 
 /** Both ends of each link that has been made or broken, and those that a guess may now link. */

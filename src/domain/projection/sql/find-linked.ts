@@ -2,7 +2,9 @@ import { LOCKS } from '../../../platform/database/advisory-locks.js';
 import { sqlFunction } from '../../../platform/database/sql-function.js';
 import type { ResourceKey } from '../../kinds/resource.js';
 import { MAX_GUESS_DISTANCE_MS } from '../../resolve/money/links.js';
+import type { LinkSearch } from '../links/link-search.js';
 import type { LockRequest } from '../locks.js';
+import { rowsIn, rowWriter } from './row-lists.js';
 import { takeLocks } from './take-locks.js';
 
 export interface LinkedRow extends ResourceKey {
@@ -10,6 +12,18 @@ export interface LinkedRow extends ResourceKey {
   guarded: boolean;
   busy: boolean | null;
 }
+
+const SEARCH_COLUMNS = {
+  kind: 'text',
+  source: 'text',
+  id: 'text',
+  order_id: 'text',
+  customer_id: 'text',
+  amount: 'numeric',
+  paid_at: 'timestamptz',
+  opened_at: 'timestamptz',
+};
+export const packSearches = rowWriter<LinkSearch>(SEARCH_COLUMNS);
 
 const NEAR = `interval '${MAX_GUESS_DISTANCE_MS} ms'`;
 
@@ -25,7 +39,7 @@ const alike = (buyer: string): string => `
     AND paid_at <= CASE s.kind WHEN 'invoice' THEN s.paid_at + ${NEAR} ELSE 'infinity' END`;
 
 /** Takes locks, and then finds the payments and invoices that each `LinkSearch` asks for. */
-export const findLinked = sqlFunction<[...LockRequest, searches: string], LinkedRow>(
+export const findLinked = sqlFunction<[...LockRequest, searches: string | null], LinkedRow>(
   'find_linked',
   {
     args: 'names text[], wait boolean, searches jsonb',
@@ -35,8 +49,7 @@ export const findLinked = sqlFunction<[...LockRequest, searches: string], Linked
 
     RETURN QUERY
     SELECT r.kind, r.source, r.id, r.guarded, NULL::boolean
-    FROM jsonb_to_recordset(searches) AS s(kind text, source text, id text, order_id text,
-      customer_id text, amount numeric, paid_at timestamptz, opened_at timestamptz),
+    FROM ${rowsIn('searches', SEARCH_COLUMNS)} s,
     -- OFFSET 0 keeps source out of these lookups, which would lead the planner to the index on it.
     LATERAL (
       SELECT kind, source, id, true AS guarded, NULL::timestamptz AS opened_at, NULL::timestamptz AS paid_at

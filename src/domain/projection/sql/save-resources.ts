@@ -1,10 +1,15 @@
-import { columnList, sqlFunction } from '../../../platform/database/sql-function.js';
+import { sqlFunction } from '../../../platform/database/sql-function.js';
+import type { StoredMovement } from '../../kinds/movement.js';
+import type { Resource, ResourceKey } from '../../kinds/resource.js';
 import { MOVEMENT_COLUMNS } from '../movement-columns.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
+import { rowsIn, rowWriter } from './row-lists.js';
 
 const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
+const KEY = { kind: 'text', source: 'text', id: 'text' };
+const MOVEMENT_KEY = { occurred_at: 'timestamptz', id: 'uuid' };
 const NAMES = Object.keys(COLUMNS);
-const VALUES = NAMES.filter((name) => !['kind', 'source', 'id'].includes(name));
+const VALUES = NAMES.filter((name) => !(name in KEY));
 const MOVEMENT_NAMES = Object.keys(MOVEMENT_COLUMNS).join(', ');
 
 /**
@@ -16,6 +21,22 @@ const rowOf = (key: string): string => `(
   WHERE (kind, source) = (${key}.kind, ${key}.source))`;
 
 type JsonList = string | null;
+export type SavedRow = Resource & { basis: string[] };
+
+const writeSaved = rowWriter<SavedRow>(COLUMNS);
+const writeGone = rowWriter<ResourceKey>(KEY);
+const writeDropped = rowWriter<Pick<StoredMovement, 'occurred_at' | 'id'>>(MOVEMENT_KEY);
+const writeAdded = rowWriter<StoredMovement>(MOVEMENT_COLUMNS);
+
+/** The arguments of `saveResources`. */
+export function packRows(
+  saved: readonly SavedRow[],
+  gone: readonly ResourceKey[],
+  dropped: readonly StoredMovement[],
+  added: readonly StoredMovement[],
+): [JsonList, JsonList, JsonList, JsonList] {
+  return [writeSaved(saved), writeGone(gone), writeDropped(dropped), writeAdded(added)];
+}
 
 /**
  * Writes the `saved` resources with their bases, and deletes the `gone` ones, which have no facts left.
@@ -32,7 +53,7 @@ export const saveResources = sqlFunction<
     -- OFFSET 0 keeps the search for that ctid out of the join condition, so it runs once per row.
     MERGE INTO tangguh.resources r
     USING (SELECT *, ${rowOf('k')} AS stored
-           FROM jsonb_to_recordset(saved) AS k(${columnList(COLUMNS)}) OFFSET 0) s
+           FROM ${rowsIn('saved', COLUMNS)} k OFFSET 0) s
     ON r.ctid = s.stored
     WHEN MATCHED THEN UPDATE SET ${VALUES.map((name) => `${name} = s.${name}`).join(', ')}
     WHEN NOT MATCHED THEN INSERT (${NAMES.join(', ')})
@@ -41,18 +62,18 @@ export const saveResources = sqlFunction<
     IF gone IS NOT NULL THEN
       -- This too names the rows by ctid, so that the planner has no index to choose.
       DELETE FROM tangguh.resources WHERE ctid = ANY (ARRAY(
-        SELECT ${rowOf('k')} FROM jsonb_to_recordset(gone) AS k(kind text, source text, id text)));
+        SELECT ${rowOf('k')} FROM ${rowsIn('gone', KEY)} k));
     END IF;
 
     IF dropped IS NOT NULL THEN
       DELETE FROM tangguh.movement_rows WHERE ctid = ANY (ARRAY(
         SELECT (SELECT ctid FROM tangguh.movement_rows WHERE (occurred_at, id) = (k.occurred_at, k.id))
-        FROM jsonb_to_recordset(dropped) AS k(occurred_at timestamptz, id uuid)));
+        FROM ${rowsIn('dropped', MOVEMENT_KEY)} k));
     END IF;
     IF added IS NOT NULL THEN
       -- A movement is there already if the row of its resource was deleted by hand.
       INSERT INTO tangguh.movement_rows (${MOVEMENT_NAMES})
-      SELECT ${MOVEMENT_NAMES} FROM jsonb_to_recordset(added) AS m(${columnList(MOVEMENT_COLUMNS)})
+      SELECT * FROM ${rowsIn('added', MOVEMENT_COLUMNS)} m
       ON CONFLICT DO NOTHING;
     END IF;
   END`,

@@ -33,7 +33,7 @@ export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, Stat
   for (const resource of resources) {
     if (invoiceOf.has(resource)) continue;
     if (resource.key.kind === 'payment') {
-      states.set(resource, withShare(resource.state, paymentShare(resource.money)));
+      states.set(resource, withShare({ ...resource.state }, paymentShare(resource.money)));
       continue;
     }
     const payments = paymentsOf.get(resource) ?? [];
@@ -47,11 +47,14 @@ export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, Stat
   return states;
 }
 
+/** Completes `state`, which must be a copy. Empty lists are left out of the share. */
 function withShare(state: State, share: Share): State {
-  const json = JSON.stringify(share, (_, value: unknown) =>
-    Array.isArray(value) && value.length === 0 ? undefined : value,
-  );
-  return { ...state, share: json === '{}' ? null : json };
+  for (const list of ['entries', 'claims', 'discounts'] as const) {
+    if (share[list]?.length === 0) share[list] = undefined;
+  }
+  const json = JSON.stringify(share);
+  state.share = json === '{}' ? null : json;
+  return state;
 }
 
 function paymentShare(money: OwnMoney): Share {
@@ -177,7 +180,7 @@ function invoiceWithPayments(
       const ofPayment = paymentShare({
         ...payment.money,
         credit: credits.length > 0 ? null : payment.money.credit,
-        discount: share.discounts?.length ? null : payment.money.discount,
+        discount: share.discounts ? null : payment.money.discount,
       });
       const inherited = {
         ...inCurrencyOf(state, payment.state),
