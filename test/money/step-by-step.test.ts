@@ -1,5 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../chaos/random.ts';
+import { LOCKS } from '../../src/platform/database/advisory-locks.ts';
+import { Database } from '../../src/platform/database/database.ts';
+import { until } from '../support/client.ts';
+import { importEvents } from '../support/commands.ts';
 import { describeOnServer } from '../support/database.ts';
 import { at, envelope } from '../support/events.ts';
 import { expectSameFromNothing } from '../support/from-nothing.ts';
@@ -110,6 +114,23 @@ describe('what is stored step by step equals what follows from nothing', () => {
 
   test.each(Object.keys(SHAPES))('for %s', (name) => check(service, [service], name, 12));
 
+  test('for the time at which a large order was covered', async () => {
+    const pay = (n: number) =>
+      envelope('payment.succeeded', { id: `cover-${n}`, order_id: 'cover', amount: 1 }, n);
+    const paidAt = async () => (await service.get('/v1/orders/cover')).paid_at;
+    await service.play('shop', envelope('order.created', { id: 'cover', amount: 40 }));
+    await importEvents(
+      service,
+      'bank',
+      Array.from({ length: 39 }, (_, n) => pay(n + 1)),
+    );
+    expect(await paidAt()).toBeNull();
+    await service.play('bank', pay(40));
+    expect(Date.parse(await paidAt())).toBe(Date.parse(at(40)));
+    await service.play('bank', pay(0));
+    expect(Date.parse(await paidAt())).toBe(Date.parse(at(39)));
+  });
+
   test('and a rebuild finds nothing to repair', async () => {
     for (let cursor; cursor !== null;) {
       const { body } = await service.api('POST', '/v1/rebuild', { check: true, cursor });
@@ -124,4 +145,21 @@ describeOnServer('two replicas that project linked events at the same time miss 
   const replica = useReplica(service);
 
   test.each(Object.keys(SHAPES))('for %s', (name) => check(service, [service, replica], name, 30));
+
+  test('when one has searched for a link, but has not committed yet', async () => {
+    const waiting = `SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
+      WHERE locktype = 'advisory' AND NOT granted AND datname = current_database()
+      UNION ALL SELECT FROM tangguh.payments WHERE id = 'race'`;
+    const money = { id: 'race', customer_id: 'racer', amount: 7 };
+    await service.server!.app.get(Database).transaction(async (sql) => {
+      // The invoice's transaction stops at the lock of its order, which comes after its search.
+      await sql.query(`SELECT pg_advisory_xact_lock(${LOCKS.order}, hashtext('order//race'))`);
+      await service.send('bank', envelope('invoice.paid', { ...money, order_id: 'race' }));
+      await until(async () => expect(await sql.query(waiting)).toHaveLength(1));
+      await replica.send('bank', envelope('payment.succeeded', money));
+      await until(async () => expect(await sql.query(waiting)).toHaveLength(2));
+    });
+    await service.settled();
+    expect(await service.get('/v1/payments/bank/race')).toMatchObject({ invoice_id: 'race' });
+  });
 });
