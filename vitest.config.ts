@@ -31,6 +31,8 @@ export default defineConfig({
     sequence: { sequencer: WaitingFilesFirst },
     testTimeout: 60_000,
     hookTimeout: 90_000,
+    // Removing the cluster's many databases blocks for seconds, while the last worker is still stopping.
+    teardownTimeout: 60_000,
     // Tests often wait for a database or a process, so it takes four workers to keep two cores busy.
     maxWorkers: 4,
     maxConcurrency: 16,

@@ -4,6 +4,7 @@ import * as formats from '../platform/config/formats.js';
 import { readDecimal } from '../platform/values/decimal.js';
 import { writeJson } from '../platform/values/json.js';
 import { messageOf } from '../platform/values/refusal.js';
+import { excerpt } from '../platform/values/text.js';
 import { Payload } from '../providers/payload.js';
 import type { Source } from '../providers/source.js';
 import { Client } from './client.js';
@@ -46,6 +47,10 @@ export async function send(
   if (!isFile && !options.live) {
     const advice = 'Send it to a source with MODE=test, or add --live';
     await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
+  }
+  for (const [header, value] of Object.entries(headers)) {
+    if (/[^\t\x20-\xff]/.test(value))
+      throw new Error(`${excerpt(value)} cannot be sent as the header ${header}`);
   }
   const response = await client.fetch(`/webhooks/${name}`, {
     method: 'POST',

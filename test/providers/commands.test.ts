@@ -67,6 +67,13 @@ test('a file is signed and sent as it is', async () => {
   expect((await shop.api('GET', `/v1/events/shopify/${event_id}/raw`)).text).toBe(text);
 });
 
+test('an id that no header can hold is named', async () => {
+  writeFileSync(join(folder, 'wide.json'), JSON.stringify({ event_id: 'ｅ1', event_type: 'a.b' }));
+  const { code, stderr } = await run('send demo wide.json');
+  expect(code).toBe(2);
+  expect(stderr).toContain('ｅ1 cannot be sent as the header x-webhook-id');
+});
+
 describeOnServer('a made-up event with no --live', () => {
   test.each([
     ['stripe payment_intent.succeeded', 2, 'add --live'],
