@@ -1,5 +1,16 @@
 import type { Mode } from '../domain/kinds/mode.js';
+import type { Payload } from './payload.js';
 import type { Source } from './source.js';
+
+/** The mode that a stored body states, if its source can still read it. */
+export function statedMode({ provider }: Source, payload: Payload): Mode | undefined {
+  try {
+    return provider.mode?.(payload);
+  } catch {
+    // The source had another type then, and this one cannot read its body.
+    return undefined;
+  }
+}
 
 /**
  * The mode of an event that states none. `received` is the mode that it was given when it came, which

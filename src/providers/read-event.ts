@@ -8,7 +8,7 @@ import { checkId, checkOrderId, checkStatement, Quarantine } from './check-state
 import { unstatedMode } from './event-mode.js';
 import type { Payload } from './payload.js';
 import type { Report } from './provider.js';
-import type { Reading } from './reading.js';
+import { orderOf, type Reading } from './reading.js';
 import { settingOf, type Source } from './source.js';
 
 const MAX_DETAILS_LENGTH = 500;
@@ -52,8 +52,7 @@ export function readEvent(
     reading.details = excerpt(messageOf(error), MAX_DETAILS_LENGTH);
   }
 
-  const orderId = reading.kind === 'order' ? reading.resource_id : reading.order_id;
-  const mode = stated ?? unstatedMode(source, orderId, receivedMode);
+  const mode = stated ?? unstatedMode(source, orderOf(reading), receivedMode);
   reading.mode = mode ?? 'live';
   if (facts) {
     for (const fact of facts) fact.mode = mode;

@@ -33,3 +33,12 @@ export interface Reading {
   lookup_type: string | null;
   lookup_id: string | null;
 }
+
+/** The order that an event is about, or that its payment or invoice names. */
+export function orderOf({
+  kind,
+  resource_id,
+  order_id,
+}: Partial<Pick<Reading, 'kind' | 'resource_id' | 'order_id'>>): string | null {
+  return (kind === 'order' ? resource_id : order_id) ?? null;
+}

@@ -6,6 +6,7 @@ import type { Sql } from '../../platform/database/sql.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { forwardedBody } from '../../providers/forwarded-body.js';
 import { type Origin, Payload } from '../../providers/payload.js';
+import { orderOf } from '../../providers/reading.js';
 import type { Source } from '../../providers/source.js';
 import type { MessageContext, OutboxMessage } from './outbox-message.js';
 
@@ -40,7 +41,7 @@ export async function rawMessages(
   const rows = await sql.query<Forwarded>(READ_FORWARDED, [[...bySeq.keys()]]);
   return rows.map(({ seq, event_type, origin, headers, body }) => {
     const work = bySeq.get(seq) as WorkItem;
-    const { kind, source, event_id, resource_id, order_id, mode } = work;
+    const { kind, source, event_id, resource_id, mode } = work;
     const context: MessageContext = { previous: null, cause: { source, event_id }, mode };
     const provider = sources.get(source)?.provider;
     return {
@@ -52,7 +53,7 @@ export async function rawMessages(
       kind,
       source: kind ? resourceKey(kind, source, '').source : source,
       resource_id,
-      order_id: kind === 'order' ? resource_id : order_id,
+      order_id: orderOf(work),
       event_seq: seq,
     };
   });

@@ -3,8 +3,9 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Mode } from '../../domain/kinds/mode.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
+import { statedMode } from '../../providers/event-mode.js';
 import { type Origin, Payload } from '../../providers/payload.js';
-import { isLiveSource, type Source } from '../../providers/source.js';
+import { isLiveSource } from '../../providers/source.js';
 import { Sources } from './sources.js';
 
 /** A source of format 1 that is gone may have been live, so it counts too. */
@@ -72,16 +73,10 @@ export class DefaultMode implements OnModuleInit {
       .map(({ name }) => name);
     const events = await this.database.query<FirstEvent>(FIRST_EVENTS, [names]);
     return events
-      .filter((event) => saysItIsLive(event, this.sources.named(event.source)))
+      .filter(
+        ({ source, body, headers, origin }) =>
+          statedMode(this.sources.named(source), new Payload(body, headers, origin)) === 'live',
+      )
       .map(({ source }) => source);
-  }
-}
-
-function saysItIsLive({ body, headers, origin }: FirstEvent, { provider }: Source): boolean {
-  try {
-    return provider.mode?.(new Payload(body, headers, origin)) === 'live';
-  } catch {
-    // The source had another type then, and its body cannot be read by this one.
-    return false;
   }
 }

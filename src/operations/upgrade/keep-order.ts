@@ -1,16 +1,11 @@
 import type { Fact, Fields } from '../../domain/kinds/fact.js';
-import type { Reading } from '../../providers/reading.js';
+import { orderOf, type Reading } from '../../providers/reading.js';
 import type { Source } from '../../providers/source.js';
 
 // An order's id depends on `ORDER_PREFIX` and `ORDER_ID_PATTERN`. If those have changed since an event
 // came, only a replay may move it to another order.
 
 type Named = Partial<Pick<Reading, 'kind' | 'resource_id' | 'order_id' | 'facts'>>;
-
-/** The order that an event is about, or that its payment or invoice names. */
-export function orderOf({ kind, resource_id, order_id }: Named): string | null {
-  return (kind === 'order' ? resource_id : order_id) ?? null;
-}
 
 /** Puts `id` in the place of the order that a reading names. */
 export function keepOrder<Read extends Named>(reading: Read, id: string | null): Read {

@@ -1,9 +1,9 @@
 import type { Mode } from '../../domain/kinds/mode.js';
 import type { StoredEvent } from '../../ingestion/event-rows.js';
-import { prefixModesOf, unstatedMode } from '../../providers/event-mode.js';
+import { prefixModesOf, statedMode, unstatedMode } from '../../providers/event-mode.js';
 import { Payload } from '../../providers/payload.js';
+import { orderOf } from '../../providers/reading.js';
 import type { Source } from '../../providers/source.js';
-import { orderOf } from './keep-order.js';
 
 const TEST_PREFIX = /^(test|sandbox)[^a-z0-9]/i;
 
@@ -22,16 +22,10 @@ export function pastMode(
   const renamed = todaysOrder === null ? !source : !TEST_PREFIX.test(todaysOrder);
   const inSandbox = (renamed && TEST_PREFIX.test(order)) || hasTestPrefix(order, sources);
   const unstated = inSandbox ? 'test' : source && unstatedMode(source, orderOf(event));
-  return statedMode(event, source) ?? unstated ?? 'live';
-}
-
-function statedMode({ body, headers, origin }: StoredEvent, source?: Source): Mode | undefined {
-  try {
-    return body ? source?.provider.mode?.(new Payload(body, headers, origin)) : undefined;
-  } catch {
-    // The source had another type then, and this one cannot read its body.
-    return undefined;
-  }
+  const { body, headers, origin } = event;
+  const stated =
+    source && body ? statedMode(source, new Payload(body, headers, origin)) : undefined;
+  return stated ?? unstated ?? 'live';
 }
 
 /** Whether the longest prefix that fits an order is one that only test sources have. */

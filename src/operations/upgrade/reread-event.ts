@@ -2,10 +2,10 @@ import type { Fact } from '../../domain/kinds/fact.js';
 import type { Mode } from '../../domain/kinds/mode.js';
 import type { StoredEvent } from '../../ingestion/event-rows.js';
 import { withTodaysHints } from '../../providers/format-1.js';
-import type { Reading } from '../../providers/reading.js';
+import { orderOf, type Reading } from '../../providers/reading.js';
 import type { Source } from '../../providers/source.js';
 import { readStoredEvent } from '../repair/stored-event.js';
-import { keepOrder, orderOf } from './keep-order.js';
+import { keepOrder } from './keep-order.js';
 import { pastMode } from './past-mode.js';
 
 /**

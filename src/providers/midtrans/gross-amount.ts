@@ -1,11 +1,6 @@
-import { type Decimal, isPositive, less, smaller } from '../../platform/values/decimal.js';
-import { type Json, type JsonObject, objectOf } from '../../platform/values/json.js';
-import { decimalOf } from '../minor-units.js';
-
-function positive(value: Json | undefined): Decimal | undefined {
-  const decimal = decimalOf(value);
-  return isPositive(decimal) ? decimal : undefined;
-}
+import { type Decimal, less, smaller } from '../../platform/values/decimal.js';
+import { type JsonObject, objectOf } from '../../platform/values/json.js';
+import { decimalOf, positive } from '../minor-units.js';
 
 /**
  * How `gross_amount` differs from the price that the merchant asked for, which is `original_amount`. Snap

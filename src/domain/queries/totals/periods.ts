@@ -5,7 +5,7 @@ export const UNITS = ['day', 'month'] as const;
 export type Unit = (typeof UNITS)[number];
 
 /** Over ten years of days. */
-export const MAX_PERIODS = 4000;
+const MAX_PERIODS = 4000;
 
 /** A day or a month, or the part of one that a range covers. Its bounds are in Unix seconds. */
 export interface Period {

@@ -18,7 +18,7 @@ import {
   negated,
   numbered,
   ofTypes,
-  standing,
+  outflows,
   total,
 } from './steps.js';
 
@@ -225,8 +225,6 @@ function moneyBeyond(
   }
   const paid = payments.flatMap((payment) => payment.money.receipts);
   const entries = beyond(numbered('payment', money.receipts), paid);
-  const outflows = (returns: readonly Entry[]): Entry[] =>
-    standing(returns.toSorted(byTime).map(negated));
   const returned = payments.flatMap((payment) => outflows(payment.money.returns));
   // A gateway attaches each refund to one object, but a shop's total may repeat those of its payments.
   if (!state.shop_record || returned.length === 0) return { entries, returns: money.returns };

@@ -77,6 +77,11 @@ export function standing<S extends Step>(changes: readonly S[]): S[] {
   return rises;
 }
 
+/** What has gone back and has not been reversed, as positive amounts. */
+export function outflows<E extends Entry>(returns: readonly E[]): E[] {
+  return standing(returns.toSorted(byTime).map(negated));
+}
+
 /**
  * Two senders, or two objects of one sender, can tell of the same money. This gives what `claims` tell of
  * beyond `known`. Each known amount is taken off the claims nearest to it in time, so that what is left

@@ -1,5 +1,5 @@
 import type { Member, Share } from '../money/share.js';
-import { beyond, byTime, type Entry, negated, standing } from '../money/steps.js';
+import { beyond, type Entry, negated, outflows } from '../money/steps.js';
 import { inflows, returns, undoings } from './totals.js';
 
 // Two sorts of movement depend on the rest of an order's money, so the order makes them: the credit for
@@ -30,8 +30,6 @@ export function excessOf<Claim extends Entry>(
   asCredit: boolean,
 ): Claim[] {
   if (claims.length === 0) return [];
-  const outflows = <E extends Entry>(entries: readonly E[]): E[] =>
-    standing(entries.toSorted(byTime).map(negated));
   // A shop that counted a credit as received also counts it as refunded.
   const returned = [...outflows(returns(known)), ...outflows(undoings(known))];
   const excess = [

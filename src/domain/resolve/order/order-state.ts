@@ -13,11 +13,9 @@ import type { Attention } from '../../kinds/order.js';
 import { EMPTY_STATE, type State } from '../../kinds/resource.js';
 import { refundedBy } from '../money/own-money.js';
 import { total } from '../money/steps.js';
-import type { OwnOrder } from './own-order.js';
+import { type OwnOrder, WAS_PAID } from './own-order.js';
 import { ownClaims, type Summary } from './summary.js';
 import { inflows, type Totals } from './totals.js';
-
-const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
 
 const atLeast = (a: Decimal, b: Decimal): boolean => compareDecimals(a, b) >= 0;
 

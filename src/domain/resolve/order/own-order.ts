@@ -52,7 +52,7 @@ export interface OldPrice {
   until: Instant;
 }
 
-const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
+export const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
 
 /** Reads what an order's own events say of its money. `paidAt` is the `paid_at` that they state. */
 export function saidOfMoney(parts: readonly Part[], paidAt?: Instant | null): SaidOfMoney {
