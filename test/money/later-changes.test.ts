@@ -319,3 +319,115 @@ test("a payment that names no currency has its invoice's", async () => {
     ['2026-03-01 shop payment 100.00'],
   );
 });
+
+describe('a payment that a bank takes back weeks later', () => {
+  const told =
+    (day: string, word: string, fields: object = {}): Told =>
+    (id) =>
+      generic('gateway', day, `payment.${word}`, { id: `first-${id}`, order_id: id, ...fields });
+
+  test('loses what a refund had left', async () => {
+    await expectBooks(
+      [PLACED, paid('03-02', 100), paid('03-05', 100, 30), told('04-02', 'failed')],
+      { amount_paid: '0.00', fulfillable: false },
+      [
+        '2026-03-02 gateway payment 100.00',
+        '2026-03-05 gateway refund -30.00',
+        '2026-04-02 gateway chargeback -70.00',
+      ],
+    );
+  });
+
+  test('keeps the amount and the time that its capture stated', async () => {
+    await expectBooks(
+      [
+        told('04-01', 'succeeded', { amount: 100, paid_at: on('03-02') }),
+        told('04-02', 'canceled', { amount: 0, paid_at: null }),
+      ],
+      { amount_paid: '0.00' },
+      ['2026-03-02 gateway payment 100.00', '2026-04-02 gateway chargeback -100.00'],
+    );
+  });
+});
+
+test.each([
+  [
+    { amount_paid: 100, paid_at: on('03-02') },
+    { amount_paid: 150, paid_at: on('04-02') },
+  ],
+  [{ amount: 100 }, { amount: 150 }],
+])(
+  'an invoice that stays paid as its sum rises keeps its first month: %j',
+  async (march, april) => {
+    await expectBooks(
+      [bill('03-02', 'invoice.paid', march), bill('04-02', 'invoice.paid', april)],
+      { amount_paid: '150.00' },
+      ['2026-03-02 shop payment 100.00', '2026-04-02 shop payment 50.00'],
+    );
+  },
+);
+
+test('a refund that fails in the instant that it is made covers no order', async () => {
+  const refund = (status: string): Told =>
+    stripe('03-05', status === 'failed' ? 'refund.failed' : 'refund.created', (id) => ({
+      id: `re_${id}`,
+      object: 'refund',
+      payment_intent: `pi_${id}`,
+      amount: 5000,
+      currency: 'usd',
+      created: seconds('03-05'),
+      status,
+    }));
+  const half = stripe('03-02', 'payment_intent.succeeded', (id) => ({
+    id: `pi_${id}`,
+    object: 'payment_intent',
+    status: 'succeeded',
+    amount: 5000,
+    currency: 'usd',
+    metadata: { order_id: id },
+  }));
+  await expectBooks(
+    [PLACED, half, refund('succeeded'), refund('failed')],
+    { amount_paid: '50.00', paid_at: null },
+    [
+      '2026-03-02 stripe payment 50.00',
+      '2026-03-05 stripe refund -50.00',
+      '2026-03-05 stripe refund_reversal 50.00',
+    ],
+  );
+});
+
+test.each<[string, [day: string, fields: object][], string[]]>([
+  [
+    'leaves out what was paid',
+    [
+      ['03-02', { amount: 100, amount_paid: 120 }],
+      ['04-02', { amount: 100 }],
+    ],
+    ['2026-03-02 shop payment 120.00'],
+  ],
+  [
+    'dates the first payment before the second comes',
+    [
+      ['04-01', { amount_paid: 100 }],
+      ['04-02', { amount_paid: 100, paid_at: on('03-31') }],
+      ['05-02', { amount_paid: 150 }],
+    ],
+    ['2026-03-31 shop payment 100.00', '2026-05-02 shop payment 50.00'],
+  ],
+  [
+    "repeats the first payment's time",
+    [
+      ['03-02', { amount_paid: 100, paid_at: on('03-02') }],
+      ['03-10', { amount_paid: 100 }],
+      ['04-02', { amount_paid: 150, paid_at: on('03-02') }],
+    ],
+    ['2026-03-02 shop payment 100.00', '2026-04-02 shop payment 50.00'],
+  ],
+])('a paid invoice whose later event %s', async (_, events, movements) => {
+  await expectBooks(
+    events.map(([day, fields]) => bill(day, 'invoice.paid', fields)),
+    {},
+    movements,
+  );
+});

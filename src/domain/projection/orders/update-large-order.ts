@@ -1,5 +1,5 @@
 import type { Sql } from '../../../platform/database/sql.js';
-import type { Decimal } from '../../../platform/values/decimal.js';
+import { type Decimal, isPositive } from '../../../platform/values/decimal.js';
 import { compareInstants, type Instant } from '../../../platform/values/instant.js';
 import type { StoredMovement } from '../../kinds/movement.js';
 import type { Resource } from '../../kinds/resource.js';
@@ -41,7 +41,8 @@ export async function updateLargeOrder(
   resources.setOrderMovements(loaded, update.after.filter(itsOwn), update.before.filter(itsOwn));
   const amount = own.state?.amount;
   if (!update.coverUnknown || !amount) return update.summary;
-  return { ...update.summary, coveredAt: await findCover(resources.sql, key.id, amount, update) };
+  const coveredAt = await findCover(resources.sql, key.id, amount, update);
+  return coveredAt === undefined ? undefined : { ...update.summary, coveredAt };
 }
 
 /** All that a summary takes from the order's own events. */
@@ -49,13 +50,16 @@ function moneyOf({ state, said }: Resolution): string {
   return JSON.stringify([state?.amount, state?.currency, state?.mode, said]);
 }
 
-/** Reads ever more of the order's earliest movements, until they cover its amount or none is left. */
+/**
+ * Reads ever more of the order's earliest movements, until they cover its amount or none is left.
+ * Gives nothing if a credit among them was undone, as the rows do not tell a restored credit from a new one.
+ */
 async function findCover(
   sql: Sql,
   orderId: string,
   amount: Decimal,
   { summary, before, after }: SummaryUpdate,
-): Promise<Instant | null> {
+): Promise<Instant | null | undefined> {
   const replaced = new Set(before.map(({ id }) => id));
   const counts = ({ id, mode, currency }: StoredMovement): boolean =>
     !replaced.has(id) && mode === summary.mode && sameCurrency(currency, summary.currency);
@@ -67,9 +71,12 @@ async function findCover(
       ({ occurred_at }) => !until || compareInstants(occurred_at, until) <= 0,
     );
     const steps = [...rows.filter(counts), ...added].map((m) => ({
+      type: m.type,
       at: m.occurred_at,
       amount: m.amount,
     }));
+    if (steps.some(({ type, amount }) => type === 'credit' && !isPositive(amount)))
+      return undefined;
     const coveredAt = firstCover(steps, amount);
     if (coveredAt !== null || !until) return coveredAt;
   }

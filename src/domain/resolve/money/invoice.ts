@@ -1,4 +1,4 @@
-import type { Decimal } from '../../../platform/values/decimal.js';
+import { compareDecimals, type Decimal } from '../../../platform/values/decimal.js';
 import type { Instant } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
 import { isReturn } from '../../kinds/payment.js';
@@ -69,15 +69,38 @@ function receivedSoFar(
       ? stepOf(entry, amount_paid ?? amount, paid_at)
       : stepOf(entry, amount_paid);
   });
-  const [first, ...more] = history
-    .slice(paidFrom)
-    .flatMap((entry) => stepOf(entry, entry.fact.fields.amount_paid));
   const end = { ...dateOf(history.at(-1) as RankedFact), amount: received };
   if (!paid) return [...before, end];
+  if (!lastSpan) return [...before, { ...paid, amount: received }, end];
 
-  const when =
-    lastSpan && spans.length > 1
-      ? dateOf(lastSpan.start, lastSpan.start.fact.fields.paid_at)
-      : paid;
-  return [...before, { ...when, amount: first?.amount ?? received }, ...more, end];
+  const { first, firstPaidAt, more } = paymentsWhilePaid(history, paidFrom);
+  // The invoice's `paid_at` is the latest that is stated, so it dates only a single payment.
+  const several = spans.length > 1 || compareDecimals(first ?? received, received) < 0;
+  const when = several ? dateOf(lastSpan.start, firstPaidAt) : paid;
+  return [...before, { ...when, amount: first ?? received }, ...more, end];
+}
+
+/** What an invoice had received when it became paid, at `history[from]`, and its totals from the first change on. */
+function paymentsWhilePaid(
+  history: readonly RankedFact[],
+  from: number,
+): { first?: Decimal; firstPaidAt?: Instant; more: Step[] } {
+  const statedFrom = history.findIndex(({ fact }) => fact.fields.amount_paid != null);
+  let first: Decimal | undefined;
+  let firstPaidAt: Instant | undefined;
+  let lastPaidAt: Instant | undefined;
+  const more: Step[] = [];
+  for (const [index, entry] of history.entries().drop(from)) {
+    const { amount, amount_paid, paid_at } = entry.fact.fields;
+    // The price stands for what was paid only until an event has stated that.
+    const sum = statedFrom !== -1 && index >= statedFrom ? amount_paid : amount;
+    first ??= sum ?? undefined;
+    if (sum != null && (more.length > 0 || compareDecimals(sum, first) !== 0)) {
+      // A `paid_at` that is only repeated belongs to an earlier payment.
+      more.push({ ...dateOf(entry, paid_at === lastPaidAt ? undefined : paid_at), amount: sum });
+    }
+    lastPaidAt = paid_at ?? lastPaidAt;
+    if (more.length === 0) firstPaidAt = lastPaidAt;
+  }
+  return { first, firstPaidAt, more };
 }

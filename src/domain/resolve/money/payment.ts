@@ -9,10 +9,11 @@ import {
   smaller,
   sum,
 } from '../../../platform/values/decimal.js';
-import { compareInstants, later } from '../../../platform/values/instant.js';
+import { compareInstants, type Instant, later } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
 import { isCaptured, isReturn } from '../../kinds/payment.js';
 import type { Part } from '../part.js';
+import type { RankedFact } from '../sort-key.js';
 import { chargebacksOf } from './chargebacks.js';
 import { type AddedUp, chargedBackBy, hasDispute, type OwnMoney, refundedBy } from './own-money.js';
 import { refundsOf } from './refunds.js';
@@ -45,21 +46,26 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
   const amounts = captured
     .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
     .map(({ fields }) => fields.amount);
-  const gross = amounts.length > 0 ? largest(amounts) : (lead.amount ?? merged.amount);
+  const lateVoid = captured.length === 0 ? lateVoidOf(payers) : undefined;
+  const gross =
+    amounts.length > 0 ? largest(amounts) : (lateVoid?.amount ?? lead.amount ?? merged.amount);
   const amount = gross && merged.fee ? less(gross, merged.fee) : gross;
 
   const refunds = refundsOf(parts, captured.length > 0 ? captured : payers, amount);
   let returns = [...refunds.entries, ...chargebacksOf(parts, amount, refunds.entries)];
   if (amount && isPositive(merged.fee)) returns = withoutFee(returns, amount);
-  const status = statusOf(parts, lead, amount, returns);
+  let status = statusOf(parts, lead, amount, returns);
+  // An earlier refund proves the capture, but the bank has since taken the rest.
+  if (lateVoid && status === 'partially_refunded') status = lead.status ?? status;
 
   const stated =
     merged.captured_at ??
     captured.find(({ fields }) => fields.paid_at)?.fields.paid_at ??
+    lateVoid?.paidAt ??
     lead.paid_at;
   const told = firstCaptures(payers);
   let paid: Dated | undefined;
-  const takenBack = isCaptured(status) ? undefined : lateVoidOf(payers, told[0]);
+  const takenBack = isCaptured(status) ? undefined : lateVoid?.voided;
   if (takenBack) {
     const rest = sum([amount, total(returns)]);
     if (isPositive(rest))
@@ -106,22 +112,33 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
   };
 }
 
+/** If the void's own event clears the amount or the time, these are those of the capture. */
+interface LateVoid {
+  voided: Dated;
+  paidAt: Instant;
+  amount?: Decimal | null;
+}
+
 /**
  * When a payment failed or was canceled, if that was too long after its capture to be a void. The money had
  * then arrived, and a bank has taken it back, which must not change the month in which it came.
  */
-function lateVoidOf(payers: readonly Part[], captured: Dated | undefined): Dated | undefined {
-  const history = payers.find(({ role }) => !role)?.history ?? [];
+function lateVoidOf(payers: readonly Part[]): LateVoid | undefined {
+  const { history = [], fields = {} } = payers.find(({ role }) => !role) ?? {};
   const end = spansOf(history, isCaptured).at(-1)?.end;
   // A void with no time of its own may only have been late in coming.
-  if (
-    !captured ||
-    !end?.fact.time ||
-    !['failed', 'canceled'].includes(end.fact.fields.status ?? '')
-  )
+  if (!end?.fact.time || !['failed', 'canceled'].includes(end.fact.fields.status ?? ''))
     return undefined;
+
+  const captures = history.filter(({ fact }) => isCaptured(fact.fields.status));
+  const stated = [fields, ...captures.map(({ fact }) => fact.fields).reverse()];
+  const paidAt =
+    fields.captured_at ??
+    stated.find(({ paid_at }) => paid_at)?.paid_at ??
+    dateOf(captures[0] as RankedFact).at;
   const voided = dateOf(end);
-  return Date.parse(voided.at) - Date.parse(captured.at) > MAX_VOID_DELAY_MS ? voided : undefined;
+  if (Date.parse(voided.at) - Date.parse(paidAt) <= MAX_VOID_DELAY_MS) return undefined;
+  return { voided, paidAt, amount: stated.find(({ amount }) => isPositive(amount))?.amount };
 }
 
 function wholeReturnOf(payers: readonly Part[], status: string | null): OwnMoney['wholeReturn'] {

@@ -5,7 +5,7 @@ import {
   sum,
 } from '../../../platform/values/decimal.js';
 import { compareInstants, type Instant } from '../../../platform/values/instant.js';
-import { byTime } from '../money/steps.js';
+import { byTime, type Entry } from '../money/steps.js';
 import type { OldPrice } from './own-order.js';
 
 /** The price that held at a time, unless that is the order's present one. */
@@ -13,16 +13,21 @@ export function oldPriceAt(prices: readonly OldPrice[], at: Instant): Decimal | 
   return prices.find(({ until }) => compareInstants(at, until) < 0)?.amount;
 }
 
-type Steps = readonly { at: Instant; amount: Decimal }[];
+type CoverStep = Pick<Entry, 'type' | 'at' | 'amount' | 'followsReturn'>;
+type Steps = readonly CoverStep[];
+
+/** Within an instant, new money comes first, then what goes back, and last what is reversed. */
+function turnOf({ type, amount, followsReturn }: CoverStep): number {
+  if (!isPositive(amount)) return 1;
+  return type.endsWith('_reversal') || followsReturn ? 2 : 0;
+}
 
 /**
- * When an order first came to hold `amount`, or null if it never did. Within an instant, money comes in
- * first. Money that had gone back before the price was set, at `since`, did not cover it.
+ * When an order first came to hold `amount`, or null if it never did.
+ * Money that had gone back before the price was set, at `since`, did not cover it.
  */
 export function firstCover(steps: Steps, amount: Decimal, since?: Instant): Instant | null {
-  const sorted = steps.toSorted(
-    (a, b) => byTime(a, b) || Number(isPositive(b.amount)) - Number(isPositive(a.amount)),
-  );
+  const sorted = steps.toSorted((a, b) => byTime(a, b) || turnOf(a) - turnOf(b));
   let held: Decimal = '0';
   let coveredAt: Instant | null = null;
   for (const step of sorted) {

@@ -141,6 +141,9 @@ function coverHolds(
     return gone.length === 0 && !added.some(({ amount }) => isPositive(amount));
   return (
     gone.every(({ occurred_at }) => compareInstants(occurred_at, coveredAt) > 0) &&
-    added.every(({ occurred_at }) => compareInstants(occurred_at, coveredAt) >= 0)
+    added.every(({ occurred_at, amount }) => {
+      const order = compareInstants(occurred_at, coveredAt);
+      return order > 0 || (order === 0 && isPositive(amount));
+    })
   );
 }
