@@ -176,6 +176,30 @@ describe('a coupon', () => {
     await expectBooks(story, { fulfillable: false }, [COUPON[0]]);
   });
 
+  test.each([
+    [95, [COUPON[0], '2026-03-01 stripe credit 15.00']],
+    [70, [COUPON[0]]],
+  ])(
+    'keeps the credit that a price of %i left it, when an item is added',
+    async (amount, books) => {
+      const story = [
+        order('02-01', { amount }),
+        withCoupon('03-01'),
+        order('04-01', { amount: 100 }),
+      ];
+      await expectBooks(story, { fulfillable: false }, books);
+    },
+  );
+
+  test('meets a price that the shop states just after the checkout', async () => {
+    const story = [
+      order('02-01', { amount: 70 }),
+      withCoupon('03-01'),
+      order('03-01', { amount: 100 }),
+    ];
+    await expectBooks(story, { fulfillable: true }, COUPON);
+  });
+
   test('that the price did not need stays unused beside one that it did', async () => {
     const story = [
       order('02-01', { amount: 180 }),
@@ -320,6 +344,52 @@ test("a payment that names no currency has its invoice's", async () => {
   );
 });
 
+describe('a payment that two invoices name counts once', () => {
+  const billOf =
+    (name: string, amount: number, orderOf: (id: string) => string): Told =>
+    (id) =>
+      generic('shop', '03-01', 'invoice.paid', {
+        id: `${name}-${id}`,
+        order_id: orderOf(id),
+        payment_id: `pay-${id}`,
+        amount,
+      });
+  const payment =
+    (day: string, amount_refunded = 0): Told =>
+    (id) =>
+      generic('shop', day, 'payment.succeeded', { id: `pay-${id}`, amount: 100, amount_refunded });
+  const [own, other] = [(id: string) => id, (id: string) => `other-${id}`];
+
+  test('in one order', async () => {
+    await expectBooks(
+      [billOf('a', 60, own), billOf('b', 40, own), payment('03-01')],
+      { amount_paid: '100.00' },
+      ['2026-03-01 shop payment 100.00'],
+    );
+  });
+
+  test('and is a credit for a second order, as far as it reaches', async () => {
+    await expectBooks(
+      [billOf('a', 60, other), billOf('b', 50, own), payment('03-01')],
+      { amount_paid: '50.00' },
+      ['2026-03-01 shop payment 10.00', '2026-03-01 shop credit 40.00'],
+    );
+  });
+
+  test('and its refund undoes that credit', async () => {
+    const story = [
+      billOf('a', 60, other),
+      billOf('b', 40, own),
+      payment('03-01'),
+      payment('04-01', 100),
+    ];
+    await expectBooks(story, { amount_paid: '0.00' }, [
+      '2026-03-01 shop credit 40.00',
+      '2026-04-01 shop credit -40.00',
+    ]);
+  });
+});
+
 describe('a payment that a bank takes back weeks later', () => {
   const told =
     (day: string, word: string, fields: object = {}): Told =>
@@ -335,6 +405,31 @@ describe('a payment that a bank takes back weeks later', () => {
         '2026-03-05 gateway refund -30.00',
         '2026-04-02 gateway chargeback -70.00',
       ],
+    );
+  });
+
+  test('is a chargeback that is undone if it then succeeds again', async () => {
+    const again = told('05-02', 'succeeded', { paid_at: on('05-02') });
+    await expectBooks(
+      [PLACED, paid('03-02', 100), told('04-02', 'failed'), again],
+      { amount_paid: '100.00', fulfillable: true, attention: [] },
+      [
+        '2026-03-02 gateway payment 100.00',
+        '2026-04-02 gateway chargeback -100.00',
+        '2026-05-02 gateway chargeback_reversal 100.00',
+      ],
+    );
+  });
+
+  test('loses nothing if it had been refunded', async () => {
+    await expectBooks(
+      [
+        told('03-02', 'succeeded', { amount: 100 }),
+        told('03-05', 'refunded'),
+        told('04-02', 'canceled'),
+      ],
+      { amount_paid: '0.00', amount_refunded: '100.00' },
+      ['2026-03-02 gateway payment 100.00', '2026-03-05 gateway refund -100.00'],
     );
   });
 

@@ -21,7 +21,7 @@ import {
 } from './steps.js';
 
 /** Money that the buyer's bank took back. With no amount, it took all that remained. */
-interface Loss extends Dated {
+export interface Loss extends Dated {
   key: string;
   amount?: Decimal | null;
   undone?: Dated;
@@ -29,14 +29,15 @@ interface Loss extends Dated {
 
 /**
  * The chargebacks of a payment or an invoice, and their reversals. `received` and `refunds` tell what
- * remains for a chargeback that has no amount.
+ * remains for a chargeback that has no amount. `voids` are losses that no dispute or reversal tells of.
  */
 export function chargebacksOf(
   parts: readonly Part[],
   received: Decimal | null | undefined,
   refunds: readonly Entry[],
+  voids: readonly Loss[] = [],
 ): Entry[] {
-  const losses = [...parts.flatMap(lostDisputes), ...parts.flatMap(reversedPayments)];
+  const losses = [...parts.flatMap(lostDisputes), ...parts.flatMap(reversedPayments), ...voids];
   const chargebacks: Entry[] = [];
   const undone: (Step & { key: string })[] = [];
   for (const loss of losses) {

@@ -4,12 +4,14 @@ import {
   type Decimal,
   isPositive,
   negate,
+  smaller,
   sum,
 } from '../../../platform/values/decimal.js';
 import type { State } from '../../kinds/resource.js';
 import { findLinks, matchAmountOf, sameCurrency, type Unlinked } from './links.js';
 import { type OwnMoney, refundedBy } from './own-money.js';
 import type { Share } from './share.js';
+import { type Portion, portionsOf, withReceipts } from './shared-payments.js';
 import {
   beyond,
   byTime,
@@ -27,7 +29,9 @@ import {
  * must have all that any of them could be linked to.
  */
 export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, State> {
-  const { invoiceOf, stated } = findLinks(resources);
+  const links = findLinks(resources);
+  const { invoiceOf, stated } = links;
+  const portions = portionsOf(links);
   const paymentsOf = Map.groupBy(invoiceOf.keys(), (payment) => invoiceOf.get(payment));
   const states = new Map<Unlinked, State>();
   for (const resource of resources) {
@@ -37,7 +41,7 @@ export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, Stat
       continue;
     }
     const payments = paymentsOf.get(resource) ?? [];
-    for (const [member, state] of invoiceWithPayments(resource, payments))
+    for (const [member, state] of invoiceWithPayments(resource, payments, portions.get(resource)))
       states.set(member, state);
   }
   for (const [resource, state] of states) {
@@ -102,6 +106,7 @@ function creditEntries(
 function invoiceWithPayments(
   invoice: Unlinked,
   payments: readonly Unlinked[],
+  portion: Portion | undefined,
 ): [Unlinked, State][] {
   const paying = payments.filter((payment) => payment.money.paid);
   const { state } = invoice;
@@ -112,7 +117,7 @@ function invoiceWithPayments(
   const order_id = state.order_id ?? paying.find((p) => p.state.order_id)?.state.order_id ?? null;
   const mode = state.mode ?? payments.find((p) => p.state.mode)?.state.mode ?? null;
 
-  const own = moneyBeyond({ state, money }, paying);
+  const own = moneyBeyond({ state, money }, portion ? [...paying, portion.rest] : paying);
   const receipts = [
     ...own.entries,
     ...paying.flatMap((p) => numbered('payment', p.money.receipts)),
@@ -137,12 +142,13 @@ function invoiceWithPayments(
   };
   const refundedInFull = isWhole(refunded, received);
 
-  // The order compares a shop's invoice with all its payments, the linked ones among them.
+  // The order compares a shop's invoice with all its payments, the linked ones among them,
+  // and with its credits. A portion is one of those.
   const claimed =
     state.shop_record && order_id !== null
       ? moneyBeyond(
           { state, money },
-          paying.filter(
+          [...paying, ...(portion ? [withReceipts(portion.rest, [])] : [])].filter(
             ({ state: payment }) =>
               (payment.order_id ?? order_id) !== order_id ||
               !sameCurrency(payment.currency, state.currency),
@@ -151,7 +157,10 @@ function invoiceWithPayments(
       : undefined;
   const credits = creditEntries(money.credit, money.paid, received, returns);
   const share: Share = {
-    entries: claimed ? credits : [...own.entries, ...credits, ...own.returns],
+    entries: [
+      ...(claimed ? credits : [...own.entries, ...credits, ...own.returns]),
+      ...(portion ? portionCredits(invoice, paying, portion, order_id) : []),
+    ],
     claims: claimed && [...claimed.entries, ...claimed.returns],
     discounts: creditEntries(money.discount, money.paid, received, returns),
     price: paidAt
@@ -193,6 +202,20 @@ function invoiceWithPayments(
       return [payment, withShare(inherited, { ...ofPayment, ...ofAll, refundedInFull: whole })];
     }),
   ];
+}
+
+/** The money of a payment stays in one order. Another order that it pays for gets a credit. */
+function portionCredits(
+  invoice: Unlinked,
+  paying: readonly Unlinked[],
+  { rest, whole }: Portion,
+  orderId: string | null,
+): Entry[] {
+  if (orderId === null || orderId === rest.state.order_id) return [];
+  const amount = smaller(total(moneyBeyond(invoice, paying).entries), total(rest.money.receipts));
+  const { paid, receipts, returns } = whole.money;
+  const credits = creditEntries(amount, paid, total(receipts), returns);
+  return credits.map((entry) => ({ ...entry, key: `portion ${entry.key}` }));
 }
 
 /** A payment that names no currency is in that of its invoice. */

@@ -37,11 +37,13 @@ export interface Links {
   invoiceOf: Map<Unlinked, Unlinked>;
   /** The payments and invoices that a sender has linked, as opposed to a guess. */
   stated: Set<Unlinked>;
+  /** A payment can settle several invoices. These are those that name it, apart from its own. */
+  furtherInvoicesOf: Map<Unlinked, Unlinked[]>;
 }
 
 /** Finds the invoice of each payment, among payments and invoices of one source. */
 export function findLinks(resources: readonly Unlinked[]): Links {
-  const links: Links = { invoiceOf: new Map(), stated: new Set() };
+  const links: Links = { invoiceOf: new Map(), stated: new Set(), furtherInvoicesOf: new Map() };
   if (resources.length < 2) return links;
   const sorted = resources.toSorted((a, b) => compareText(keyText(a.key), keyText(b.key)));
   const { invoice: invoices = [], payment: payments = [] } = Object.groupBy(
@@ -58,7 +60,12 @@ export function findLinks(resources: readonly Unlinked[]): Links {
     links.invoiceOf.set(payment, invoice);
     links.stated.add(payment);
     // A declined try says nothing about how the invoice was paid in the end.
-    if (payment.money.paid) links.stated.add(invoice);
+    if (!payment.money.paid) continue;
+    links.stated.add(invoice);
+    const further = byPayment
+      .get(payment.key.id)
+      ?.filter((other) => other !== invoice && sameMode(other, payment));
+    if (further?.length) links.furtherInvoicesOf.set(payment, further);
   }
 
   const free = (resource: Unlinked): boolean =>

@@ -5,16 +5,14 @@ import {
   largest,
   less,
   minus,
-  negate,
   smaller,
-  sum,
 } from '../../../platform/values/decimal.js';
-import { compareInstants, type Instant, later } from '../../../platform/values/instant.js';
+import { compareInstants, later } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
 import { isCaptured, isReturn } from '../../kinds/payment.js';
 import type { Part } from '../part.js';
-import type { RankedFact } from '../sort-key.js';
 import { chargebacksOf } from './chargebacks.js';
+import { isLateVoid, lateVoidsOf } from './late-voids.js';
 import { type AddedUp, chargedBackBy, hasDispute, type OwnMoney, refundedBy } from './own-money.js';
 import { refundsOf } from './refunds.js';
 import {
@@ -26,11 +24,7 @@ import {
   spansOf,
   standing,
   type Step,
-  total,
 } from './steps.js';
-
-/** A capture can be voided only until it settles, which a weekend can delay. */
-const MAX_VOID_DELAY_MS = 3 * 86_400_000;
 
 /** Works out a payment's status and money from its parts. `merged` has the fallback for each field. */
 export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
@@ -46,13 +40,14 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
   const amounts = captured
     .filter(({ role, fields }) => role !== 'session' && fields.amount != null)
     .map(({ fields }) => fields.amount);
-  const lateVoid = captured.length === 0 ? lateVoidOf(payers) : undefined;
+  const voids = lateVoidsOf(payers).filter(({ undone }) => undone || captured.length === 0);
+  const lateVoid = voids.find(({ undone }) => !undone);
   const gross =
-    amounts.length > 0 ? largest(amounts) : (lateVoid?.amount ?? lead.amount ?? merged.amount);
+    amounts.length > 0 ? largest(amounts) : (lateVoid?.captured ?? lead.amount ?? merged.amount);
   const amount = gross && merged.fee ? less(gross, merged.fee) : gross;
 
   const refunds = refundsOf(parts, captured.length > 0 ? captured : payers, amount);
-  let returns = [...refunds.entries, ...chargebacksOf(parts, amount, refunds.entries)];
+  let returns = [...refunds.entries, ...chargebacksOf(parts, amount, refunds.entries, voids)];
   if (amount && isPositive(merged.fee)) returns = withoutFee(returns, amount);
   let status = statusOf(parts, lead, amount, returns);
   // An earlier refund proves the capture, but the bank has since taken the rest.
@@ -60,18 +55,12 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
 
   const stated =
     merged.captured_at ??
+    voids[0]?.paidAt ??
     captured.find(({ fields }) => fields.paid_at)?.fields.paid_at ??
-    lateVoid?.paidAt ??
     lead.paid_at;
   const told = firstCaptures(payers);
   let paid: Dated | undefined;
-  const takenBack = isCaptured(status) ? undefined : lateVoid?.voided;
-  if (takenBack) {
-    const rest = sum([amount, total(returns)]);
-    if (isPositive(rest))
-      returns.push({ ...takenBack, type: 'chargeback', amount: negate(rest), key: 'void' });
-  }
-  if (isCaptured(status) || takenBack) {
+  if (isCaptured(status) || lateVoid) {
     const firstSign = [...told, ...returns].sort(byTime)[0] ?? dateOf((parts[0] as Part).top);
     const { at } = (paid = {
       at: stated ? dateOf((parts[0] as Part).top, stated).at : firstSign.at,
@@ -112,35 +101,6 @@ export function addUpPayment(parts: readonly Part[], merged: Fields): AddedUp {
   };
 }
 
-/** If the void's own event clears the amount or the time, these are those of the capture. */
-interface LateVoid {
-  voided: Dated;
-  paidAt: Instant;
-  amount?: Decimal | null;
-}
-
-/**
- * When a payment failed or was canceled, if that was too long after its capture to be a void. The money had
- * then arrived, and a bank has taken it back, which must not change the month in which it came.
- */
-function lateVoidOf(payers: readonly Part[]): LateVoid | undefined {
-  const { history = [], fields = {} } = payers.find(({ role }) => !role) ?? {};
-  const end = spansOf(history, isCaptured).at(-1)?.end;
-  // A void with no time of its own may only have been late in coming.
-  if (!end?.fact.time || !['failed', 'canceled'].includes(end.fact.fields.status ?? ''))
-    return undefined;
-
-  const captures = history.filter(({ fact }) => isCaptured(fact.fields.status));
-  const stated = [fields, ...captures.map(({ fact }) => fact.fields).reverse()];
-  const paidAt =
-    fields.captured_at ??
-    stated.find(({ paid_at }) => paid_at)?.paid_at ??
-    dateOf(captures[0] as RankedFact).at;
-  const voided = dateOf(end);
-  if (Date.parse(voided.at) - Date.parse(paidAt) <= MAX_VOID_DELAY_MS) return undefined;
-  return { voided, paidAt, amount: stated.find(({ amount }) => isPositive(amount))?.amount };
-}
-
 function wholeReturnOf(payers: readonly Part[], status: string | null): OwnMoney['wholeReturn'] {
   if (status !== 'refunded' && status !== 'reversed') return undefined;
   const span = payers.flatMap(({ history }) => spansOf(history, (one) => one === status)).at(-1);
@@ -167,7 +127,7 @@ function statusOf(
 ): string | null {
   if (hasDispute(parts, 'lost') && !parts.some(({ role }) => role === 'reversal'))
     return 'reversed';
-  if (isPositive(chargedBackBy(returns))) return 'reversed';
+  if (isPositive(chargedBackBy(returns.filter((entry) => !isLateVoid(entry))))) return 'reversed';
   if (hasDispute(parts, 'open')) return 'disputed';
 
   const status = lead.status ?? (parts.some(({ role }) => role) ? 'pending' : null);

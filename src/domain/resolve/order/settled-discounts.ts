@@ -1,0 +1,116 @@
+import {
+  compareDecimals,
+  type Decimal,
+  isPositive,
+  less,
+  minus,
+  negate,
+  smaller,
+  sum,
+} from '../../../platform/values/decimal.js';
+import type { Instant } from '../../../platform/values/instant.js';
+import { byTime, type Entry } from '../money/steps.js';
+import { oldPriceAt } from './cover.js';
+import { entriesOf, type MemberEntry, type SharedMember } from './order-movements.js';
+import type { OldPrice } from './own-order.js';
+
+/** An edit this soon after a payment may only be the shop catching up with its checkout. */
+const CATCHING_UP_MS = 3_600_000;
+
+/** What a discount, or its undoing, comes to when only `granted` of it counts. */
+export function grantedStep({ amount }: Entry, granted: Decimal): Decimal {
+  return isPositive(amount) ? granted : negate(granted);
+}
+
+/**
+ * It is known how an order was priced once its money has met the price exactly, with its discounts or
+ * without them, or once a price that was met is edited. Later payments and edits then leave those credits
+ * as they are, so that a closed month stays closed. This gives the credit of each such member.
+ */
+export function settledDiscounts(
+  members: readonly SharedMember[],
+  amount: Decimal,
+  oldPrices: readonly OldPrice[],
+): Map<SharedMember, Decimal> {
+  const purchases = members.filter(({ share }) => !share.renewal);
+  const discounts = new Set(entriesOf(purchases, 'discounts'));
+  const edits = oldPrices.map(({ until, amount }) => ({ at: until, amount, of: undefined }));
+  const moments = [...edits, ...entriesOf(purchases, 'entries'), ...discounts].sort(byTime);
+
+  const weighing = new Weighing();
+  for (const [index, moment] of moments.entries()) {
+    if (moment.of) weighing.add(moment, discounts.has(moment));
+    else weighing.endPrice(moment.amount, moment.at);
+    const next = moments[index + 1];
+    if (!next || byTime(moment, next) !== 0)
+      weighing.compareWith(oldPriceAt(oldPrices, moment.at) ?? amount);
+  }
+  return weighing.credits;
+}
+
+/** An order's money so far, and the discounts that are not yet known to be needed or not. */
+class Weighing {
+  readonly credits = new Map<SharedMember, Decimal>();
+  private held: Decimal = '0';
+  private open: MemberEntry[] = [];
+  private openSum: Decimal = '0';
+  /** A price may need only the earliest of the open discounts. These are their counts, by their sum. */
+  private earliest = new Map<Decimal, number>([['0', 0]]);
+  /** The credits that have just been settled, if no money has moved since. */
+  private last?: { members: SharedMember[]; credit: Decimal; price: Decimal };
+
+  add(entry: MemberEntry, isDiscount: boolean): void {
+    this.last = undefined;
+    const credit = isDiscount ? this.credits.get(entry.of) : undefined;
+    if (!isDiscount || credit) {
+      this.held = sum([this.held, credit ? grantedStep(entry, credit) : entry.amount]);
+      return;
+    }
+    this.open.push(entry);
+    this.openSum = sum([this.openSum, entry.amount]);
+    if (entry.followsReturn) this.earliest = new Map([['0', 0]]);
+    this.earliest.set(this.openSum, this.open.length);
+  }
+
+  /** Call it at an edit. A price that was met leaves each discount what it lacked, in turn. */
+  endPrice(price: Decimal, at: Instant): void {
+    const latest = this.open.at(-1);
+    if (!latest || Date.parse(at) - Date.parse(latest.at) <= CATCHING_UP_MS) return;
+    if (this.open.some(({ followsReturn }) => followsReturn)) return;
+    let lacking = less(price, this.held);
+    if (compareDecimals(lacking, this.openSum) > 0) return;
+    const credit = lacking;
+    for (const { of, amount } of this.open) {
+      this.credits.set(of, smaller(amount, lacking));
+      lacking = less(lacking, amount);
+    }
+    this.close(this.open, credit, price);
+  }
+
+  /** Call it when all that happened in an instant has been added. */
+  compareWith(price: Decimal): void {
+    const { last } = this;
+    this.last = undefined;
+    // Some shops take the discount off their price only when they hear of the payment.
+    if (last && compareDecimals(sum([price, last.credit]), last.price) === 0) {
+      for (const member of last.members) this.credits.set(member, '0');
+      this.held = minus(this.held, last.credit);
+    }
+
+    const lacking = minus(price, this.held);
+    const count = this.earliest.get(lacking);
+    if (count === undefined) return;
+    const needed = this.open.slice(0, count);
+    for (const { of } of this.open) this.credits.set(of, '0');
+    for (const { of, amount } of needed) if (isPositive(amount)) this.credits.set(of, amount);
+    this.close(needed, lacking, price);
+  }
+
+  private close(needed: readonly MemberEntry[], credit: Decimal, price: Decimal): void {
+    this.last = { members: needed.map(({ of }) => of), credit, price };
+    this.held = sum([this.held, credit]);
+    this.open = [];
+    this.openSum = '0';
+    this.earliest = new Map([['0', 0]]);
+  }
+}
