@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { asCaller, INTAKE } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseUnavailable } from '../platform/database/errors.js';
 import type { Arrival } from './arrival.js';
@@ -69,7 +70,9 @@ export class EventLog {
   private async commit(batch: PendingAppend[]): Promise<void> {
     try {
       const arrivals = batch.map(({ arrival }) => arrival);
-      const [appended] = await this.database.call(appendEvents, ...packArrivals(arrivals));
+      const [appended] = await asCaller(INTAKE, () =>
+        this.database.call(appendEvents, ...packArrivals(arrivals)),
+      );
       const stored = new Set(appended?.stored);
       batch.forEach(({ resolve }, index) => resolve(stored.has(index)));
       // The projector is woken a turn later, so that the senders get their answers first.

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '../../platform/config/settings.js';
+import { DELIVERY } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -54,7 +55,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     private readonly log: Log,
     scheduler: Scheduler,
   ) {
-    this.loop = scheduler.every(POLL_INTERVAL_MS, 'dispatcher', () => this.step());
+    this.loop = scheduler.every(POLL_INTERVAL_MS, 'dispatcher', () => this.step(), DELIVERY);
   }
 
   /** Call this after committing deliveries, so that they are claimed without waiting for a poll. */

@@ -16,6 +16,7 @@ import {
   HealthIndicatorService,
 } from '@nestjs/terminus';
 import type { Response } from 'express';
+import { asCaller, INTAKE } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
 import { sendJson } from '../../platform/http/request-context.js';
 import { Public } from '../../platform/http/token.guard.js';
@@ -74,12 +75,14 @@ export class HealthController {
 
   /**
    * Anyone can call this route, so concurrent calls share one query and cannot exhaust the pool.
+   * It uses intake's connections, so that busy readers do not take the replica out of the balancer.
    */
   private databaseProblem(): Promise<string | undefined> {
-    return (this.probe ??= this.database
-      .query<{ read_only: boolean }>(
+    return (this.probe ??= asCaller(INTAKE, () =>
+      this.database.query<{ read_only: boolean }>(
         `SELECT current_setting('transaction_read_only')::boolean AS read_only`,
-      )
+      ),
+    )
       .then(([row]) => (row?.read_only ? 'the database is read-only' : undefined))
       .catch(() => 'the database is not available')
       .finally(() => (this.probe = undefined)));

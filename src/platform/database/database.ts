@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pg from 'pg';
 import {
   DataSource,
@@ -9,20 +9,26 @@ import {
 } from 'typeorm';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import { readInstant } from '../values/instant.js';
-import { ConnectionWatchdog } from './connection-watchdog.js';
+import { currentCaller } from './caller.js';
+import { ConnectionShares } from './connection-shares.js';
+import { ConnectionWatchdog, type Watched } from './connection-watchdog.js';
 import type { DatabaseObjects } from './database-objects.js';
-import { DatabaseUnavailable, isDeadlock, meansUnavailable } from './errors.js';
+import {
+  busyReason,
+  DatabaseBusy,
+  DatabaseUnavailable,
+  isDeadlock,
+  meansUnavailable,
+} from './errors.js';
 import { FunctionSet } from './function-set.js';
 import { type SqlFunction, SYNCHRONOUS_COMMIT } from './sql-function.js';
 import { Sql } from './sql.js';
 
 const CONNECT_TIMEOUT_MS = 2500;
 
-// With the idle timeout, the server ends the transaction of a frozen replica and so frees its locks.
+const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
 // A trigger refuses projections from a transaction that does not name the database's format.
-const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '3s';
-  SET LOCAL idle_in_transaction_session_timeout = '4s'; SET LOCAL tangguh.format = '2';
-  SELECT ${SYNCHRONOUS_COMMIT}`;
+const BEGIN_DURABLY = `${BEGIN}; SET LOCAL tangguh.format = '2'; SELECT ${SYNCHRONOUS_COMMIT}`;
 
 // Times are read as text, because a `Date` would lose their microseconds.
 const types = new pg.TypeOverrides();
@@ -40,13 +46,15 @@ export interface DatabaseTarget {
 }
 
 /**
- * The pool of connections to PostgreSQL. An error that means "try again later" is thrown as
+ * The pool of connections to PostgreSQL. The current `Caller` decides which of them a statement may use,
+ * and how long it may take. An error that means "try again later" is thrown as
  * `DatabaseUnavailable`. Never ask for a connection while holding one: the pool may have only one.
  */
 export class Database {
   readonly source: DataSource;
   readonly functions: FunctionSet;
   readonly embedded: boolean;
+  private readonly shares: ConnectionShares;
   private readonly watchdog: ConnectionWatchdog;
 
   constructor(
@@ -55,6 +63,7 @@ export class Database {
   ) {
     this.embedded = target.stop !== undefined;
     this.functions = new FunctionSet(objects.functions);
+    this.shares = new ConnectionShares(target.poolSize, !this.embedded);
     this.watchdog = new ConnectionWatchdog(!this.embedded);
     this.source = new DataSource({
       type: 'postgres',
@@ -78,30 +87,16 @@ export class Database {
     });
   }
 
-  /** Lends a connection. Each statement commits by itself, with the server's default durability. */
-  async connection<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    await using runner = this.source.createQueryRunner();
-    let socket: Socket | undefined;
-    try {
-      using watched = this.watchdog.watch((await runner.connect()) as pg.Client);
-      socket = watched.socket;
-      const result = await work(new Sql(runner, this.functions));
-      if (socket.errored) throw socket.errored;
-      return result;
-    } catch (error) {
-      if (socket && !socket.destroyed && !meansUnavailable(error)) throw error;
-      // After a failover, this connection may lead to a server that will never take writes again.
-      if (!this.embedded) socket?.destroy(new Error('discarded'));
-      // The pool must see that the connection is closed before it gets it back.
-      if (socket?.destroyed) await new Promise((resolve) => setImmediate(resolve));
-      throw new DatabaseUnavailable(error);
-    }
+  /** Lends a connection, for work that need not be atomic. It commits with the server's default durability. */
+  connection<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    // Only timeouts need the transaction. The embedded database has none, and must be able to run `VACUUM`.
+    return this.embedded ? this.borrow(work) : this.inTransaction(BEGIN, work);
   }
 
   /** Commits synchronously. After a deadlock, `work` runs again. */
   async transaction<Result>(work: (sql: Sql) => Promise<Result>, tries = 3): Promise<Result> {
     try {
-      return await this.inTransaction(BEGIN, work);
+      return await this.inTransaction(BEGIN_DURABLY, work);
     } catch (error) {
       if (tries > 1 && isDeadlock(error)) return this.transaction(work, tries - 1);
       throw error;
@@ -117,15 +112,16 @@ export class Database {
     return this.connection((sql) => sql.query<Row>(text, values));
   }
 
+  /** It takes one round trip, so its time is limited by the watchdog in place of `statement_timeout`. */
   call<Args extends unknown[], Row>(fn: SqlFunction<Args, Row>, ...args: Args): Promise<Row[]> {
-    return this.connection((sql) => sql.call(fn, ...args));
+    return this.borrow((sql) => sql.callAlone(currentCaller().lockMs, fn, ...args));
   }
 
   read<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
     return this.connection((sql) => work(sql.manager));
   }
 
-  /** Lends TypeORM's repository of an entity, on a watched connection and outside any transaction. */
+  /** Lends TypeORM's repository of an entity, as `connection` does. */
   withRepository<Row extends ObjectLiteral, Result>(
     entity: EntityTarget<Row>,
     work: (repository: Repository<Row>) => Promise<Result>,
@@ -146,9 +142,13 @@ export class Database {
     begin: string,
     work: (sql: Sql) => Promise<Result>,
   ): Promise<Result> {
-    return this.connection(async (sql) => {
+    const { lockMs, statementMs, idleMs } = currentCaller();
+    // These last for one transaction, as PgBouncer gives the next one any of its connections.
+    const timeouts = `SET LOCAL lock_timeout = ${lockMs}; SET LOCAL statement_timeout = ${statementMs};
+      SET LOCAL idle_in_transaction_session_timeout = ${idleMs}`;
+    return this.borrow(async (sql) => {
       try {
-        await sql.query(begin);
+        await sql.query(this.embedded ? begin : `${begin}; ${timeouts}`);
         const result = await work(sql);
         await sql.query('COMMIT');
         return result;
@@ -158,4 +158,37 @@ export class Database {
       }
     });
   }
+
+  private async borrow<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    const caller = currentCaller();
+    using _turn = await this.shares.take(caller).catch(throwUnavailable);
+    await using runner = this.source.createQueryRunner();
+    const client = (await runner.connect().catch(throwUnavailable)) as pg.Client;
+    const watched = this.watchdog.watch(client, caller);
+    try {
+      const result = await work(new Sql(runner, this.functions));
+      if (watched.socket.errored) throw watched.socket.errored;
+      return result;
+    } catch (error) {
+      throw this.explain(error, watched);
+    } finally {
+      await watched.release();
+      // The pool must see that the connection is closed before it gets it back.
+      if (watched.socket.destroyed) await nextTurn();
+    }
+  }
+
+  /** Gives the error to throw, and closes a connection that can no longer be trusted. */
+  private explain(error: unknown, { socket, farewell }: Watched): unknown {
+    const why = busyReason(error) ?? busyReason(farewell());
+    if (why) return new DatabaseBusy(why, error);
+    if (!socket.destroyed && !meansUnavailable(error)) return error;
+    // After a failover, this connection may lead to a server that will never take writes again.
+    if (!this.embedded) socket.destroy(new Error('discarded'));
+    return new DatabaseUnavailable(error);
+  }
+}
+
+function throwUnavailable(cause: unknown): never {
+  throw new DatabaseUnavailable(cause);
 }

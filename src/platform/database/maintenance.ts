@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Scheduler } from '../scheduling/scheduler.js';
+import { INTAKE } from './caller.js';
 import { Database } from './database.js';
 
 // Each connection counts in rows of its own, so that none waits for another. This merges the rows of
@@ -43,6 +44,8 @@ export class DatabaseMaintenance implements OnApplicationShutdown {
       3000,
       'abandoned transactions',
       async () => void (await database.query(END_ABANDONED)),
+      // What waits for the abandoned locks may hold all other connections.
+      INTAKE,
     );
   }
 

@@ -36,7 +36,7 @@ export function sqlFunction<Args extends unknown[], Row = unknown>(
  */
 export const FUNCTION_SETTINGS = `SET enable_seqscan = off SET enable_bitmapscan = off
   SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
-  SET plan_cache_mode = force_generic_plan SET lock_timeout = '3s'`;
+  SET plan_cache_mode = force_generic_plan`;
 
 /** Stands for the release's hash in a body, until the function is created. */
 export const HASH_PLACEHOLDER = '<hash>';

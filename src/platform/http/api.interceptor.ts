@@ -6,6 +6,7 @@ import {
 } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { map, type Observable } from 'rxjs';
+import { API, asCaller } from '../database/caller.js';
 import { Log } from '../logging/log.js';
 import { writeJson } from '../values/json.js';
 import { BodyReader } from './body-reader.js';
@@ -26,7 +27,9 @@ export class ApiInterceptor implements NestInterceptor {
     }
     response.setHeader('cache-control', 'private, no-store');
     response.setHeader('x-content-type-options', 'nosniff');
-    return next.handle().pipe(
+    // A write goes on when its caller has gone, so that it does not stop halfway.
+    const signal = request.method === 'GET' ? abortOnClose(response) : undefined;
+    return asCaller({ ...API, signal }, () => next.handle()).pipe(
       map((answer: unknown) => {
         logRequest(this.log, request, response.statusCode);
         if (typeof answer !== 'object') return answer;
@@ -35,4 +38,12 @@ export class ApiInterceptor implements NestInterceptor {
       }),
     );
   }
+}
+
+function abortOnClose(response: Response): AbortSignal {
+  const controller = new AbortController();
+  response.once('close', () => {
+    if (!response.writableEnded) controller.abort(new Error('the caller has gone'));
+  });
+  return controller.signal;
 }

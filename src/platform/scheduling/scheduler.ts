@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { asCaller, BACKGROUND } from '../database/caller.js';
 import { Log, stackOf } from '../logging/log.js';
 import { messageOf } from '../values/refusal.js';
 import { Clock } from './clock.js';
@@ -87,8 +88,9 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  every(intervalMs: number, name: string, task: Task): Loop {
-    const loop = new Loop(name, intervalMs, task, this.clock, this.log);
+  /** A round runs as `caller`, and not as the request that may have woken it. */
+  every(intervalMs: number, name: string, task: Task, caller = BACKGROUND): Loop {
+    const loop = new Loop(name, intervalMs, () => asCaller(caller, task), this.clock, this.log);
     this.loops.push(loop);
     return loop;
   }
