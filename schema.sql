@@ -94,9 +94,12 @@ CREATE TABLE tangguh.work (
   lookup_id text COLLATE "C",
   facts text,
   mode text,
+  subject text COLLATE "C" NOT NULL GENERATED ALWAYS AS (COALESCE('order '::text || CASE kind WHEN 'order'::text THEN resource_id ELSE order_id END, (((kind || ' '::text) || source) || '/'::text) || resource_id, (('event '::text || source) || '/'::text) || event_id)) STORED,
+  track text COLLATE "C",
   CONSTRAINT work_pkey PRIMARY KEY (seq)
 ) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
 ALTER TABLE tangguh.work ALTER facts SET STORAGE MAIN;
+CREATE INDEX work_set_aside ON tangguh.work (track, subject, seq) WHERE track IS NOT NULL;
 
 CREATE TABLE tangguh.outcomes (
   seq bigint NOT NULL,

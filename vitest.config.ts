@@ -14,9 +14,14 @@ class WaitingFilesFirst extends BaseSequencer {
 }
 
 export default defineConfig({
-  // The embedded database runs on a worker thread, which can only load built code.
+  // These start worker threads, which can only load built code.
   resolve: {
-    alias: { './embedded/start.js': resolve('dist/src/platform/database/embedded/start.js') },
+    alias: {
+      './embedded/start.js': resolve('dist/src/platform/database/embedded/start.js'),
+      './thread/sum-up-thread.js': resolve(
+        'dist/src/domain/projection/orders/thread/sum-up-thread.js',
+      ),
+    },
   },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {

@@ -8,6 +8,7 @@ import { describeOnServer } from './support/database.ts';
 import { SECRET } from './support/environment.ts';
 import { envelope } from './support/events.ts';
 import { fillTables, recordScans, type Scan } from './support/plans.ts';
+import { queryOnce } from './support/postgres.ts';
 import { transaction } from './support/providers/midtrans.ts';
 import { mockMidtrans, mockXendit } from './support/providers/mock-apis.ts';
 import { useMock } from './support/providers/mock-server.ts';
@@ -220,7 +221,7 @@ describeOnServer('plans', () => {
     test('the functions read only their batch after the tables have grown', async () => {
       await subscribe(service);
       await before?.(service);
-      if (analyze) await service.sql('VACUUM ANALYZE');
+      if (analyze) await queryOnce(service.environment.DATABASE_URL!, 'VACUUM ANALYZE');
       await runTraffic(service);
       await fillTables(service);
       await expectFunctionPlans(service, 'planned before the tables grew');

@@ -2,7 +2,7 @@ import type { DatabaseObjects } from '../platform/database/database-objects.js';
 import { findLinked } from './projection/sql/find-linked.js';
 import { lockResources } from './projection/sql/lock-resources.js';
 import { readHistory } from './projection/sql/read-history.js';
-import { readMembers } from './projection/sql/read-members.js';
+import { readAllMembers, readMembers } from './projection/sql/read-members.js';
 import { readFirstMovements, readMovements } from './projection/sql/read-movements.js';
 import { saveResources } from './projection/sql/save-resources.js';
 import { listMovements } from './queries/movements/sql/list-movements.js';
@@ -17,6 +17,7 @@ export const DOMAIN_OBJECTS: DatabaseObjects = {
     listMovements,
     lockResources,
     mergePendingSums,
+    readAllMembers,
     readFirstMovements,
     readHistory,
     readMembers,

@@ -2,8 +2,10 @@ import { Module } from '@nestjs/common';
 import { IngestionModule } from '../ingestion/ingestion.module.js';
 import { OpenApiService } from '../platform/openapi/openapi.service.js';
 import { KINDS } from './kinds/kinds.js';
-import { Projector } from './projection/projector.js';
 import { ResourceWriter } from './projection/resource-writer.js';
+import { EventProjector } from './projection/tracks/event-projector.js';
+import { MainTrack } from './projection/tracks/main-track.js';
+import { SideTracks } from './projection/tracks/side-tracks.js';
 import { describeCsv } from './queries/csv.js';
 import { MovementRepository } from './queries/movements/movement.repository.js';
 import { MovementsController } from './queries/movements/movements.controller.js';
@@ -25,7 +27,9 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     TotalsController,
   ],
   providers: [
-    Projector,
+    EventProjector,
+    MainTrack,
+    SideTracks,
     ResourceWriter,
     ResourceRepository,
     MovementRepository,

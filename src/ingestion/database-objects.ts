@@ -8,7 +8,7 @@ import {
 } from './entities.js';
 import { amendOutcomes } from './sql/amend-outcomes.js';
 import { appendEvents } from './sql/append-events.js';
-import { claimWork } from './sql/claim-work.js';
+import { claimAgain, claimAside, claimWork } from './sql/claim-work.js';
 import { countWork } from './sql/count-work.js';
 import { eraseEvents } from './sql/erase-events.js';
 import { finishWork } from './sql/finish-work.js';
@@ -16,6 +16,7 @@ import { hasWork } from './sql/has-work.js';
 import { lockEvents } from './sql/lock-events.js';
 import { pruneBodies, pruneReceipts, pruneSpared } from './sql/prune-log.js';
 import { requeueEvents } from './sql/requeue-events.js';
+import { setAside, subjectsAside } from './sql/set-aside.js';
 import { settleWaitingEvents } from './sql/settle-waiting-events.js';
 
 export const INGESTION_OBJECTS: DatabaseObjects = {
@@ -23,6 +24,10 @@ export const INGESTION_OBJECTS: DatabaseObjects = {
   functions: [
     appendEvents,
     claimWork,
+    claimAgain,
+    claimAside,
+    setAside,
+    subjectsAside,
     finishWork,
     countWork,
     hasWork,

@@ -7,6 +7,9 @@ import type { EventReason, EventStatus } from './event-status.js';
 
 // An event, as the modules after ingestion see it.
 
+/** Where the events of a subject go that would hold up the others. */
+export type SideTrack = 'retry' | 'slow';
+
 /** An event that waits for the projector. */
 export interface WorkItem extends Reading {
   seq: string;
@@ -20,6 +23,10 @@ export interface WorkItem extends Reading {
   notify: boolean;
   /** It has not been through the projector before. */
   fresh: boolean;
+  /** Its order if it names one, else its resource, else itself. */
+  subject: string;
+  /** The side track that has events of its subject, if any has. */
+  track: SideTrack | null;
 }
 
 /** What became of an event. */

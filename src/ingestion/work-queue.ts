@@ -5,13 +5,15 @@ import { Sql } from '../platform/database/sql.js';
 import type { Instant } from '../platform/values/instant.js';
 import type { Reading } from '../providers/reading.js';
 import { WorkEntity } from './entities.js';
-import type { Outcome, WorkItem } from './event-rows.js';
-import { claimWork, MAX_CLAIM_BYTES, MAX_CLAIM_EVENTS } from './sql/claim-work.js';
+import type { Outcome, SideTrack, WorkItem } from './event-rows.js';
+import { claimAgain, claimAside, claimWork, MAX_CLAIM_BYTES } from './sql/claim-work.js';
 import { countWork, type WorkCount } from './sql/count-work.js';
 import { finishWork } from './sql/finish-work.js';
 import { hasWork } from './sql/has-work.js';
 import { requeueEvents } from './sql/requeue-events.js';
+import { setAside, subjectsAside } from './sql/set-aside.js';
 
+export const MAX_CLAIM_EVENTS = 500;
 const PROJECTION_TIMEOUT_MS = 20_000;
 const MAX_POLL_INTERVAL_MS = 50;
 
@@ -37,15 +39,45 @@ export class WorkQueue {
     for (const listener of this.listeners) listener(Number(seq));
   }
 
-  /** Locks a batch of the oldest events until the transaction ends. */
-  claim(sql: Sql, { first, last }: SeqRange, now: string): Promise<WorkItem[]> {
-    return sql.call(claimWork, first, last, now);
+  /** Locks a batch of the oldest events that are not set aside, until the transaction ends. */
+  claim(sql: Sql, first: string, atMost: number, now: Instant): Promise<WorkItem[]> {
+    return sql.call(claimWork, first, atMost, now);
+  }
+
+  /** Locks those of `events` that still wait, and that no other replica has taken. */
+  claimAgain(sql: Sql, events: readonly WorkItem[], now: Instant): Promise<WorkItem[]> {
+    return sql.call(
+      claimAgain,
+      events.map(({ seq }) => seq),
+      now,
+    );
+  }
+
+  claimAside(
+    sql: Sql,
+    track: SideTrack,
+    subjects: string[],
+    atMost: number,
+    now: Instant,
+  ): Promise<WorkItem[]> {
+    return sql.call(claimAside, track, subjects, atMost, now);
   }
 
   /** Whether a claim stopped at one of its limits, so that more events may wait. */
-  isFull(batch: readonly WorkItem[]): boolean {
+  isFull(batch: readonly WorkItem[], atMost: number): boolean {
     const bytes = batch.reduce((total, { size }) => total + size, 0);
-    return batch.length === MAX_CLAIM_EVENTS || bytes >= MAX_CLAIM_BYTES;
+    return batch.length === atMost || bytes >= MAX_CLAIM_BYTES;
+  }
+
+  /** Moves `events`, and the later ones of their subjects, to a side track. */
+  async setAside(sql: Sql, track: SideTrack, events: readonly WorkItem[]): Promise<void> {
+    const subjects = new Set(events.map(({ subject }) => subject));
+    const first = Math.min(...events.map(({ seq }) => Number(seq)));
+    await sql.call(setAside, track, [...subjects], String(first));
+  }
+
+  async subjectsAside(track: SideTrack, after: string, atMost: number): Promise<string[]> {
+    return (await this.database.call(subjectsAside, track, after, atMost)).map(({ name }) => name);
   }
 
   /** Takes events off the queue, and stores what became of them. */

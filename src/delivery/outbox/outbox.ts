@@ -5,7 +5,7 @@ import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { chunksOf } from '../../platform/values/chunks.js';
+import { boundedChunks } from '../../platform/values/chunks.js';
 import { textOf, writeJson } from '../../platform/values/json.js';
 import { storable } from '../../platform/values/text.js';
 import type { NewMessage, Published } from '../api/message.dto.js';
@@ -17,8 +17,9 @@ import { changeMessage } from './change-messages.js';
 import { noticesOf } from './notices.js';
 import { rawMessages } from './raw-messages.js';
 
-/** Keeps each statement short, so that the connection watchdog does not take it for a hung one. */
-const MAX_DELIVERIES_PER_STATEMENT = 10_000;
+/** These keep each statement well within its timeout. */
+const MAX_DELIVERIES_PER_STATEMENT = 5000;
+const MAX_BYTES_PER_STATEMENT = 2 * 2 ** 20;
 
 /**
  * Writes messages and their deliveries. The messages of a change are written in the transaction
@@ -68,29 +69,29 @@ export class Outbox {
 
     const [subscribed] = await sql.call(wantedTypes, [...new Set(notices.map(({ type }) => type))]);
     if (!subscribed?.endpoints) return;
-    const messages = notices
-      .filter(({ type }) => subscribed.wanted.includes(type))
-      .map(changeMessage);
-    if (subscribed.raw) messages.push(...(await rawMessages(sql, fresh, this.sources)));
-    if (messages.length === 0) return;
-
-    // Live messages go to an endpoint with no mode whatever the default is, so they need not ask for it.
-    const hasTest = messages.some(({ mode }) => mode === 'test');
-    const defaultMode = hasTest ? await this.defaultMode.resolve(undefined, sql) : 'live';
-    if (hasTest) this.passedOver.sawTestMessage();
+    const wanted = notices.filter(({ type }) => subscribed.wanted.includes(type));
+    const raw = subscribed.raw ? await rawMessages(sql, fresh, this.sources) : [];
+    // Each message is built only when its statement's turn has come, as it can be megabytes long.
+    const messages = Iterator.concat(wanted.values().map(changeMessage), raw);
+    const limits = {
+      items: Math.ceil(MAX_DELIVERIES_PER_STATEMENT / subscribed.endpoints),
+      bytes: MAX_BYTES_PER_STATEMENT,
+    };
 
     const now = this.clock.now();
     const written: number[][] = [];
-    for (const chunk of chunksOf(
-      messages,
-      Math.ceil(MAX_DELIVERIES_PER_STATEMENT / subscribed.endpoints),
-    )) {
+    for (const chunk of boundedChunks(messages, limits, ({ resource }) => resource.length)) {
+      // Live messages go to an endpoint with no mode whatever the default is, so they need not ask for it.
+      const hasTest = chunk.some(({ mode }) => mode === 'test');
+      const defaultMode = hasTest ? await this.defaultMode.resolve(undefined, sql) : 'live';
+      if (hasTest) this.passedOver.sawTestMessage();
       const [row] = await sql.query<{ endpoints: number[] }>(
         'SELECT tangguh.fan_out_by_mode($1, $2, $3) AS endpoints',
         [JSON.stringify(chunk), new Date(now), defaultMode],
       );
       written.push(row?.endpoints ?? []);
     }
+    if (written.length === 0) return;
     return () => this.dispatcher.queued(written.flat(), now);
   }
 }

@@ -1,28 +1,41 @@
-import type { Sql } from '../../platform/database/sql.js';
 import type { EventFacts } from '../kinds/fact.js';
-import type { ResourceKey } from '../kinds/resource.js';
+import { metadataSize } from '../resolve/metadata-size.js';
 import { resolve } from '../resolve/resolve.js';
+import type { BatchContext } from './batch-context.js';
 import type { LoadedResource } from './loaded-resource.js';
-import { HISTORY_PAGE, readHistory } from './sql/read-history.js';
+import { type HistoryKey, readHistory } from './sql/read-history.js';
 
-/** Loads all events of some resources. A long history is cut down to its basis page by page. */
+/**
+ * Loads the events of some resources: all of them, or those that `bases` names. They are cut down to what
+ * matters page by page, so any number fits in memory.
+ */
 export async function loadHistories(
-  sql: Sql,
-  keys: readonly ResourceKey[],
-  resourceOf: (key: ResourceKey) => LoadedResource,
+  { sql, effort }: BatchContext,
+  resources: readonly LoadedResource[],
+  bases?: ReadonlyMap<LoadedResource, string[]>,
 ): Promise<void> {
-  for (const key of keys) resourceOf(key).events = [];
-  let wanted: readonly (ResourceKey & { after?: string })[] = keys;
+  let wanted = resources.map((resource) => {
+    resource.events = [];
+    return {
+      resource,
+      key: { ...resource.key, basis: bases?.get(resource) } as HistoryKey,
+      spent: 0,
+    };
+  });
   while (wanted.length > 0) {
+    const pages = await sql.call(readHistory, JSON.stringify(wanted.map(({ key }) => key)));
     const unfinished = [];
-    for (const row of await sql.call(readHistory, JSON.stringify(wanted))) {
-      const resource = resourceOf(row);
-      const page = JSON.parse(row.events ?? '[]') as EventFacts[];
+    for (const [index, { events, more }] of pages.entries()) {
+      const { resource, key, spent } = wanted[index] as (typeof wanted)[number];
+      const page = JSON.parse(events ?? '[]') as EventFacts[];
       resource.events.push(...page);
-      if (page.length < HISTORY_PAGE) continue;
-      resource.events = resolve(row.kind, resource.events).basis;
-      unfinished.push({ ...resource.key, after: page.at(-1)?.seq });
+      if (more) resource.events = resolve(key.kind, resource.events).basis;
+      const size = metadataSize(resource.events);
+      effort.spend(size - spent);
+      if (more)
+        unfinished.push({ resource, key: { ...key, after: page.at(-1)?.seq }, spent: size });
+      await effort.pause();
     }
-    wanted = unfinished;
+    wanted = [...unfinished, ...wanted.slice(pages.length)];
   }
 }

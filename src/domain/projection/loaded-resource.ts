@@ -2,7 +2,15 @@ import type { Instant } from '../../platform/values/instant.js';
 import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
 import type { EventFacts } from '../kinds/fact.js';
 import type { Resource, ResourceKey, State } from '../kinds/resource.js';
+import { metadataSize } from '../resolve/metadata-size.js';
 import { type Resolution, resolve } from '../resolve/resolve.js';
+
+/**
+ * Events can add to a resource's metadata without end. Past this limit, one that adds more is refused unless
+ * it is small, so that the resource still fits in memory and its money is still counted.
+ */
+const MAX_METADATA = 16 * 2 ** 20;
+const SMALL_METADATA = 2 ** 10;
 
 /** What a new state did to a resource. */
 export interface Transition {
@@ -17,7 +25,8 @@ export interface Transition {
 /** One resource in memory: its row as it was read, and what the transaction has made of it since. */
 export class LoadedResource {
   stored?: Resource;
-  storedBasis: EventFacts[] = [];
+  /** The `seq` of each event in the stored basis. */
+  storedBasis: readonly string[] = [];
   /** The revision of a row that was deleted, from which a new row counts on. */
   removedRevision = 0;
   /** The events that were read for it: its stored basis, or its whole history. */
@@ -45,7 +54,16 @@ export class LoadedResource {
 
   add(events: readonly EventFacts[]): Resolution {
     if (events.length === 0) return this.own;
-    return (this.last = resolve(this.key.kind, [...this.basis, ...events]));
+    const own = resolve(this.key.kind, [...this.basis, ...events]);
+    if (
+      metadataSize(events) > SMALL_METADATA &&
+      metadataSize(own.basis) > Math.max(MAX_METADATA, metadataSize(this.basis))
+    ) {
+      throw new Error(
+        `the ${this.key.kind} would have over ${MAX_METADATA / 2 ** 20} MiB of metadata`,
+      );
+    }
+    return (this.last = own);
   }
 
   become(state: State | undefined, now: Instant): Transition {

@@ -1,10 +1,13 @@
 import type { Sql } from '../../platform/database/sql.js';
+import { chunksOf } from '../../platform/values/chunks.js';
 import { type Changes, COMPARED_FIELDS, differences, UNCOMPARED_FIELDS } from '../kinds/changes.js';
 import type { EventFacts } from '../kinds/fact.js';
 import { perKind } from '../kinds/kinds.js';
 import type { StoredMovement } from '../kinds/movement.js';
 import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
 import { movementsOf } from '../resolve/money/share.js';
+import type { BatchContext } from './batch-context.js';
+import type { Effort } from './effort.js';
 import { loadHistories } from './load-histories.js';
 import { LoadedResource } from './loaded-resource.js';
 import { LockIsBusy, type LockRequest, type Locks } from './locks.js';
@@ -12,7 +15,9 @@ import { compareMovements, makerOf, type MovementChanges } from './movement-chan
 import { isOutdated, NotUpgraded } from './outdated.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
+import { MAX_ROWS_PER_STATEMENT } from './sql/row-lists.js';
 import { packRows, type SavedRow, saveResources } from './sql/save-resources.js';
+import { MAX_STEPWISE } from './step.js';
 
 const STORED_FIELDS = perKind((kind) => [...COMPARED_FIELDS[kind], ...UNCOMPARED_FIELDS]);
 
@@ -29,7 +34,10 @@ export interface Difference {
 export type OutdatedRows = 'refuse' | 'upgrade' | 'repair';
 
 /** The resources that one transaction works on. They stay locked until it ends. */
-export class LockedResources {
+export class LockedResources implements BatchContext {
+  readonly sql: Sql;
+  readonly locks: Locks;
+  readonly effort: Effort;
   private readonly known = new Map<string, LoadedResource>();
   private readonly opened = new Set<LoadedResource>();
   /** The rows of `movement_rows` that have been read, by the resource that made them. */
@@ -38,18 +46,24 @@ export class LockedResources {
 
   /** `fromNothing` trusts no stored row: it reads all of a resource's events, and its movements. */
   constructor(
-    readonly sql: Sql,
-    readonly locks: Locks,
+    { sql, locks, effort }: BatchContext,
     readonly fromNothing: boolean,
     readonly outdatedRows: OutdatedRows,
-  ) {}
+  ) {
+    this.sql = sql;
+    this.locks = locks;
+    this.effort = effort;
+  }
 
   /**
    * Locks the resources of `locked`, and loads those of `keys`, which must not be orders. Of one that is
    * open already, only the row is read again.
    */
   async open(keys: readonly ResourceKey[], locked = keys): Promise<void> {
-    if (keys.length > 0) await this.load(this.locks.request(locked.map(keyText)), keys, false);
+    this.effort.allowOpen(this.opened.union(new Set(keys.map((key) => this.of(key)))).size);
+    // The first statement takes all the locks.
+    for (const chunk of chunksOf(keys, MAX_ROWS_PER_STATEMENT))
+      await this.load(this.locks.request(locked.map(keyText)), chunk, false);
   }
 
   /** Call it once, last. Gives the rows that it read, among which are some members of each order. */
@@ -87,13 +101,13 @@ export class LockedResources {
     }
   }
 
-  /** Puts `movements` in the place of `replaced`, which are by default all that were read of the order. */
-  setOrderMovements(
-    order: LoadedResource,
-    movements: readonly StoredMovement[],
-    replaced = this.storedMovements.get(order) ?? [],
-  ): void {
-    this.orderMovements.set(order, compareMovements(replaced, movements));
+  /** The movements that have been read of those that a resource has made. */
+  movementsOf(maker: LoadedResource): StoredMovement[] {
+    return this.storedMovements.get(maker) ?? [];
+  }
+
+  setOrderMovements(order: LoadedResource, changes: MovementChanges): void {
+    this.orderMovements.set(order, changes);
   }
 
   differences(): Difference[] {
@@ -110,14 +124,19 @@ export class LockedResources {
 
   /** Writes the rows and movements that have changed, and the rows whose basis has gained an event. */
   async save(): Promise<void> {
-    const all = this.all();
-    const saved = all.filter(needsSaving).map(rowOf);
-    const gone = all.filter(({ stored, resource }) => stored && !resource).map(({ key }) => key);
-    const movements = all.map((loaded) => this.movementChanges(loaded));
+    const saved: SavedRow[] = [];
+    const gone: ResourceKey[] = [];
+    const movements: MovementChanges[] = [];
+    for (const loaded of this.opened) {
+      if (needsSaving(loaded)) saved.push(rowOf(loaded));
+      if (loaded.stored && !loaded.resource) gone.push(loaded.key);
+      movements.push(this.movementChanges(loaded));
+      await this.effort.pause();
+    }
     const dropped = movements.flatMap((changes) => changes.dropped);
     const added = movements.flatMap((changes) => changes.added);
-    if (saved.length + gone.length + dropped.length + added.length === 0) return;
-    await this.sql.call(saveResources, ...packRows(saved, gone, dropped, added));
+    for (const lists of packRows(saved, gone, dropped, added))
+      await this.sql.call(saveResources, ...lists);
   }
 
   private async load(
@@ -130,30 +149,52 @@ export class LockedResources {
     for (const loaded of fresh) this.opened.add(loaded);
 
     const list = JSON.stringify([...distinct].map(({ key }) => key));
-    const rows = await this.sql.call(lockResources, ...request, list, orders);
+    const rows = await this.sql.call(
+      lockResources,
+      ...request,
+      list,
+      orders,
+      this.effort.bytesLeft >> 2,
+    );
+    const largeBases = new Map<LoadedResource, string[]>();
     for (const row of rows) {
       if (row.busy) throw new LockIsBusy();
       if (row.removed) this.of(row).removedRevision = row.revision;
-      if (row.events === null) continue;
+      if (row.basis === null) continue;
+      const { basis, events } = row;
+      const metadata = row.metadata as string | null;
+      this.effort.spend(metadata === null ? Infinity : metadata.length + (events?.length ?? 0));
       const loaded = this.of(row);
       loaded.stored = loaded.resource = row;
       this.storedMovements.delete(loaded);
-      if (fresh.has(loaded))
-        loaded.events = loaded.storedBasis = JSON.parse(row.events) as EventFacts[];
+      // Once it is parsed, the text need not stay in memory.
+      row.events = null;
+      if (!fresh.has(loaded)) continue;
+      loaded.storedBasis = basis;
+      if (events !== null) loaded.events = JSON.parse(events) as EventFacts[];
+      else if (basis.length > 0) largeBases.set(loaded, basis);
     }
-    if (this.outdatedRows === 'refuse') {
-      const outdated = rows.filter((row) => isOutdated(row) && !row.removed);
-      if (outdated.length > 0) throw new NotUpgraded(outdated.map((row) => this.of(row).key));
-    }
+    if (this.outdatedRows === 'refuse') this.refuseOutdated(rows);
     if (this.fromNothing) {
-      await loadHistories(
-        this.sql,
-        [...fresh].map(({ key }) => key),
-        (key) => this.of(key),
-      );
+      await loadHistories(this, [...fresh]);
       await this.readMovements([...distinct]);
+    } else {
+      await loadHistories(this, [...largeBases.keys()], largeBases);
     }
     return rows;
+  }
+
+  private refuseOutdated(rows: readonly LockedRow[]): void {
+    const outdated = rows.filter((row) => isOutdated(row) && !row.removed);
+    if (outdated.length === 0) return;
+    const members = outdated.filter(({ basis }) => basis === null);
+    if (
+      Map.groupBy(members, (row) => row.order_id)
+        .values()
+        .some(({ length }) => length > MAX_STEPWISE)
+    )
+      this.effort.needHeavy('a large order must be upgraded');
+    throw new NotUpgraded(outdated.map((row) => this.of(row).key));
   }
 
   private movementChanges(loaded: LoadedResource): MovementChanges {
@@ -180,8 +221,6 @@ function needsSaving(loaded: LoadedResource): boolean {
     resource.unannounced !== stored.unannounced ||
     resource.covered_before_upgrade !== stored.covered_before_upgrade ||
     rowChanges(loaded) !== undefined ||
-    !new Set(loaded.own.basis.map(({ seq }) => seq)).isSubsetOf(
-      new Set(storedBasis.map(({ seq }) => seq)),
-    )
+    !new Set(loaded.own.basis.map(({ seq }) => seq)).isSubsetOf(new Set(storedBasis))
   );
 }

@@ -1,13 +1,12 @@
 import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
-import type { Sql } from '../../platform/database/sql.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import { type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { announce, type Change, type Removal } from './announce.js';
+import type { BatchContext } from './batch-context.js';
 import { linkMembers } from './links/link-members.js';
 import { isMember, namedKey } from './links/link-search.js';
 import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
-import type { Locks } from './locks.js';
 import { projectOrders } from './orders/project-orders.js';
 import { resolveSteps, Step } from './step.js';
 
@@ -21,8 +20,7 @@ export class ResourceBatch {
   private resources?: LockedResources;
 
   constructor(
-    private readonly sql: Sql,
-    private readonly locks: Locks,
+    private readonly context: BatchContext,
     private readonly now: Instant,
     private readonly outdatedRows: OutdatedRows,
   ) {}
@@ -30,7 +28,7 @@ export class ResourceBatch {
   /** Takes events one by one, so that a batch makes the same changes as its events would alone. */
   async apply(batch: readonly WorkItem[]): Promise<Outcome[]> {
     this.events.push(...batch);
-    const resources = new LockedResources(this.sql, this.locks, false, this.outdatedRows);
+    const resources = new LockedResources(this.context, false, this.outdatedRows);
     const steps = batch.flatMap((work) => stepOf(work, resources) ?? []);
     await this.project(resources, steps);
     const bySeq = new Map(steps.map((step) => [step.event?.seq, step]));
@@ -51,7 +49,7 @@ export class ResourceBatch {
     notify: boolean,
     outdatedRows = this.outdatedRows,
   ): Promise<Difference[]> {
-    const resources = new LockedResources(this.sql, this.locks, true, outdatedRows);
+    const resources = new LockedResources(this.context, true, outdatedRows);
     const distinct = new Set(keys.map((key) => resources.of(key)));
     await this.project(
       resources,
@@ -66,6 +64,8 @@ export class ResourceBatch {
 
   private async project(resources: LockedResources, steps: readonly Step[]): Promise<void> {
     this.resources = resources;
+    const { effort } = resources;
+    effort.begin(steps.length);
     const first = steps.filter(({ loaded }) => loaded.key.kind !== 'order');
     // What the events name is opened with them, which saves a statement and most clashes of locks.
     await resources.open(
@@ -75,7 +75,7 @@ export class ResourceBatch {
       ]),
     );
 
-    const skipped = resolveSteps(first);
+    const skipped = await resolveSteps(first, effort);
     const taken = steps.filter((step) => !skipped.has(step));
     for (const step of taken) {
       if (step.loaded.key.kind !== 'subscription') continue;

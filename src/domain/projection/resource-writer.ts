@@ -1,15 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { WorkItem } from '../../ingestion/event-rows.js';
+import { asCaller, BACKGROUND, currentCaller } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
 import { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { ResourceKey } from '../kinds/resource.js';
+import { Effort, inParts, type Weight } from './effort.js';
 import type { Difference } from './locked-resources.js';
 import { LockIsBusy, Locks } from './locks.js';
 import { isOutdated, NotUpgraded, type Upgrader } from './outdated.js';
 import { ResourceBatch } from './resource-batch.js';
 import { UpgradeStatus } from './upgrade-status.js';
+
+const HEAVY_LIMITS = { statementMs: 60_000, idleMs: BACKGROUND.idleMs };
 
 /** What one transaction projected. */
 export type ProjectedBatch = Pick<ResourceBatch, 'events' | 'changes' | 'removals'>;
@@ -47,8 +51,9 @@ export class ResourceWriter {
   /** Runs `work` in a transaction, then saves what it did to the batch and tells the listeners. `work` may run more than once. */
   async transaction<Result>(
     work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
+    weight: Weight = 'heavy',
   ): Promise<Result> {
-    const { result, afterCommit } = await this.withBatch(async (sql, batch) => {
+    const { result, afterCommit } = await this.withBatch(weight, async (sql, batch) => {
       const result = await work(sql, batch);
       await batch.save();
       const afterCommit = [];
@@ -61,25 +66,37 @@ export class ResourceWriter {
     return result;
   }
 
-  /** Gives the rows that `ResourceBatch.recompute` would change, and changes nothing. */
-  compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
-    return this.withBatch((_, batch) => batch.recompute(keys, false));
+  /** Runs `ResourceBatch.recompute`, in as many transactions as the resources need. */
+  async recompute(keys: readonly ResourceKey[], notify: boolean): Promise<Difference[]> {
+    const parts = await inParts(keys, (some) =>
+      this.transaction((_, batch) => batch.recompute(some, notify)),
+    );
+    return parts.flat();
+  }
+
+  /** Gives the rows that `recompute` would change, and changes nothing. */
+  async compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
+    const parts = await inParts(keys, (some) =>
+      this.withBatch('heavy', (_, batch) => batch.recompute(some, false)),
+    );
+    return parts.flat();
   }
 
   private async withBatch<Result>(
+    weight: Weight,
     work: (sql: Sql, batch: ResourceBatch) => Promise<Result>,
   ): Promise<Result> {
     const outdatedRows = (await this.upgradeStatus.isComplete()) ? 'repair' : 'refuse';
+    const caller = weight === 'heavy' ? { ...currentCaller(), ...HEAVY_LIMITS } : currentCaller();
     let locks: Locks | undefined;
+    const inTransaction = (sql: Sql): Promise<Result> => {
+      locks = new Locks(locks);
+      const context = { sql, locks, effort: new Effort(sql, weight) };
+      return work(sql, new ResourceBatch(context, instantAt(this.clock.now()), outdatedRows));
+    };
     for (;;) {
       try {
-        return await this.database.transaction((sql) => {
-          locks = new Locks(locks);
-          return work(
-            sql,
-            new ResourceBatch(sql, locks, instantAt(this.clock.now()), outdatedRows),
-          );
-        });
+        return await asCaller(caller, () => this.database.transaction(inTransaction));
       } catch (error) {
         if (error instanceof LockIsBusy) continue;
         if (!(error instanceof NotUpgraded && this.upgrader)) throw error;

@@ -1,5 +1,6 @@
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import type { Resolution } from '../resolve/resolve.js';
+import type { Effort } from './effort.js';
 import type { LoadedResource, Transition } from './loaded-resource.js';
 
 /**
@@ -38,10 +39,12 @@ export class Step {
   ) {}
 
   /** Call it once the resource is open, for its steps in order. It also takes the events of `skipped`. */
-  resolveOwn(skipped: readonly Step[] = []): void {
+  resolveOwn(effort: Effort, skipped: readonly Step[] = []): Promise<void> {
     const steps = [...skipped, this];
     const own = this.loaded.add(steps.flatMap(({ event }) => event ?? []));
     for (const step of steps) step.own = own;
+    effort.spend(own.state?.metadata.length ?? 0);
+    return effort.pause();
   }
 }
 
@@ -49,7 +52,7 @@ export class Step {
  * Resolves the steps of open resources. One that rests on very many events takes a run of its steps at
  * once, at the last of them. Gives the steps that are skipped for that reason.
  */
-export function resolveSteps(steps: readonly Step[]): Set<Step> {
+export async function resolveSteps(steps: readonly Step[], effort: Effort): Promise<Set<Step>> {
   const skipped = new Set<Step>();
   for (const [loaded, itsSteps] of Map.groupBy(steps, (step) => step.loaded)) {
     let run: Step[] = [];
@@ -58,7 +61,7 @@ export function resolveSteps(steps: readonly Step[]): Set<Step> {
         run.push(step);
         skipped.add(step);
       } else {
-        step.resolveOwn(run);
+        await step.resolveOwn(effort, run);
         run = [];
       }
     }

@@ -17,7 +17,7 @@ export interface Part {
   ambiguous: boolean;
   /** The events that are not older than the part's state. */
   newest: EventFacts[];
-  /** The events that can still affect the state, whichever events arrive later. */
+  /** The events that can still affect the state, whichever events arrive later, beside those of `history`. */
   basis: EventFacts[];
 }
 
@@ -43,7 +43,7 @@ export function resolvePart(kind: Kind, entries: RankedFact[]): Part {
     if (moment.length > 1) for (const { event } of reorderable(moment)) basis.push(event);
   }
   const history = moneyHistory(kind, entries, current);
-  for (const { event } of [...current, ...history]) basis.push(event);
+  for (const { event } of current) basis.push(event);
 
   return {
     role: top.fact.part?.role,

@@ -1,9 +1,9 @@
 import type { EventFacts } from '../kinds/fact.js';
 import type { StoredMovement } from '../kinds/movement.js';
-import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { keyText, type ResourceKey, resourceKey, type State } from '../kinds/resource.js';
 import { linkedStates } from './money/linked-states.js';
 import { type Unlinked, unlinked } from './money/links.js';
-import { type Member, movementsOf } from './money/share.js';
+import { movementsOf } from './money/share.js';
 import { orderState } from './order/order-state.js';
 import type { OwnOrder } from './order/own-order.js';
 import { summarize } from './order/summary.js';
@@ -16,13 +16,13 @@ export interface History {
 
 export interface Resolved {
   /** By `keyText`. */
-  states: Map<string, Member>;
+  states: Map<string, ResourceKey & State>;
   movements: StoredMovement[];
 }
 
 /** The states and movements that follow from some resources' events, if there were no other events. */
 export function resolveAll(histories: Iterable<History>): Resolved {
-  const states = new Map<string, Member>();
+  const states = new Map<string, ResourceKey & State>();
   const orders = new Map<string, OwnOrder>();
   const toLink: Unlinked[] = [];
   for (const { key, events } of histories) {
@@ -35,7 +35,7 @@ export function resolveAll(histories: Iterable<History>): Resolved {
 
   const members = [...Map.groupBy(toLink, ({ key }) => key.source).values()]
     .flatMap((ofSource) => [...linkedStates(ofSource)])
-    .map(([{ key }, state]): Member => ({ ...key, ...state }));
+    .map(([{ key }, state]) => ({ ...key, ...state }));
   const movements = members.flatMap(movementsOf);
   const membersOf = Map.groupBy(members, ({ order_id }) => order_id);
   for (const member of members) {

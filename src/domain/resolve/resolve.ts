@@ -6,6 +6,7 @@ import { ALL_FIELDS, type AllFields, type FieldOfType, type Kind } from '../kind
 import type { Mode } from '../kinds/mode.js';
 import { isReturn, ROLES } from '../kinds/payment.js';
 import { EMPTY_STATE, type State } from '../kinds/resource.js';
+import { withoutMetadata } from './metadata-size.js';
 import { addUpInvoice } from './money/invoice.js';
 import type { OwnMoney } from './money/own-money.js';
 import { addUpPayment } from './money/payment.js';
@@ -50,7 +51,13 @@ export function resolve(kind: Kind, given: readonly EventFacts[]): Resolution {
   const resolution = resolveIn('test', kind, events);
   // The events of no mode will count without the test events, should a live one come.
   const { basis } = resolveIn(null, kind, notTest());
-  return { ...resolution, basis: [...new Set([...resolution.basis, ...basis])] };
+  return { ...resolution, basis: mergeBases(events, [...resolution.basis, ...basis]) };
+}
+
+/** An event that one basis has whole and another without its metadata stays whole. */
+function mergeBases(whole: readonly EventFacts[], kept: readonly EventFacts[]): EventFacts[] {
+  const given = new Set(whole);
+  return [...withoutRepeats(kept.toSorted((a, b) => Number(given.has(a)) - Number(given.has(b))))];
 }
 
 function modeOf({ facts }: EventFacts): Mode | undefined {
@@ -77,6 +84,9 @@ function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[])
     for (const event of part.newest) newest.push(event);
     for (const event of part.basis) basis.add(event);
   }
+  // Up to 200 events are kept only for the dates of money, and each may repeat a large metadata.
+  const dating = new Set(parts.flatMap(({ history }) => history.map(({ event }) => event)));
+  for (const event of dating.difference(basis)) basis.add(withoutMetadata(event));
   // The mode must not be lost with an event whose fields are all overridden.
   if (mode && !basis.values().some((event) => modeOf(event) === mode)) {
     basis.add(events.find((event) => modeOf(event) === mode) as EventFacts);

@@ -61,7 +61,9 @@ export class RebuildService {
     for (const mismatches of chunksOf(await this.writer.compare(found.keys), MAX_MISMATCHES)) {
       for (const keys of chunksOf(await this.withOrderMembers(mismatches), MAX_LOCKED)) {
         differences.push(
-          ...(await (request.check ? this.writer.compare(keys) : this.repair(keys, request))),
+          ...(await (request.check
+            ? this.writer.compare(keys)
+            : this.writer.recompute(keys, request.notify ?? false))),
         );
       }
     }
@@ -87,10 +89,6 @@ export class RebuildService {
       orders[0] === undefined ? [] : await this.database.call(membersOfOrders, orders);
     const orderKeys = orders.map((id) => resourceKey('order', '', id));
     return [...members, ...mismatches.map(({ key }) => key), ...orderKeys];
-  }
-
-  private repair(keys: ResourceKey[], { notify = false }: RebuildRequest): Promise<Difference[]> {
-    return this.writer.transaction((_, batch) => batch.recompute(keys, notify));
   }
 }
 

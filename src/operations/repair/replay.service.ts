@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inParts } from '../../domain/projection/effort.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
 import type { EventFilter } from '../../ingestion/api/event.dto.js';
 import type { StoredEvent } from '../../ingestion/event-rows.js';
@@ -57,10 +58,13 @@ export class ReplayService {
         return { ...report, next_cursor: writeCursor(after ?? '', last) };
       const batch = firstBatch(matches.slice(0, limit - report.replayed));
       const seqs = batch.map(({ seq }) => seq);
-      const { changed, kept } = await this.replay(seqs, notify ?? batch[0]?.notify ?? true);
-      report.replayed += batch.length;
-      report.changed += changed;
-      report.kept += kept;
+      const notifies = notify ?? batch[0]?.notify ?? true;
+      await inParts(seqs, async (some) => {
+        const { changed, kept } = await this.replay(some, notifies);
+        report.replayed += some.length;
+        report.changed += changed;
+        report.kept += kept;
+      });
       const counts = await this.database.query<{ status: EventStatus; n: number }>(STATUSES, [
         seqs,
       ]);

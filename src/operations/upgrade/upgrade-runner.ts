@@ -3,7 +3,7 @@ import { type Kind, KINDS } from '../../domain/kinds/kinds.js';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
 import { UpgradeStatus } from '../../domain/projection/upgrade-status.js';
 import { Database } from '../../platform/database/database.js';
-import { DatabaseUnavailable } from '../../platform/database/errors.js';
+import { DatabaseBusy, isOutage } from '../../platform/database/errors.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Log, type LogFields, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -82,7 +82,7 @@ export class UpgradeRunner {
       if (!position) return RETRY_INTERVAL_MS;
       if (position.failed === 0) return STEP_PAUSE_MS;
     } catch (error) {
-      if (error instanceof DatabaseUnavailable || !position) throw error;
+      if (isPassing(error) || !position) throw error;
     }
     return this.stepAroundFailures(position);
   }
@@ -144,7 +144,7 @@ export class UpgradeRunner {
       await upgrade(rows);
       return 0;
     } catch (error) {
-      if (error instanceof DatabaseUnavailable) throw error;
+      if (isPassing(error)) throw error;
       if (rows.length === 1) {
         const cause = { details: excerpt(messageOf(error)), stack: stackOf(error) };
         this.log.error(
@@ -160,6 +160,11 @@ export class UpgradeRunner {
       (await this.countFailures(rows.slice(middle), upgrade, describe))
     );
   }
+}
+
+/** An outage or a lock ends by itself. A row that met one has not failed, and its step is taken again. */
+function isPassing(error: unknown): boolean {
+  return isOutage(error) || (error instanceof DatabaseBusy && error.why === 'locked');
 }
 
 async function readPage(sql: Sql, stage: Stage, position: Position): Promise<Page> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { keyText, type ResourceKey } from '../../domain/kinds/resource.js';
+import { inParts } from '../../domain/projection/effort.js';
 import { isOutdated, type Upgrader } from '../../domain/projection/outdated.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
 import { UpgradeStatus } from '../../domain/projection/upgrade-status.js';
@@ -12,9 +13,6 @@ import { EventUpgrader } from './event-upgrader.js';
 import { markUpgraded } from './mark-upgraded.js';
 import { outdatedEventsOf, outdatedNeighbors } from './sql/find-outdated.js';
 import { UpgradeProgress } from './upgrade-progress.js';
-
-/** Summing up an order of many thousand members takes longer than a transaction may normally be idle. */
-const ALLOW_LONG_PAUSES = `SET LOCAL idle_in_transaction_session_timeout = '60s'`;
 
 /** Runs first in a transaction, and gives the resources to resolve in it. It may run more than once. */
 type Preparation = (sql: Sql) => Promise<{
@@ -73,7 +71,6 @@ export class UpgradeService implements Upgrader {
         return await this.writer.transaction(async (sql, batch) => {
           const { keys, eventsAreRead } = await prepare(sql);
           if (keys.length === 0) return;
-          if (keys.some(({ kind }) => kind === 'order')) await sql.query(ALLOW_LONG_PAUSES);
           const differences = await batch.recompute(keys, false, 'upgrade');
 
           // Only now is it known which resources are linked to those that were asked for.
@@ -97,7 +94,7 @@ export class UpgradeService implements Upgrader {
   private async upgrade(keys: readonly ResourceKey[]): Promise<void> {
     const read = new Set<string>();
     await this.amend(keys, [], read);
-    await this.resolveAgain(() => Promise.resolve({ keys }), read);
+    await inParts(keys, (some) => this.resolveAgain(() => Promise.resolve({ keys: some }), read));
   }
 
   /** Amends the outdated events about `keys` and among `seqs`, also those that move to another resource. */

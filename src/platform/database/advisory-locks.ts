@@ -3,6 +3,7 @@ export const LOCKS = {
   migration: 0x74670000,
   resource: 0x74670001,
   order: 0x74670002,
+  subject: 0x74670003,
   subscriptions: 0x74670010,
 } as const;
 

@@ -9,7 +9,7 @@ const TABLES = `
   SELECT c.oid::regclass::text AS name, string_agg(quote_ident(attname), ', ' ORDER BY attnum) AS columns
   FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
   WHERE relnamespace = 'tangguh'::regnamespace AND relkind = 'r' AND relname <> 'migrations'
-    AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+    AND attnum > 0 AND attgenerated = '' AND NOT attisdropped AND attgenerated = ''
   GROUP BY c.oid ORDER BY 1`;
 const SEQUENCES = `
   SELECT format('tangguh.%I', sequencename) AS name, last_value FROM pg_sequences

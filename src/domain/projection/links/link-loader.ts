@@ -36,6 +36,7 @@ export class LinkLoader {
           this.followed.add(loaded);
         }
         searches.push(loaded.key);
+        await resources.effort.pause();
       }
 
       const found = await this.search(searches);

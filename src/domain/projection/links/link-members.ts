@@ -48,6 +48,7 @@ export async function linkMembers(
     const transition = loaded.become(state, now);
     step.transitions.push(transition);
     if (credited) credited.transition = transition;
+    await resources.effort.spendOn(transition);
   }
 }
 

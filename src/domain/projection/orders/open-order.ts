@@ -7,7 +7,7 @@ import type { Step } from '../step.js';
 /** An order that a transaction has locked, with what the transaction does to it. */
 export interface OpenOrder {
   loaded: LoadedResource;
-  /** By key. Of a large order, these are only some until all have been read. */
+  /** By key. Of a large order, these are only some. */
   members: Map<string, Resource>;
   /** Its own steps, and those at which a member changed. */
   steps: Step[];

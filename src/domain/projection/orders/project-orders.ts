@@ -1,15 +1,15 @@
 import type { Instant } from '../../../platform/values/instant.js';
 import { UNCOMPARED_FIELDS } from '../../kinds/changes.js';
-import { keyText, type Resource } from '../../kinds/resource.js';
+import { keyText } from '../../kinds/resource.js';
 import { orderState } from '../../resolve/order/order-state.js';
-import { summarize, type Summary } from '../../resolve/order/summary.js';
 import type { Resolution } from '../../resolve/resolve.js';
 import type { Transition } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
 import { isOutdated } from '../outdated.js';
-import { readMembers } from '../sql/read-members.js';
 import { MAX_STEPWISE, type Step } from '../step.js';
 import { type OpenOrder, orderKey, ownOrder, takeStep } from './open-order.js';
+import { sumUpWhole } from './sum-up-whole.js';
+import { type SummedUp, sumUp } from './sum-up.js';
 import { updateLargeOrder } from './update-large-order.js';
 
 /** Locks the orders that `steps` are about or affect, and gives them their states and movements. */
@@ -19,7 +19,8 @@ export async function projectOrders(
   now: Instant,
 ): Promise<void> {
   const orders = await openOrders(resources, steps);
-  for (const step of steps) if (step.loaded.key.kind === 'order') step.resolveOwn();
+  const { effort } = resources;
+  for (const step of steps) if (step.loaded.key.kind === 'order') await step.resolveOwn(effort);
 
   for (const order of orders) {
     const { loaded, members } = order;
@@ -39,20 +40,24 @@ export async function projectOrders(
         if (step.loaded === loaded) own = step.own;
         takeStep(order, step);
         own ??= loaded.ownAtFirst;
-        settle(order, [step], own, sumUp(resources, order, own), now);
+        await effort.spendOn(
+          settle(resources, order, [step], own, sumUpRead(resources, order, own), now),
+        );
       }
       continue;
     }
 
     // A repair of the order itself must not build on its stored summary.
     const repaired = resources.fromNothing && order.steps.some((step) => step.loaded === loaded);
-    let summary = allRead || repaired ? undefined : await updateLargeOrder(resources, order);
-    if (!summary) {
-      if (!allRead) await readWhole(resources, order);
+    let summed: SummedUp | undefined;
+    if (allRead) {
       for (const step of order.steps) takeStep(order, step);
-      summary = sumUp(resources, order, loaded.own);
+      summed = sumUpRead(resources, order, loaded.own);
+    } else if (!repaired) {
+      summed = await updateLargeOrder(resources.sql, order);
     }
-    settle(order, order.steps, loaded.own, summary, now);
+    summed ??= await sumUpWhole(resources, order);
+    await effort.spendOn(settle(resources, order, order.steps, loaded.own, summed, now));
   }
 }
 
@@ -89,34 +94,25 @@ function affectedOrders({ before, after, changes }: Transition): string[] {
   return [before?.order_id ?? [], after?.order_id ?? []].flat();
 }
 
-async function readWhole(
-  resources: LockedResources,
-  { loaded, members }: OpenOrder,
-): Promise<void> {
-  const rows: Resource[] = await resources.sql.call(readMembers, [loaded.key.id], null);
-  for (const row of rows) members.set(keyText(row), row);
-  await resources.readMovements([loaded]);
-}
-
-/** Works out an order's summary and movements from all its members. */
-function sumUp(
+/** Works out an order whose members have all been read. */
+function sumUpRead(
   resources: LockedResources,
   { loaded, members }: OpenOrder,
   own: Resolution,
-): Summary {
-  const { summary, movements } = summarize(ownOrder(loaded, own), [...members.values()]);
-  resources.setOrderMovements(loaded, movements);
-  return summary;
+): SummedUp {
+  return sumUp(ownOrder(loaded, own), [...members.values()], resources.movementsOf(loaded));
 }
 
 /** Gives an order its state after some steps. The last of them is credited with the change. */
 function settle(
+  resources: LockedResources,
   { loaded }: OpenOrder,
   steps: readonly Step[],
   own: Resolution,
-  summary: Summary,
+  { summary, changes }: SummedUp,
   now: Instant,
-): void {
+): Transition {
+  resources.setOrderMovements(loaded, changes);
   const state =
     own.state || summary.size > 0 ? orderState(ownOrder(loaded, own), summary) : undefined;
   if (state) state.summary = summary.size > MAX_STEPWISE ? JSON.stringify(summary) : null;
@@ -131,4 +127,5 @@ function settle(
   if (last !== ownStep && (!last.orderTransition || named === loaded.key.id)) {
     last.orderTransition = transition;
   }
+  return transition;
 }

@@ -8,20 +8,22 @@ import { firstCover } from '../../resolve/order/cover.js';
 import type { Summary } from '../../resolve/order/summary.js';
 import { type SummaryUpdate, updateSummary } from '../../resolve/order/update-summary.js';
 import type { Resolution } from '../../resolve/resolve.js';
-import type { LockedResources } from '../locked-resources.js';
+import { compareMovements } from '../movement-changes.js';
 import { readFirstMovements } from '../sql/read-movements.js';
 import { memberTransitions, type OpenOrder, ownOrder } from './open-order.js';
+import type { SummedUp } from './sum-up.js';
 
 const FIRST_PAGE_OF_MOVEMENTS = 32;
+const MAX_MOVEMENTS = 2048;
 
 /**
  * Applies the difference that a batch makes to the stored summary of an order, without reading its other
  * members. Gives nothing if that cannot be done.
  */
 export async function updateLargeOrder(
-  resources: LockedResources,
+  sql: Sql,
   { loaded, steps }: OpenOrder,
-): Promise<Summary | undefined> {
+): Promise<SummedUp | undefined> {
   const { key, stored, own } = loaded;
   if (!stored?.summary || moneyOf(loaded.ownAtFirst) !== moneyOf(own)) return undefined;
 
@@ -38,11 +40,13 @@ export async function updateLargeOrder(
   if (!update) return undefined;
 
   const itsOwn = ({ maker }: StoredMovement): boolean => maker !== null;
-  resources.setOrderMovements(loaded, update.after.filter(itsOwn), update.before.filter(itsOwn));
+  const changes = compareMovements(update.before.filter(itsOwn), update.after.filter(itsOwn));
   const amount = own.state?.amount;
-  if (!update.coverUnknown || !amount) return update.summary;
-  const coveredAt = await findCover(resources.sql, key.id, amount, update);
-  return coveredAt === undefined ? undefined : { ...update.summary, coveredAt };
+  if (!update.coverUnknown || !amount) return { summary: update.summary, changes };
+  const coveredAt = await findCover(sql, key.id, amount, update);
+  return coveredAt === undefined
+    ? undefined
+    : { summary: { ...update.summary, coveredAt }, changes };
 }
 
 /** All that a summary takes from the order's own events. */
@@ -64,7 +68,7 @@ async function findCover(
   const counts = ({ id, mode, currency }: StoredMovement): boolean =>
     !replaced.has(id) && mode === summary.mode && sameCurrency(currency, summary.currency);
 
-  for (let limit = FIRST_PAGE_OF_MOVEMENTS; ; limit *= 4) {
+  for (let limit = FIRST_PAGE_OF_MOVEMENTS; limit <= MAX_MOVEMENTS; limit *= 4) {
     const rows = await sql.call(readFirstMovements, orderId, limit);
     const until = rows.length < limit ? undefined : rows.at(-1)?.occurred_at;
     const added = after.filter(
@@ -80,4 +84,5 @@ async function findCover(
     const coveredAt = firstCover(steps, amount);
     if (coveredAt !== null || !until) return coveredAt;
   }
+  return undefined;
 }

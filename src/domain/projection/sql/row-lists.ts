@@ -25,3 +25,6 @@ export function rowsIn(list: string, columns: Readonly<Record<string, string>>):
   );
   return `(SELECT ${values.join(', ')} FROM jsonb_array_elements(${list}) item OFFSET 0)`;
 }
+
+/** More rows than this take several statements, so that none of them blocks the event loop for long. */
+export const MAX_ROWS_PER_STATEMENT = 2000;

@@ -3,7 +3,7 @@ import type { StoredMovement } from '../../kinds/movement.js';
 import type { Resource, ResourceKey } from '../../kinds/resource.js';
 import { MOVEMENT_COLUMNS } from '../movement-columns.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
-import { rowsIn, rowWriter } from './row-lists.js';
+import { MAX_ROWS_PER_STATEMENT, rowsIn, rowWriter } from './row-lists.js';
 
 const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const KEY = { kind: 'text', source: 'text', id: 'text' };
@@ -28,14 +28,23 @@ const writeGone = rowWriter<ResourceKey>(KEY);
 const writeDropped = rowWriter<Pick<StoredMovement, 'occurred_at' | 'id'>>(MOVEMENT_KEY);
 const writeAdded = rowWriter<StoredMovement>(MOVEMENT_COLUMNS);
 
-/** The arguments of `saveResources`. */
-export function packRows(
-  saved: readonly SavedRow[],
-  gone: readonly ResourceKey[],
-  dropped: readonly StoredMovement[],
-  added: readonly StoredMovement[],
-): [JsonList, JsonList, JsonList, JsonList] {
-  return [writeSaved(saved), writeGone(gone), writeDropped(dropped), writeAdded(added)];
+/** The arguments of each call of `saveResources` that some rows need. It empties the lists. */
+export function* packRows(
+  saved: SavedRow[],
+  gone: ResourceKey[],
+  dropped: StoredMovement[],
+  added: StoredMovement[],
+): Generator<[JsonList, JsonList, JsonList, JsonList]> {
+  const take = <Row>(rows: Row[]): Row[] => rows.splice(0, MAX_ROWS_PER_STATEMENT);
+  while (saved.length + gone.length + dropped.length + added.length > 0) {
+    const first = [
+      writeSaved(take(saved)),
+      writeGone(take(gone)),
+      writeDropped(take(dropped)),
+    ] as const;
+    // A movement that has changed must be dropped before it is added again.
+    yield [...first, writeAdded(dropped.length === 0 ? take(added) : [])];
+  }
 }
 
 /**

@@ -28,8 +28,23 @@ export interface Share {
   billing?: { subscription: string; invoice: string; at: Instant };
 }
 
+/** All that an order and the movements need of a payment's or an invoice's state. */
+export const MEMBER_FIELDS = [
+  'status',
+  'currency',
+  'mode',
+  'order_id',
+  'invoice_id',
+  'customer_id',
+  'amount_paid',
+  'paid_at',
+  'updated_at',
+  'last_event_id',
+  'share',
+] as const;
+
 /** A payment or an invoice. */
-export type Member = ResourceKey & State;
+export type Member = ResourceKey & Pick<State, (typeof MEMBER_FIELDS)[number]>;
 
 export function shareOf({ share }: Pick<State, 'share'>): Share {
   return share ? (JSON.parse(share) as Share) : {};

@@ -1,0 +1,109 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Sql } from '../../platform/database/sql.js';
+import { halvesOf } from '../../platform/values/halves.js';
+import type { Transition } from './loaded-resource.js';
+
+const MiB = 2 ** 20;
+/** The text that a batch may read, build and write messages of. In memory that takes several times as much. */
+const MAX_BATCH_BYTES = 24 * MiB;
+/** The same for a single event or resource, which cannot be split any further. */
+const MAX_LONE_BYTES = 128 * MiB;
+/** How many payments and invoices may be opened because they are linked to those of a batch. */
+const MAX_LINKED = { light: 1000, heavy: 25_000 };
+/** The longest stretch of work before the event loop gets a turn. */
+const SLICE_MS = 20;
+/** Light work has about a second. It counts slices, so that a wait for the database counts as only one. */
+const MAX_LIGHT_SLICES = 50;
+/** The server ends a transaction that it has not heard of for a second. */
+const HEARTBEAT_MS = 300;
+
+/** Light work is that of live events, which must not wait for each other. Heavy work may take its time. */
+export type Weight = 'light' | 'heavy';
+
+/** A batch asks for more than it may. It must be split, or be done as heavy work. */
+export class TooHeavy extends Error {}
+
+/** Runs `work` on all of `items`, or on each half in turn if they are too heavy for one transaction. */
+export async function inParts<Item, Result>(
+  items: readonly Item[],
+  work: (items: Item[]) => Promise<Result>,
+): Promise<Result[]> {
+  try {
+    return [await work([...items])];
+  } catch (error) {
+    if (!(error instanceof TooHeavy) || items.length < 2) throw error;
+    const [first, second] = halvesOf(items);
+    return [...(await inParts(first, work)), ...(await inParts(second, work))];
+  }
+}
+
+/** Holds one transaction's work to its limits, and lets the rest of the replica run beside it. */
+export class Effort {
+  private maxBytes = MAX_BATCH_BYTES;
+  private maxLinked = Infinity;
+  private bytes = 0;
+  private slices = 0;
+  private pausedAt = performance.now();
+  private beatAt = this.pausedAt;
+
+  constructor(
+    private readonly sql: Sql,
+    private readonly weight: Weight,
+  ) {}
+
+  get bytesLeft(): number {
+    return this.maxBytes - this.bytes;
+  }
+
+  /** Call it first, with the number of events or resources in the batch. */
+  begin(size: number): void {
+    if (size === 1 && this.weight === 'heavy') this.maxBytes = MAX_LONE_BYTES;
+    this.maxLinked = 2 * size + MAX_LINKED[this.weight];
+  }
+
+  spend(bytes: number): void {
+    if ((this.bytes += bytes) <= this.maxBytes) return;
+    throw new TooHeavy(`it touches over ${this.maxBytes / MiB} MiB of metadata`);
+  }
+
+  /** Each change of a resource may write messages, which have its metadata. */
+  spendOn({ after, changes }: Transition): Promise<void> {
+    if (changes) this.spend(after?.metadata.length ?? 0);
+    return this.pause();
+  }
+
+  /** Call it before so many resources are open at once. */
+  allowOpen(count: number): void {
+    if (count <= this.maxLinked) return;
+    throw new TooHeavy(`it is linked to over ${MAX_LINKED[this.weight]} payments and invoices`);
+  }
+
+  needHeavy(why: string): void {
+    if (this.weight === 'light') throw new TooHeavy(why);
+  }
+
+  /** Call it for each item of a loop that can be long. */
+  async pause(): Promise<void> {
+    const now = performance.now();
+    if (now - this.pausedAt < SLICE_MS) return;
+    if (++this.slices > MAX_LIGHT_SLICES) this.needHeavy('it takes too long');
+    await (now - this.beatAt < HEARTBEAT_MS ? nextTurn() : this.beat());
+    this.pausedAt = performance.now();
+  }
+
+  /** Keeps the transaction open while `work`, which runs no statements, goes on elsewhere. */
+  async waitFor<Result>(work: Promise<Result>): Promise<Result> {
+    const settled = Promise.allSettled([work]);
+    for (;;) {
+      const { promise: due, resolve } = Promise.withResolvers<undefined>();
+      using _timer = setTimeout(resolve, HEARTBEAT_MS, undefined);
+      if (await Promise.race([settled, due])) return work;
+      await this.beat();
+    }
+  }
+
+  private async beat(): Promise<void> {
+    await this.sql.query('SELECT');
+    this.beatAt = performance.now();
+  }
+}

@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { SideTrack, WorkItem } from '../../../ingestion/event-rows.js';
+import { WorkQueue } from '../../../ingestion/work-queue.js';
+import { asCaller } from '../../../platform/database/caller.js';
+import { Database } from '../../../platform/database/database.js';
+import type { Sql } from '../../../platform/database/sql.js';
+import { type Loop, Scheduler } from '../../../platform/scheduling/scheduler.js';
+import { halvesOf } from '../../../platform/values/halves.js';
+import type { Instant } from '../../../platform/values/instant.js';
+import { BatchSize } from './batch-size.js';
+import { type Attempt, EventProjector } from './event-projector.js';
+import { MAIN_TRACK, SECOND_TRY } from './limits.js';
+import { SideTracks } from './side-tracks.js';
+
+/** How often the queue is read from its start, for what other replicas left behind. */
+const FULL_SCAN_INTERVAL_MS = 500;
+/** After a batch the projector pauses, so that the next batch is larger and costs less per event. */
+const PAUSE_PER_EVENT_MS = 3;
+const MAX_PAUSE_MS = 40;
+const MIN_BATCH_EVENTS = 16;
+/** How long a batch that has failed is searched for the cause. What is then still in doubt is set aside. */
+const MAX_SEARCH_MS = 400;
+/** A subject with this share of a full batch has a backlog, which others must not wait behind. */
+const BACKLOG_SHARE = 0.25;
+const MIN_BACKLOG_EVENTS = 10;
+
+/**
+ * The background loop that projects events in the order of arrival. Replicas share the work. It never waits
+ * long for one subject: the events of one that is locked, slow or far behind go to a side track.
+ */
+@Injectable()
+export class MainTrack {
+  private readonly loop: Loop;
+  private readonly size = new BatchSize(MIN_BATCH_EVENTS);
+  /** The lowest `seq` known to wait. Starting there skips the dead rows that finished work leaves. */
+  private lowestWaiting = Infinity;
+  private scannedAt = -Infinity;
+
+  constructor(
+    private readonly database: Database,
+    private readonly queue: WorkQueue,
+    private readonly projector: EventProjector,
+    private readonly sideTracks: SideTracks,
+    scheduler: Scheduler,
+  ) {
+    this.loop = scheduler.every(FULL_SCAN_INTERVAL_MS, 'projector', () => this.step(), MAIN_TRACK);
+    queue.onAdded((seq) => this.wake(seq));
+  }
+
+  private wake(seq: number): void {
+    this.lowestWaiting = Math.min(this.lowestWaiting, seq);
+    this.loop.wake();
+  }
+
+  private async step(): Promise<void> {
+    const startedAt = performance.now();
+    const fullScan =
+      this.lowestWaiting === Infinity || startedAt - this.scannedAt > FULL_SCAN_INTERVAL_MS;
+    if (fullScan) this.scannedAt = startedAt;
+    const first = String(fullScan ? 0 : this.lowestWaiting);
+    this.lowestWaiting = Infinity;
+
+    const atMost = this.size.events;
+    let claimed: WorkItem[] = [];
+    let aside = new Map<SideTrack | null, WorkItem[]>();
+    const attempt = await this.projector.attempt(async (sql: Sql, now: Instant) => {
+      claimed = await this.queue.claim(sql, first, atMost, now);
+      aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
+      for (const [track, events] of aside) if (track) await this.queue.setAside(sql, track, events);
+      return aside.get(null) ?? [];
+    }, 'light');
+
+    const { events, failure } = attempt;
+    if (failure?.why === 'slow' && events.length > MIN_BATCH_EVENTS)
+      this.size.shrinkBelow(events.length);
+    else this.size.grow();
+    if (failure) await this.isolate(attempt, performance.now() + MAX_SEARCH_MS);
+    for (const track of aside.keys()) if (track) this.sideTracks.wake(track);
+
+    // A transaction that rolled back has not set anything aside, so the next one looks at those events again.
+    if (failure || events.length < claimed.length) this.wake(Number(claimed[0]?.seq));
+    else if (this.queue.isFull(claimed, atMost)) this.wake(Number(claimed.at(-1)?.seq) + 1);
+    else if (claimed.length > 0)
+      await sleep(Math.min(claimed.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
+  }
+
+  /** Halves a batch that has failed by its subjects, until each cause is alone, and sets those aside. */
+  private async isolate({ events, failure }: Attempt, deadline: number): Promise<void> {
+    if (!failure) return;
+    const subjects = [...Map.groupBy(events, ({ subject }) => subject).values()];
+    if (subjects.length === 1)
+      return this.setAside(failure.why === 'slow' ? 'slow' : 'retry', events);
+
+    for (const half of halvesOf(subjects).map((some) => some.flat())) {
+      if (performance.now() > deadline) {
+        await this.setAside('retry', half);
+        continue;
+      }
+      const attempt = await asCaller(SECOND_TRY, () =>
+        this.projector.attempt((sql, now) => this.queue.claimAgain(sql, half, now), 'light'),
+      );
+      await this.isolate(attempt, deadline);
+    }
+  }
+
+  private async setAside(track: SideTrack, events: readonly WorkItem[]): Promise<void> {
+    await this.database.connection((sql) => this.queue.setAside(sql, track, events));
+    this.sideTracks.wake(track);
+  }
+}
+
+/** An event follows the others of its subject, and a subject with a backlog goes to the slow track. */
+function byTrack(events: readonly WorkItem[], isFull: boolean): Map<SideTrack | null, WorkItem[]> {
+  const bySubject = isFull ? Map.groupBy(events, ({ subject }) => subject) : undefined;
+  const backlog = Math.max(events.length * BACKLOG_SHARE, MIN_BACKLOG_EVENTS);
+  return Map.groupBy(
+    events,
+    ({ subject, track }) =>
+      track ?? ((bySubject?.get(subject)?.length ?? 0) > backlog ? 'slow' : null),
+  );
+}

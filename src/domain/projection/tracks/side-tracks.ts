@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { SideTrack } from '../../../ingestion/event-rows.js';
+import { MAX_CLAIM_EVENTS, WorkQueue } from '../../../ingestion/work-queue.js';
+import { Database } from '../../../platform/database/database.js';
+import { type Loop, Scheduler } from '../../../platform/scheduling/scheduler.js';
+import { BatchSize } from './batch-size.js';
+import { type Attempt, EventProjector } from './event-projector.js';
+import { SECOND_TRY, SLOW_TRACK } from './limits.js';
+
+/** The wait after a round in which nothing could be done doubles, from the first of these to the second. */
+const MIN_WAIT_MS = 50;
+const MAX_WAIT_MS = 1000;
+
+/** Where one replica is in its round of a track's subjects. */
+interface Round {
+  loop: Loop;
+  /** The last subject that has had its turn. */
+  after: string;
+  /** How many subjects the next batch takes. */
+  width: number;
+  /** Of the subjects whose batches have had to be made smaller. */
+  sizes: Map<string, BatchSize>;
+  progressed: boolean;
+  waitMs: number;
+}
+
+/**
+ * The background loops for events that have been set aside. On each track, the subjects take turns.
+ * - `retry` has those that met a lock or threw. It does light work, and hardly waits for a lock.
+ * - `slow` has those with a backlog, and those that need heavy work.
+ */
+@Injectable()
+export class SideTracks {
+  private readonly rounds: Record<SideTrack, Round>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly queue: WorkQueue,
+    private readonly projector: EventProjector,
+    scheduler: Scheduler,
+  ) {
+    const roundOf = (track: SideTrack, caller = SECOND_TRY): Round => ({
+      loop: scheduler.every(
+        MAX_WAIT_MS,
+        `projector's ${track} track`,
+        () => this.step(track),
+        caller,
+      ),
+      after: '',
+      width: 1,
+      sizes: new Map(),
+      progressed: false,
+      waitMs: MAX_WAIT_MS,
+    });
+    this.rounds = { retry: roundOf('retry'), slow: roundOf('slow', SLOW_TRACK) };
+  }
+
+  /** Call it when events have been set aside. */
+  wake(track: SideTrack): void {
+    const round = this.rounds[track];
+    // They may be behind the subject whose turn it is, so this round must not be the last.
+    round.progressed = true;
+    round.loop.wake();
+  }
+
+  /** Gives the wait until the next step. */
+  private async step(track: SideTrack): Promise<number> {
+    const round = this.rounds[track];
+    const subjects = await this.queue.subjectsAside(track, round.after, round.width);
+    const last = subjects.at(-1);
+    if (last === undefined) return endRound(round);
+
+    const size = (subjects.length === 1 && round.sizes.get(last)) || new BatchSize();
+    const attempt = await this.projector.attempt(
+      (sql, now) => this.queue.claimAside(sql, track, subjects, size.events, now),
+      track === 'slow' ? 'heavy' : 'light',
+    );
+    const { events, failure } = attempt;
+    // After a lock on a table, many subjects wait that are in order again, and they catch up together.
+    const widens = track === 'retry' && !failure && events.length > 0;
+    round.width = widens ? Math.min(round.width * 2, MAX_CLAIM_EVENTS) : 1;
+    if (failure && subjects.length > 1) return 0;
+
+    round.after = last;
+    if (failure) size.shrinkBelow(events.length);
+    else if (events.length > 0) size.grow();
+    if (size.isLargest) round.sizes.delete(last);
+    else round.sizes.set(last, size);
+    if (failure ? await this.handle(track, attempt) : events.length > 0) round.progressed = true;
+    return 0;
+  }
+
+  /** Acts on the failure of one subject's batch. True if its next try need not wait. */
+  private async handle(track: SideTrack, { events, failure }: Attempt): Promise<boolean> {
+    const [first, second] = events;
+    if (!first || !failure || failure.why === 'locked') return false;
+    if (failure.why === 'slow' && track === 'retry') {
+      await this.database.connection((sql) => this.queue.setAside(sql, 'slow', events));
+      this.wake('slow');
+    } else if (!second) {
+      await this.projector.fail(first, failure.error);
+    }
+    return true;
+  }
+}
+
+function endRound(round: Round): number {
+  const wasEmpty = round.after === '';
+  if (wasEmpty) round.sizes.clear();
+  round.waitMs = round.progressed
+    ? 0
+    : Math.min(Math.max(round.waitMs * 2, MIN_WAIT_MS), MAX_WAIT_MS);
+  round.after = '';
+  round.progressed = false;
+  return wasEmpty ? MAX_WAIT_MS : round.waitMs;
+}
