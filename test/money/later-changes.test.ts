@@ -129,6 +129,19 @@ test('an invoice that an edit opens again keeps the date of each payment', async
   );
 });
 
+test('an invoice that is paid again does not date that by its first payment', async () => {
+  const paid_at = on('03-01');
+  await expectBooks(
+    [
+      bill('03-01', 'invoice.paid', { amount: 100, amount_paid: 100, paid_at }),
+      bill('03-15', 'invoice.open', { amount: 130, amount_paid: 100, paid_at }),
+      bill('04-01', 'invoice.paid', { amount: 130, amount_paid: 130, paid_at }),
+    ],
+    { amount_paid: '130.00' },
+    ['2026-03-01 shop payment 100.00', '2026-04-01 shop payment 30.00'],
+  );
+});
+
 describe('an order has been paid', () => {
   test('if it held its price before an item was added', async () => {
     await expectBooks(
@@ -190,6 +203,31 @@ describe('a coupon', () => {
       await expectBooks(story, { fulfillable: false }, books);
     },
   );
+
+  test('does not fill the gap of a refund that comes with an edit', async () => {
+    const story = [
+      order('02-01', { amount: 95 }),
+      paid('02-02', 10),
+      withCoupon('03-01'),
+      paid('04-01', 10, 3),
+      order('04-02', { amount: 92 }),
+    ];
+    await expectBooks(story, { amount_paid: '92.00' }, [
+      '2026-02-02 gateway payment 10.00',
+      COUPON[0],
+      '2026-03-01 stripe credit 5.00',
+      '2026-04-01 gateway refund -3.00',
+    ]);
+  });
+
+  test('meets a price that was zero until it was known', async () => {
+    const story = [
+      order('02-01', { amount: 0 }),
+      withCoupon('03-01'),
+      order('03-02', { amount: 100 }),
+    ];
+    await expectBooks(story, { fulfillable: true }, COUPON);
+  });
 
   test('meets a price that the shop states just after the checkout', async () => {
     const story = [
@@ -368,25 +406,50 @@ describe('a payment that two invoices name counts once', () => {
     );
   });
 
-  test('and is a credit for a second order, as far as it reaches', async () => {
+  const TWO_ORDERS = [billOf('a', 60, other), billOf('b', 40, own), payment('03-01')];
+  const PORTION = '2026-03-01 shop payment 40.00';
+
+  test('and each order gets its portion', async () => {
+    await expectBooks(TWO_ORDERS, { amount_paid: '40.00' }, [PORTION]);
+    const story = [billOf('a', 60, own), billOf('b', 40, other), payment('03-01')];
+    await expectBooks(story, { amount_paid: '60.00' }, ['2026-03-01 shop payment 60.00']);
+  });
+
+  test('after a deposit', async () => {
+    const deposit: Told = (id) =>
+      generic('shop', '02-01', 'payment.succeeded', {
+        id: `deposit-${id}`,
+        invoice_id: `a-${id}`,
+        amount: 50,
+      });
     await expectBooks(
-      [billOf('a', 60, other), billOf('b', 50, own), payment('03-01')],
-      { amount_paid: '50.00' },
-      ['2026-03-01 shop payment 10.00', '2026-03-01 shop credit 40.00'],
+      [deposit, billOf('a', 110, own), billOf('b', 40, other), payment('03-01')],
+      { amount_paid: '110.00' },
+      ['2026-02-01 shop payment 50.00', '2026-03-01 shop payment 60.00'],
     );
   });
 
-  test('and its refund undoes that credit', async () => {
-    const story = [
-      billOf('a', 60, other),
-      billOf('b', 40, own),
-      payment('03-01'),
-      payment('04-01', 100),
-    ];
-    await expectBooks(story, { amount_paid: '0.00' }, [
-      '2026-03-01 shop credit 40.00',
-      '2026-04-01 shop credit -40.00',
+  test('and its refund reaches the second order last', async () => {
+    await expectBooks([...TWO_ORDERS, payment('04-01', 70)], { amount_paid: '30.00' }, [
+      PORTION,
+      '2026-04-01 shop refund -10.00',
     ]);
+  });
+
+  test('unless that invoice says the refund is its own', async () => {
+    const refunded: Told = (id) =>
+      generic('shop', '04-01', 'invoice.updated', { id: `b-${id}`, amount_refunded: 40 });
+    await expectBooks(
+      [...TWO_ORDERS, payment('04-01', 40), refunded],
+      { payment_status: 'refunded' },
+      [PORTION, '2026-04-01 shop refund -40.00'],
+    );
+  });
+
+  test('and its dispute reaches the second order', async () => {
+    const disputed: Told = (id) =>
+      generic('shop', '04-01', 'payment.disputed', { id: `pay-${id}` });
+    await expectBooks([...TWO_ORDERS, disputed], { attention: ['disputed'] }, [PORTION]);
   });
 });
 
@@ -418,6 +481,15 @@ describe('a payment that a bank takes back weeks later', () => {
         '2026-04-02 gateway chargeback -100.00',
         '2026-05-02 gateway chargeback_reversal 100.00',
       ],
+    );
+  });
+
+  test('is a chargeback also if it was pending in between', async () => {
+    const pending = told('04-01', 'pending', { amount_refunded: 0 });
+    await expectBooks(
+      [paid('03-02', 100), pending, told('04-02', 'failed')],
+      { amount_paid: '0.00' },
+      ['2026-03-02 gateway payment 100.00', '2026-04-02 gateway chargeback -100.00'],
     );
   });
 

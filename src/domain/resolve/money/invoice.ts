@@ -76,7 +76,10 @@ function receivedSoFar(
   const { first, firstPaidAt, more } = paymentsWhilePaid(history, paidFrom);
   // The invoice's `paid_at` is the latest that is stated, so it dates only a single payment.
   const several = spans.length > 1 || compareDecimals(first ?? received, received) < 0;
-  const when = several ? dateOf(lastSpan.start, firstPaidAt) : paid;
+  const repeated = history
+    .slice(0, paidFrom)
+    .some(({ fact }) => fact.fields.status === 'paid' && fact.fields.paid_at === firstPaidAt);
+  const when = several ? dateOf(lastSpan.start, repeated ? undefined : firstPaidAt) : paid;
   return [...before, { ...when, amount: first ?? received }, ...more, end];
 }
 

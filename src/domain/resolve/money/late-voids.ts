@@ -23,9 +23,12 @@ export function lateVoidsOf(payers: readonly Part[]): LateVoid[] {
   const { history = [], fields = {} } = payers.find(({ role }) => !role) ?? {};
   const spans = spansOf(history, isCaptured);
   const voids: LateVoid[] = [];
-  for (const [index, { start, end }] of spans.entries()) {
-    if (!end || !['failed', 'canceled'].includes(end.fact.fields.status ?? '')) continue;
+  for (const [index, { start }] of spans.entries()) {
     const again = spans[index + 1]?.start;
+    const end = history
+      .slice(history.indexOf(start), again && history.indexOf(again))
+      .find(({ fact }) => ['failed', 'canceled'].includes(fact.fields.status ?? ''));
+    if (!end) continue;
     const until = history.slice(0, history.indexOf(end)).map(({ fact }) => fact.fields);
     const stated = [again ? end.fact.fields : fields, ...until.reverse()];
     const paidAt =

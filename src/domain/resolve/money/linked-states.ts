@@ -4,14 +4,13 @@ import {
   type Decimal,
   isPositive,
   negate,
-  smaller,
   sum,
 } from '../../../platform/values/decimal.js';
 import type { State } from '../../kinds/resource.js';
 import { findLinks, matchAmountOf, sameCurrency, type Unlinked } from './links.js';
 import { type OwnMoney, refundedBy } from './own-money.js';
 import type { Share } from './share.js';
-import { type Portion, portionsOf, withReceipts } from './shared-payments.js';
+import { portionEntries, splitSharedPayments } from './shared-payments.js';
 import {
   beyond,
   byTime,
@@ -31,8 +30,8 @@ import {
 export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, State> {
   const links = findLinks(resources);
   const { invoiceOf, stated } = links;
-  const portions = portionsOf(links);
   const paymentsOf = Map.groupBy(invoiceOf.keys(), (payment) => invoiceOf.get(payment));
+  const { kept, portions } = splitSharedPayments(links, paymentsOf);
   const states = new Map<Unlinked, State>();
   for (const resource of resources) {
     if (invoiceOf.has(resource)) continue;
@@ -41,8 +40,11 @@ export function linkedStates(resources: readonly Unlinked[]): Map<Unlinked, Stat
       continue;
     }
     const payments = paymentsOf.get(resource) ?? [];
-    for (const [member, state] of invoiceWithPayments(resource, payments, portions.get(resource)))
-      states.set(member, state);
+    const own = payments.map((payment) => kept.get(payment) ?? payment);
+    const members = [resource, ...payments];
+    invoiceWithPayments(resource, own, portions.get(resource)).forEach((state, index) =>
+      states.set(members[index] as Unlinked, state),
+    );
   }
   for (const [resource, state] of states) {
     state.mode ??= 'live';
@@ -102,13 +104,19 @@ function creditEntries(
   return numbered('credit', steps);
 }
 
-/** The payments make the movements, and the invoice makes one only for what it received beyond them. */
+/**
+ * The states of an invoice and then of its payments. The payments make the movements, and the invoice makes
+ * one only for what it received beyond them. It also makes those of its `portion` of another's payment.
+ */
 function invoiceWithPayments(
   invoice: Unlinked,
   payments: readonly Unlinked[],
-  portion: Portion | undefined,
-): [Unlinked, State][] {
-  const paying = payments.filter((payment) => payment.money.paid);
+  portion: Unlinked | undefined,
+): State[] {
+  const paying = [
+    ...payments.filter((payment) => payment.money.paid),
+    ...(portion ? [portion] : []),
+  ];
   const { state } = invoice;
   const money = {
     ...invoice.money,
@@ -117,7 +125,7 @@ function invoiceWithPayments(
   const order_id = state.order_id ?? paying.find((p) => p.state.order_id)?.state.order_id ?? null;
   const mode = state.mode ?? payments.find((p) => p.state.mode)?.state.mode ?? null;
 
-  const own = moneyBeyond({ state, money }, portion ? [...paying, portion.rest] : paying);
+  const own = moneyBeyond({ state, money }, paying);
   const receipts = [
     ...own.entries,
     ...paying.flatMap((p) => numbered('payment', p.money.receipts)),
@@ -142,13 +150,12 @@ function invoiceWithPayments(
   };
   const refundedInFull = isWhole(refunded, received);
 
-  // The order compares a shop's invoice with all its payments, the linked ones among them,
-  // and with its credits. A portion is one of those.
+  // The order compares a shop's invoice with all its payments, the linked ones among them.
   const claimed =
     state.shop_record && order_id !== null
       ? moneyBeyond(
           { state, money },
-          [...paying, ...(portion ? [withReceipts(portion.rest, [])] : [])].filter(
+          paying.filter(
             ({ state: payment }) =>
               (payment.order_id ?? order_id) !== order_id ||
               !sameCurrency(payment.currency, state.currency),
@@ -159,15 +166,15 @@ function invoiceWithPayments(
   const share: Share = {
     entries: [
       ...(claimed ? credits : [...own.entries, ...credits, ...own.returns]),
-      ...(portion ? portionCredits(invoice, paying, portion, order_id) : []),
+      ...(portion ? portionEntries(portion) : []),
     ],
     claims: claimed && [...claimed.entries, ...claimed.returns],
     discounts: creditEntries(money.discount, money.paid, received, returns),
     price: paidAt
       ? { amount: sum([state.amount ?? received, total(credits.slice(0, 1))]), at: paidAt }
       : undefined,
-    everCaptured: (!state.shop_record && money.receipts.length > 0) || undefined,
-    inDispute: money.inDispute || undefined,
+    everCaptured: (!state.shop_record && money.receipts.length > 0) || !!portion || undefined,
+    inDispute: money.inDispute || portion?.money.inDispute || undefined,
     awaitsLinks:
       money.collectedSince && own.entries.length > 0
         ? { from: money.collectedSince, until: money.paid?.at }
@@ -183,8 +190,8 @@ function invoiceWithPayments(
     anyRefunds && comparable ? padAmount(refunded, state.currency) : state.amount_refunded;
 
   return [
-    [invoice, withShare({ ...state, order_id, mode, amount_refunded }, share)],
-    ...payments.map((payment): [Unlinked, State] => {
+    withShare({ ...state, order_id, mode, amount_refunded }, share),
+    ...payments.map((payment) => {
       // A checkout and its invoice tell of the same credit and discount.
       const ofPayment = paymentShare({
         ...payment.money,
@@ -199,23 +206,9 @@ function invoiceWithPayments(
         mode: payment.state.mode ?? mode,
       };
       const whole = ofPayment.refundedInFull ?? refundedInFull;
-      return [payment, withShare(inherited, { ...ofPayment, ...ofAll, refundedInFull: whole })];
+      return withShare(inherited, { ...ofPayment, ...ofAll, refundedInFull: whole });
     }),
   ];
-}
-
-/** The money of a payment stays in one order. Another order that it pays for gets a credit. */
-function portionCredits(
-  invoice: Unlinked,
-  paying: readonly Unlinked[],
-  { rest, whole }: Portion,
-  orderId: string | null,
-): Entry[] {
-  if (orderId === null || orderId === rest.state.order_id) return [];
-  const amount = smaller(total(moneyBeyond(invoice, paying).entries), total(rest.money.receipts));
-  const { paid, receipts, returns } = whole.money;
-  const credits = creditEntries(amount, paid, total(receipts), returns);
-  return credits.map((entry) => ({ ...entry, key: `portion ${entry.key}` }));
 }
 
 /** A payment that names no currency is in that of its invoice. */

@@ -55,17 +55,19 @@ export function findLinks(resources: readonly Unlinked[]): Links {
 
   for (const payment of payments) {
     const named = namedBy(payment);
-    const invoice = named === null ? byPayment.get(payment.key.id)?.[0] : byId.get(named);
+    const naming = byPayment.get(payment.key.id) ?? [];
+    const { order_id } = payment.state;
+    const ofOrder =
+      order_id === null ? undefined : naming.find(({ state }) => state.order_id === order_id);
+    const invoice = named === null ? (ofOrder ?? naming[0]) : byId.get(named);
     if (!invoice || !sameMode(invoice, payment)) continue;
     links.invoiceOf.set(payment, invoice);
     links.stated.add(payment);
     // A declined try says nothing about how the invoice was paid in the end.
     if (!payment.money.paid) continue;
     links.stated.add(invoice);
-    const further = byPayment
-      .get(payment.key.id)
-      ?.filter((other) => other !== invoice && sameMode(other, payment));
-    if (further?.length) links.furtherInvoicesOf.set(payment, further);
+    const further = naming.filter((other) => other !== invoice && sameMode(other, payment));
+    if (further.length > 0) links.furtherInvoicesOf.set(payment, further);
   }
 
   const free = (resource: Unlinked): boolean =>

@@ -28,7 +28,7 @@ import {
 // running total. It may use either or both, and any of its events can be missing.
 
 /** These statuses leave the refunds as they are. Any other may end a whole refund. */
-const LEAVES_REFUNDS = ['disputed', 'reversed', 'canceled'];
+const KEEPS_REFUNDS = ['disputed', 'reversed', 'canceled'];
 
 /** A named refund that counted at some time. Its `amount` is positive. */
 interface NamedRefund extends Step {
@@ -72,7 +72,7 @@ function runningTotal({ history }: Part, received: Decimal | null | undefined): 
     const { status, amount_refunded, chargeback } = entry.fact.fields;
     if (amount_refunded !== undefined) stated = amount_refunded ?? '0';
     const whole = status === 'refunded' && !isPositive(amount_refunded) && received != null;
-    const restates = totals.length > 0 && status != null && !LEAVES_REFUNDS.includes(status);
+    const restates = totals.length > 0 && status != null && !KEEPS_REFUNDS.includes(status);
     if (!whole && !restates && amount_refunded == null) continue;
     totals.push({ ...dateOf(entry), amount: whole ? received : stated, chargeback: !!chargeback });
   }

@@ -2,6 +2,7 @@ import {
   compareDecimals,
   type Decimal,
   isPositive,
+  largest,
   less,
   minus,
   negate,
@@ -52,6 +53,8 @@ export function settledDiscounts(
 class Weighing {
   readonly credits = new Map<SharedMember, Decimal>();
   private held: Decimal = '0';
+  /** The most that it has held since the first of the open discounts. */
+  private mostHeld: Decimal = '0';
   private open: MemberEntry[] = [];
   private openSum: Decimal = '0';
   /** A price may need only the earliest of the open discounts. These are their counts, by their sum. */
@@ -64,9 +67,10 @@ class Weighing {
     const credit = isDiscount ? this.credits.get(entry.of) : undefined;
     if (!isDiscount || credit) {
       this.held = sum([this.held, credit ? grantedStep(entry, credit) : entry.amount]);
+      this.mostHeld = largest([this.mostHeld, this.held]);
       return;
     }
-    this.open.push(entry);
+    if (this.open.push(entry) === 1) this.mostHeld = this.held;
     this.openSum = sum([this.openSum, entry.amount]);
     if (entry.followsReturn) this.earliest = new Map([['0', 0]]);
     this.earliest.set(this.openSum, this.open.length);
@@ -76,8 +80,8 @@ class Weighing {
   endPrice(price: Decimal, at: Instant): void {
     const latest = this.open.at(-1);
     if (!latest || Date.parse(at) - Date.parse(latest.at) <= CATCHING_UP_MS) return;
-    if (this.open.some(({ followsReturn }) => followsReturn)) return;
-    let lacking = less(price, this.held);
+    if (!isPositive(price) || this.open.some(({ followsReturn }) => followsReturn)) return;
+    let lacking = less(price, this.mostHeld);
     if (compareDecimals(lacking, this.openSum) > 0) return;
     const credit = lacking;
     for (const { of, amount } of this.open) {
