@@ -502,6 +502,15 @@ CREATE TABLE tangguh.upgrades (
   CONSTRAINT upgrades_pkey PRIMARY KEY (format)
 );
 
+-- The replicas whose machine's clock differs from the database's. Each renews its own row.
+CREATE TABLE tangguh.skewed_replicas (
+  replica text COLLATE "C" NOT NULL,
+  -- Positive if the machine is ahead.
+  skew_seconds double precision NOT NULL,
+  reported_at timestamptz NOT NULL,
+  CONSTRAINT skewed_replicas_pkey PRIMARY KEY (replica)
+);
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,

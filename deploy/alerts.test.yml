@@ -8,6 +8,7 @@ tests:
       - { series: 'up{job="tangguh",instance="a"}', values: 1x10 0x2 1x50 }
       - { series: 'up{job="tangguh",instance="b"}', values: 1x64 }
       - { series: webhook_database_up, values: 1x20 0 1x42 }
+      - { series: webhook_clock_skew_seconds, values: 0.2x30 40x2 -3x30 }
       - { series: 'webhook_requests_total{source="s",reason="unavailable"}', values: 0x20 90x43 }
       - { series: 'webhook_requests_total{source="s",reason="queued"}', values: 0+1x64 }
       - { series: 'webhook_requests_total{source="s",reason="invalid_signature"}', values: 0+99x64 }
@@ -46,6 +47,20 @@ tests:
         exp_samples:
           - { labels: '{alertname="TangguhDatabaseAway",instance="a"}', value: 1 }
           - { labels: '{alertname="TangguhRefusingEvents",reason="unavailable"}', value: 1 }
+
+  - name: one replica's clock is ahead, and one's is behind
+    interval: 1m
+    input_series:
+      - *up
+      - { series: 'webhook_clock_skew_seconds{instance="a"}', values: 0x10 }
+      - { series: 'webhook_clock_skew_seconds{instance="b"}', values: 0 30x10 }
+      - { series: 'webhook_clock_skew_seconds{instance="c"}', values: 0 -25200x10 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples:
+          - { labels: '{alertname="TangguhClockSkewed",instance="b"}', value: 1 }
+          - { labels: '{alertname="TangguhClockSkewed",instance="c"}', value: 1 }
 
   - name: a secret is wrong, and a sender has stopped
     interval: 1m

@@ -24,6 +24,13 @@ groups:
         annotations:
           summary: 'Replica {{ $labels.instance }} cannot reach the database'
 
+      - alert: TangguhClockSkewed
+        expr: abs(webhook_clock_skew_seconds) > 5
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The clock of replica {{ $labels.instance }} differs from the database's"
+
       - alert: TangguhRefusingEvents
         expr: sum by (reason) (rate(webhook_requests_total{reason=~"unavailable|overloaded|internal_error"}[5m])) > 0
         for: 10m

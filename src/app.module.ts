@@ -15,7 +15,7 @@ import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
 import { UpgradeModule } from './operations/upgrade/upgrade.module.js';
 import { Settings } from './platform/config/settings.js';
-import { DatabaseClock } from './platform/database/database-clock.js';
+import { ClockSync } from './platform/database/clock-sync.js';
 import { Database } from './platform/database/database.js';
 import { FunctionCleanup } from './platform/database/function-cleanup.js';
 import { DatabaseMaintenance } from './platform/database/maintenance.js';
@@ -29,6 +29,8 @@ import { Metrics } from './platform/metrics/metrics.js';
 import { OpenApiModule } from './platform/openapi/openapi.module.js';
 import { Clock } from './platform/scheduling/clock.js';
 import { Scheduler } from './platform/scheduling/scheduler.js';
+import { TimeHealer } from './platform/scheduling/time-healer.js';
+import { SignatureTime } from './platform/scheduling/signature-time.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
@@ -84,7 +86,9 @@ export class AppModule {
       Metrics,
       Backlogs,
       Scheduler,
-      DatabaseClock,
+      ClockSync,
+      TimeHealer,
+      SignatureTime,
       BodyReader,
     ];
     return { module: AppModule, global: true, providers: shared, exports: shared };

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { mergePendingSums } from '../src/domain/queries/totals/sql/merge-pending-sums.ts';
+import { healQueue } from '../src/delivery/sql/heal-queue.ts';
+import { healLookups } from '../src/reconciliation/sql/heal-lookups.ts';
 import { Database } from '../src/platform/database/database.ts';
 import { subscribe } from './delivery/receiver.ts';
 import { until } from './support/client.ts';
@@ -208,6 +210,20 @@ async function expectFunctionPlans(service: Service, when: string): Promise<void
   }
 }
 
+/** The search for wrong times reads one batch of the queue, and no lookup that is right. */
+async function expectHealingPlans(service: Service): Promise<void> {
+  const database = service.server!.app.get(Database);
+  await service.sql(`UPDATE tangguh.queue SET failed_at = due
+    WHERE delivery = (SELECT delivery FROM tangguh.queue ORDER BY due, delivery LIMIT 1)`);
+  const recorded = await recordScans(service, async () => {
+    await database.call(healQueue, 0, 0, 0, service.clock.now());
+    await database.call(healLookups, 'midtrans', new Date(service.clock.now()), 20_000);
+  });
+  const scans = recorded.filter((scan) => scan.function?.startsWith('heal_'));
+  expect(tooLarge(scans)).toMatchObject([{ path: 'queue_endpoint_due_delivery_idx', rows: 1000 }]);
+  expect(scans.map(({ path }) => path)).toContain('queue_pkey');
+}
+
 describeOnServer('plans', () => {
   describe.each([
     { tables: 'were never analyzed', analyze: false },
@@ -226,6 +242,7 @@ describeOnServer('plans', () => {
       await expectFunctionPlans(service, 'planned before the tables grew');
       await service.sql('DISCARD PLANS');
       await expectFunctionPlans(service, 'planned after the tables grew');
+      await expectHealingPlans(service);
     });
   });
 

@@ -6,6 +6,7 @@ import { formatDuration } from '../format/time.js';
 import { Card, Page } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';
 import { Attention } from './attention.js';
+import { ClockNotices } from './clock-notices.js';
 import { LevelsCard, RangeChoice, TrafficChart, useHistory } from './history.js';
 import { UpgradeNotice } from './upgrade-notice.js';
 
@@ -17,6 +18,7 @@ export function OverviewPage(): ReactNode {
         {(totals) => (
           <>
             <UpgradeNotice upgrade={totals.upgrade} />
+            <ClockNotices replicas={totals.skewed_replicas} />
             <Tiles totals={totals} />
             <Attention totals={totals} />
             <Card title="Requests by reason" actions={<RangeChoice />}>

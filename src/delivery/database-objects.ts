@@ -9,6 +9,7 @@ import {
 } from './entities.js';
 import { claimDeliveries } from './sql/claim-deliveries.js';
 import { eraseMessages } from './sql/erase-messages.js';
+import { healQueue } from './sql/heal-queue.js';
 import { pruneMessages } from './sql/prune-messages.js';
 import { publishMessage } from './sql/publish-message.js';
 import { purgeDeliveries } from './sql/purge-deliveries.js';
@@ -28,6 +29,7 @@ export const DELIVERY_OBJECTS: DatabaseObjects = {
     recordAttempts,
     retryDeliveries,
     rescheduleDeliveries,
+    healQueue,
     purgeDeliveries,
     pruneMessages,
     eraseMessages,

@@ -10,6 +10,8 @@ import { DeliveriesService } from './deliveries.service.js';
 import { DeliveryRepository } from './delivery.repository.js';
 import { AttemptRunner } from './dispatch/attempt-runner.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
+import { LeaseExpiry } from './dispatch/lease-expiry.js';
+import { QueueHealing } from './dispatch/queue-healing.js';
 import { QueueMaintenance } from './dispatch/queue-maintenance.js';
 import { Sender } from './dispatch/sender.js';
 import { AddressGuard } from './endpoints/address-guard.js';
@@ -17,6 +19,7 @@ import { EndpointCipher } from './endpoints/endpoint-cipher.js';
 import { EndpointRepository } from './endpoints/endpoint.repository.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
 import { KeyRotation } from './endpoints/key-rotation.js';
+import { OverlapHealing } from './endpoints/overlap-healing.js';
 import { PassedOverLog } from './endpoints/passed-over-log.js';
 import { TestMessageService } from './endpoints/test-message.service.js';
 import { MessageRemover } from './message-remover.js';
@@ -35,9 +38,12 @@ import { Outbox } from './outbox/outbox.js';
     EndpointRepository,
     EndpointsService,
     KeyRotation,
+    LeaseExpiry,
     MessageRemover,
     Outbox,
+    OverlapHealing,
     PassedOverLog,
+    QueueHealing,
     QueueMaintenance,
     Sender,
     TestMessageService,

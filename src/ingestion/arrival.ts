@@ -32,11 +32,7 @@ export interface Arrival extends ArrivalContext {
 const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'traceparent'];
 
 /** Reads a payload. One that is no event throws a `Refusal`; an event with bad content is quarantined. */
-export function arrivalOf(
-  source: Source,
-  payload: Payload,
-  context: ArrivalContext & { databaseTime: number },
-): Arrival {
+export function arrivalOf(source: Source, payload: Payload, context: ArrivalContext): Arrival {
   const identity = identifyEvent(source, payload);
 
   const headers: Record<string, string> = {};
@@ -47,7 +43,7 @@ export function arrivalOf(
     }
   }
 
-  const reading = readEvent(source, payload, { now: context.databaseTime });
+  const reading = readEvent(source, payload, { now: context.receivedAt });
   const { status } = reading;
   return {
     receivedAt: context.receivedAt,

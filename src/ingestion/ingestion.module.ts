@@ -5,6 +5,7 @@ import { ErasedResources } from './erased-resources.js';
 import { EventLog } from './event-log.js';
 import { EventRepository } from './event.repository.js';
 import { OutcomeRepository } from './outcome.repository.js';
+import { PruningHealing } from './pruning-healing.js';
 import { DefaultMode } from './sources/default-mode.js';
 import { WorkQueue } from './work-queue.js';
 
@@ -18,5 +19,9 @@ const SERVICES = [
   DefaultMode,
 ];
 
-@Module({ controllers: [EventsController], providers: SERVICES, exports: SERVICES })
+@Module({
+  controllers: [EventsController],
+  providers: [...SERVICES, PruningHealing],
+  exports: SERVICES,
+})
 export class IngestionModule {}

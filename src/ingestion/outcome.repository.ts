@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseClock } from '../platform/database/database-clock.js';
 import { columnList } from '../platform/database/sql-function.js';
 import { Sql } from '../platform/database/sql.js';
+import { Clock } from '../platform/scheduling/clock.js';
 import type { LookupTarget, Reading } from '../providers/reading.js';
 import type { Outcome, StoredEvent } from './event-rows.js';
 import { amendOutcomes } from './sql/amend-outcomes.js';
@@ -23,11 +23,11 @@ export type Amendment = Pick<Outcome, 'seq'> &
 /** Changes what became of events that have been projected. Each method joins the caller's transaction. */
 @Injectable()
 export class OutcomeRepository {
-  constructor(private readonly databaseClock: DatabaseClock) {}
+  constructor(private readonly clock: Clock) {}
 
   /** Reads events, and keeps the projector, replays and erasures from changing them meanwhile. */
   lock(sql: Sql, seqs: string[], { withBodies }: { withBodies: boolean }): Promise<StoredEvent[]> {
-    return sql.call(lockEvents, seqs, withBodies, this.databaseClock.now());
+    return sql.call(lockEvents, seqs, withBodies, this.clock.now());
   }
 
   /** With null for `now`, their `processed_at` stays. */

@@ -1,5 +1,5 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
-import { BacklogSampleEntity } from './entities.js';
+import { BacklogSampleEntity, SkewedReplicaEntity } from './entities.js';
 import { findMentions } from './erasure/sql/find-mentions.js';
 import { eventsWithoutState } from './repair/sql/events-without-state.js';
 import { membersOfOrders } from './repair/sql/members-of-orders.js';
@@ -8,7 +8,7 @@ import { outdatedEventsOf, outdatedNeighbors, rowsOf } from './upgrade/sql/find-
 import { nextOutdatedEvents, nextOutdatedResources } from './upgrade/sql/next-outdated.js';
 
 export const OPERATIONS_OBJECTS: DatabaseObjects = {
-  entities: [BacklogSampleEntity],
+  entities: [BacklogSampleEntity, SkewedReplicaEntity],
   functions: [
     findMentions,
     membersOfOrders,

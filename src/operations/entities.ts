@@ -9,3 +9,11 @@ export class BacklogSampleEntity {
   @PrimaryColumn('text') name!: string;
   @Column('bigint') size!: string;
 }
+
+/** A replica whose machine's clock differs from the database's. */
+@Entity('skewed_replicas')
+export class SkewedReplicaEntity {
+  @PrimaryColumn('text') replica!: string;
+  @Column('float8') skew_seconds!: number;
+  @InstantColumn() reported_at!: Instant;
+}

@@ -3,6 +3,7 @@ import { LookupEntity, RateLimitEntity, SweepEntity } from './entities.js';
 import { claimLookups } from './sql/claim-lookups.js';
 import { factsForLookup } from './sql/facts-for-lookup.js';
 import { finishLookup } from './sql/finish-lookup.js';
+import { healLookups } from './sql/heal-lookups.js';
 import { queueLookups } from './sql/queue-lookups.js';
 import { reserveRequestSlot } from './sql/reserve-request-slot.js';
 import { unfinishedResources } from './sql/unfinished-resources.js';
@@ -14,6 +15,7 @@ export const RECONCILIATION_OBJECTS: DatabaseObjects = {
     claimLookups,
     factsForLookup,
     finishLookup,
+    healLookups,
     reserveRequestSlot,
     unfinishedResources,
   ],

@@ -3,7 +3,6 @@ import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
 import { ErasedResources } from '../ingestion/erased-resources.js';
 import { EventLog } from '../ingestion/event-log.js';
 import { EventRepository } from '../ingestion/event.repository.js';
-import { DatabaseClock } from '../platform/database/database-clock.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { type Json, writeJson } from '../platform/values/json.js';
 import { Payload } from '../providers/payload.js';
@@ -17,7 +16,6 @@ export class FetchedEventWriter {
     private readonly events: EventRepository,
     private readonly log: EventLog,
     private readonly clock: Clock,
-    private readonly databaseClock: DatabaseClock,
   ) {}
 
   /** Returns how many of the bodies were new to the log. */
@@ -38,11 +36,7 @@ export class FetchedEventWriter {
   }
 
   private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {
-    const circumstances = {
-      receivedAt: this.clock.now(),
-      databaseTime: this.databaseClock.now(),
-      notify,
-    };
+    const circumstances = { receivedAt: this.clock.now(), notify };
     return bodies.map((body) =>
       arrivalOf(source, new Payload(Buffer.from(writeJson(body)), {}, 'lookup'), circumstances),
     );

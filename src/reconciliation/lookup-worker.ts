@@ -47,7 +47,7 @@ export class LookupWorker {
     let page: ProcessedPage | undefined;
     let result: TryResult;
     try {
-      if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup.id, get);
+      if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup, get);
       result = page
         ? { outcome: 'found', againAt: page.againAt }
         : await this.fetch(source, lookup, get);

@@ -9,6 +9,7 @@ import type { Lookup, LookupRequest } from './lookup.js';
 import type { LookupUpdate } from './retry-policy.js';
 import { claimLookups } from './sql/claim-lookups.js';
 import { finishLookup } from './sql/finish-lookup.js';
+import { healLookups } from './sql/heal-lookups.js';
 import { queueLookups } from './sql/queue-lookups.js';
 
 /** The queue of lookups, which all replicas share. Times are in Unix milliseconds. */
@@ -43,6 +44,12 @@ export class LookupRepository {
     const json = JSON.stringify({ id, type, claim, awaited, ...columns });
     const [row] = await sql.call(finishLookup, json);
     return row?.held === true;
+  }
+
+  /** Corrects a batch of the lookups that a wrong clock has put off, and returns how many. */
+  async heal(source: string, now: number, leaseMs: number): Promise<number> {
+    const [row] = await this.database.call(healLookups, source, new Date(now), leaseMs);
+    return row?.healed ?? 0;
   }
 
   /** Counts the queued lookups of each source, without the pages of sweeps. */

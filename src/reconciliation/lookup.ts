@@ -34,6 +34,7 @@ export interface Lookup extends LookupKey {
   notify: boolean;
   awaited: boolean;
   tries: number;
+  asked_at: Instant;
   last_due_at: Instant;
   missing_since: Instant | null;
   last_error: string | null;

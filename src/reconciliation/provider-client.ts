@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/scheduling/clock.js';
+import { CLOCK_SLACK_MS } from '../platform/scheduling/time-healer.js';
 import { readRetryAfter } from '../platform/values/retry-after.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
 import type { Lookup, LookupSource } from './lookup.js';
@@ -15,6 +16,8 @@ const MAX_REQUESTS = 2000;
 /** The pause after a 429 that does not say how long to wait. */
 const DEFAULT_PAUSE_MS = 2000;
 const MAX_PAUSE_MS = 3_600_000;
+/** A replica reserves about a second or two slots ahead, so these limits allow for 30 replicas. */
+const MAX_RESERVED = { ms: 60_000, slots: 60 };
 
 /** A lookup was interrupted by a shutdown or by its source's pause. That is not a failed try. */
 export class LookupPostponed extends Error {
@@ -63,6 +66,12 @@ export class ProviderClient {
     return pauseMs;
   }
 
+  /** Corrects a rate limit that a wrong clock has put off. Returns 1 if it did. */
+  healRateLimit(source: LookupSource): Promise<number> {
+    const now = this.clock.now();
+    return this.rateLimits.heal(source.name, now, latestTimes(source, now));
+  }
+
   /** Aborts the requests in flight and refuses later ones. Their lookups are postponed. */
   stop(): void {
     this.stopped = true;
@@ -70,10 +79,18 @@ export class ProviderClient {
   }
 
   /** Returns the time at which the rate limit allows the source's next request. */
-  private async reserveSlot({ name, provider, mode }: LookupSource): Promise<number> {
+  private async reserveSlot(source: LookupSource): Promise<number> {
     const now = this.clock.now();
-    const gapMs = Math.ceil(1000 / provider.api.requestsPerSecond(mode));
-    const { sendAt, pausedUntil } = await this.rateLimits.reserveSlot(name, now, gapMs);
+    const { sendAt, pausedUntil } = await this.rateLimits.reserveSlot(
+      source.name,
+      now,
+      gapOf(source),
+    );
+    // Waiting for a slot that a wrong clock has set would hold this lookup even after the healing.
+    if (sendAt > latestTimes(source, now).slot) {
+      await this.healRateLimit(source);
+      throw new LookupPostponed(now);
+    }
     if (pausedUntil > now) throw new LookupPostponed(pausedUntil);
     return sendAt;
   }
@@ -103,4 +120,17 @@ export class ProviderClient {
       throw this.stopped ? new LookupPostponed(this.clock.now()) : error;
     }
   }
+}
+
+/** The milliseconds between two of a source's requests. */
+function gapOf({ provider, mode }: LookupSource): number {
+  return Math.ceil(1000 / provider.api.requestsPerSecond(mode));
+}
+
+/** The latest that a source's next free slot and the end of its pause can rightly be. */
+function latestTimes(source: LookupSource, now: number): { slot: number; pause: number } {
+  return {
+    slot: now + Math.max(MAX_RESERVED.ms, MAX_RESERVED.slots * gapOf(source)),
+    pause: now + MAX_PAUSE_MS + CLOCK_SLACK_MS,
+  };
 }

@@ -6,6 +6,7 @@ import { AddressRepository } from './accounts/address.repository.js';
 import { BackfillController } from './api/backfill.controller.js';
 import { reconcileController } from './api/reconcile.controller.js';
 import { FetchedEventWriter } from './fetched-event-writer.js';
+import { LookupHealing } from './lookup-healing.js';
 import { LookupReportService } from './lookup-report.service.js';
 import { LookupRunner } from './lookup-runner.js';
 import { LookupWorker } from './lookup-worker.js';
@@ -25,6 +26,7 @@ import { SweepService } from './sweeps/sweep.service.js';
     AddressRepository,
     FetchedEventWriter,
     BackfillService,
+    LookupHealing,
     LookupReportService,
     LookupRepository,
     LookupRunner,

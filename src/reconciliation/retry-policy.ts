@@ -19,7 +19,7 @@ export interface LookupUpdate {
   events?: { status: EventStatus; reason: EventReason; details?: string };
 }
 
-const MAX_RETRY_DELAY_MS = 600_000;
+export const MAX_RETRY_DELAY_MS = 600_000;
 const RETRY_DELAYS_MS = [1000, 5000, 15_000, 60_000, 180_000];
 /**
  * These take about a day. A lookup that an event waits for has no limit, because it may be a

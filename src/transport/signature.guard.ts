@@ -1,8 +1,9 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import { Sources } from '../ingestion/sources/sources.js';
+import { ClockSync } from '../platform/database/clock-sync.js';
 import { BodyReader } from '../platform/http/body-reader.js';
-import { Clock } from '../platform/scheduling/clock.js';
+import { SignatureTime } from '../platform/scheduling/signature-time.js';
 import { Payload } from '../providers/payload.js';
 import { verify } from '../providers/verify.js';
 import type { Webhook, WebhookRequest } from './webhook-request.js';
@@ -13,7 +14,8 @@ export class SignatureGuard implements CanActivate {
   constructor(
     private readonly sources: Sources,
     private readonly bodyReader: BodyReader,
-    private readonly clock: Clock,
+    private readonly clockSync: ClockSync,
+    private readonly time: SignatureTime,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -22,7 +24,8 @@ export class SignatureGuard implements CanActivate {
     const webhook: Webhook = (request.webhook = { source });
 
     const payload = new Payload(await this.bodyReader.read(request, response), request.headers);
-    webhook.keyId = verify(source, payload, this.clock.seconds());
+    await this.clockSync.confirm();
+    webhook.keyId = this.time.check((now) => verify(source, payload, now));
     webhook.payload = payload;
     return true;
   }

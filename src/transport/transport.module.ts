@@ -5,13 +5,14 @@ import { describeInbound } from './openapi.js';
 import { RejectionsController } from './rejections.controller.js';
 import { RequestRecorder } from './request-recorder.js';
 import { TrafficCounter } from './traffic-counter.js';
+import { TrafficHealing } from './traffic-healing.js';
 import { TrafficRepository } from './traffic.repository.js';
 import { WebhooksController } from './webhooks.controller.js';
 
 @Module({
   imports: [IngestionModule],
   controllers: [WebhooksController, RejectionsController],
-  providers: [RequestRecorder, TrafficCounter, TrafficRepository],
+  providers: [RequestRecorder, TrafficCounter, TrafficHealing, TrafficRepository],
   exports: [TrafficRepository],
 })
 export class TransportModule {

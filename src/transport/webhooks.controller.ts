@@ -3,7 +3,6 @@ import type { Response } from 'express';
 import { acknowledge, type Acknowledgement } from '../ingestion/api/event.dto.js';
 import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
-import { DatabaseClock } from '../platform/database/database-clock.js';
 import { requestContext, sendJson } from '../platform/http/request-context.js';
 import { Public } from '../platform/http/token.guard.js';
 import { Clock } from '../platform/scheduling/clock.js';
@@ -22,7 +21,6 @@ export class WebhooksController {
   constructor(
     private readonly eventLog: EventLog,
     private readonly clock: Clock,
-    private readonly databaseClock: DatabaseClock,
   ) {}
 
   @Post(':source')
@@ -42,7 +40,6 @@ export class WebhooksController {
     if (!webhook?.payload) throw new Refusal('invalid_signature', 'the request is not verified');
     webhook.arrival = arrivalOf(webhook.source, webhook.payload, {
       receivedAt: this.clock.now(),
-      databaseTime: this.databaseClock.now(),
       requestId: requestContext(request).requestId,
       keyId: webhook.keyId,
       notify: true,

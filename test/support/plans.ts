@@ -69,12 +69,12 @@ const FILL = `
   INSERT INTO tangguh.deliveries (id, message, created_at, endpoint, attempt_count)
   SELECT delivery, message, at, endpoint, 1 FROM filler;
   INSERT INTO tangguh.attempts (delivery, started_at, number) SELECT delivery, at, 1 FROM filler;
-  INSERT INTO tangguh.queue (delivery, message, due, size, endpoint, attempt_count)
-  SELECT delivery, message, extract(epoch FROM at + interval '1 day') * 1000, 2, endpoint, 1 FROM filler;
+  INSERT INTO tangguh.queue (delivery, message, due, size, endpoint, attempt_count, failed_at)
+  SELECT delivery, message, extract(epoch FROM at + interval '1 day') * 1000, 2, endpoint, 1, 0 FROM filler;
 
   INSERT INTO tangguh.lookups (source, type, id, priority, notify, awaited, asked_at, due_at, last_due_at)
-  SELECT 'midtrans', 'transaction', id, n % 3, true, false, at, at + interval '1 day',
-    at + interval '1 day' FROM filler`;
+  SELECT 'midtrans', 'transaction', id, n % 3, true, false, at, now() + interval '10 minutes',
+    at FROM filler`;
 
 /** Gives the sources `shop` and `midtrans`, and the newest endpoint, a history and a backlog. */
 export async function fillTables(service: Service): Promise<void> {

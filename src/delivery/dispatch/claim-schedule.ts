@@ -45,6 +45,10 @@ export class ClaimSchedule {
     entry.notBefore = notBefore ?? entry.notBefore;
   }
 
+  clear(): void {
+    this.entries.clear();
+  }
+
   /** Ends an endpoint's wait, because one of its attempts has finished. */
   release(endpoint: number): void {
     const entry = this.entries.get(endpoint);

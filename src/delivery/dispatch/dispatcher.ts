@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -13,14 +12,13 @@ import type { Lease, AttemptRecord } from '../sql/record-attempts.js';
 import { AttemptRunner } from './attempt-runner.js';
 import { ClaimSchedule, type ClaimRequest, AT_CAPACITY_WAIT_MS } from './claim-schedule.js';
 import { InFlightAttempts, SLOW_ATTEMPT_MS } from './in-flight-attempts.js';
+import { LeaseExpiry } from './lease-expiry.js';
 import { QueueMaintenance } from './queue-maintenance.js';
 import { retryAt } from './retry-policy.js';
 import { Sender } from './sender.js';
 
 /** How often the queue is polled for deliveries that other replicas or applications wrote. */
 const POLL_INTERVAL_MS = 500;
-/** A lease lasts this much longer than `DELIVERY_TIMEOUT`, to cover the claim and the recording. */
-const LEASE_MARGIN_MS = 5000;
 /** How long to wait after another transaction had an endpoint's lane locked. */
 const LOCK_WAIT_MS = 10;
 /** How long attempts in flight may still take once the process is shutting down. */
@@ -49,12 +47,14 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     private readonly sender: Sender,
     private readonly maintenance: QueueMaintenance,
     private readonly cipher: EndpointCipher,
-    private readonly settings: Settings,
+    private readonly leases: LeaseExpiry,
     private readonly clock: Clock,
     private readonly log: Log,
     scheduler: Scheduler,
   ) {
     this.loop = scheduler.every(POLL_INTERVAL_MS, 'dispatcher', () => this.step());
+    // The schedule's waits are by the old time. The next poll fills it again.
+    clock.onJump(() => this.schedule.clear());
   }
 
   /** Call this after committing deliveries, so that they are claimed without waiting for a poll. */
@@ -77,9 +77,9 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
    * Waits for attempts in flight. One that cannot be recorded is repeated when its lease expires.
    */
   async beforeApplicationShutdown(): Promise<void> {
-    const deadline = this.clock.now() + DRAIN_TIMEOUT_MS;
+    const deadline = this.clock.monotonic() + DRAIN_TIMEOUT_MS;
     while (this.inFlight.size + this.records.length > 0) {
-      const late = this.clock.now() > deadline;
+      const late = this.clock.monotonic() > deadline;
       if (late) this.sender.interrupt();
       await sleep(10);
       await this.step().catch(() => late && this.records.splice(0));
@@ -88,7 +88,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
 
   /** One round of the loop. Returns the milliseconds until the next. */
   private async step(): Promise<number> {
-    const sincePoll = (): number => Math.abs(this.clock.now() - this.polledAt);
+    const sincePoll = (): number => this.clock.monotonic() - this.polledAt;
     if (!this.stopping && sincePoll() >= POLL_INTERVAL_MS) await this.poll();
 
     // Record only half of the current attempts per statement. The other half is then being sent
@@ -113,12 +113,14 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   }
 
   private async poll(): Promise<void> {
-    const now = (this.polledAt = this.clock.now());
-    for (const head of await this.database.call(readQueueHeads, now)) {
+    this.polledAt = this.clock.monotonic();
+    const heads = await this.database.call(readQueueHeads, this.clock.now());
+    for (const head of heads) {
       if (head.enabled) this.schedule.add(head.endpoint, head);
       if (head.needs_maintenance) this.maintenance.wake();
-      for (const lease of head.expired ?? []) this.expireLease(lease, now);
     }
+    const lost = await this.leases.lostAmong(heads.flatMap(({ suspects }) => suspects ?? []));
+    for (const lease of lost) this.expireLease(lease, this.clock.now());
   }
 
   /**
@@ -130,14 +132,10 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
     const error = 'no outcome was recorded in time: the replica stopped, or lost the database';
     this.records.push({
       ...lease,
-      started: lease.until - this.leaseMs,
+      started: Math.min(lease.until, now) - this.leases.leaseMs,
       error,
       ...retryAt(now),
     });
-  }
-
-  private get leaseMs(): number {
-    return this.settings.deliveryTimeout + LEASE_MARGIN_MS;
   }
 
   /**
@@ -146,7 +144,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
    */
   private async recordAndClaim(records: AttemptRecord[], requests: ClaimRequest[]): Promise<void> {
     const now = this.clock.now();
-    const until = now + this.leaseMs;
+    const until = now + this.leases.leaseMs;
     const rows = await this.database.call(
       claimDeliveries,
       records.length > 0 ? JSON.stringify(records) : null,
@@ -222,7 +220,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
       attempt,
       until,
       created,
-      started: until - this.leaseMs,
+      started: until - this.leases.leaseMs,
       error: "internal error: see Tangguh's log",
       ...retryAt(this.clock.now() + INTERNAL_ERROR_DELAY_MS),
     };

@@ -3,6 +3,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Agent } from 'undici';
 import { Settings } from '../../platform/config/settings.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { SignatureTime } from '../../platform/scheduling/signature-time.js';
 import { envelopeHeaders } from '../../platform/signatures/envelope.js';
 import { standardHeaders } from '../../platform/signatures/standard-webhooks.js';
 import { messageOf } from '../../platform/values/refusal.js';
@@ -27,6 +28,7 @@ export class Sender implements OnApplicationShutdown {
     private readonly guard: AddressGuard,
     private readonly settings: Settings,
     private readonly clock: Clock,
+    private readonly signatureTime: SignatureTime,
   ) {}
 
   /** Loads the HTTP client on first use, so that a replica with no endpoints never pays for it. */
@@ -90,7 +92,7 @@ export class Sender implements OnApplicationShutdown {
   private headersOf(target: Target, message: Message, body: Buffer, requestId: string): Headers {
     const secrets = target.secretsAt(this.clock.now());
     const event = { id: message.event_id, type: message.event_type, body };
-    const now = this.clock.seconds();
+    const now = this.signatureTime.seconds();
     const headers = envelopeHeaders(event, secrets, now);
     Object.assign(headers, standardHeaders(event, secrets, now));
     headers['content-type'] = 'application/json';

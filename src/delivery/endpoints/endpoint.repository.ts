@@ -61,6 +61,10 @@ export class EndpointRepository {
     );
   }
 
+  listStored(): Promise<StoredEndpoint[]> {
+    return this.database.connection((sql) => selectStored(sql).getRawMany<StoredEndpoint>());
+  }
+
   /** The endpoints whose secrets are encrypted with any other key than `keyId`. */
   listEncryptedWithOtherKey(keyId: string): Promise<StoredEndpoint[]> {
     return this.database.connection((sql) =>

@@ -29,7 +29,7 @@ const DEFAULTS = {
   enabled: true,
 };
 /** How long a secret still signs after it has been replaced. */
-const SECRET_OVERLAP_MS = Temporal.Duration.from({ hours: 24 }).total('milliseconds');
+export const SECRET_OVERLAP_MS = Temporal.Duration.from({ hours: 24 }).total('milliseconds');
 /** Each secret that still signs makes both signature headers longer, so their number is limited. */
 const MAX_RETIRING_SECRETS = 5;
 

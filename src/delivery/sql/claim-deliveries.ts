@@ -4,6 +4,7 @@ import {
   sqlFunction,
   SYNCHRONOUS_COMMIT,
 } from '../../platform/database/sql-function.js';
+import { CLOCK_SLACK_MS } from '../../platform/scheduling/time-healer.js';
 import type { ClaimRequest, QueuePosition } from '../dispatch/claim-schedule.js';
 import { recordAttempts } from './record-attempts.js';
 
@@ -107,7 +108,9 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
         rate := least(e.rate_limit, CASE WHEN l.failures >= ${FAILING_ENDPOINT.failures} THEN ${FAILING_ENDPOINT.rate} END);
         IF rate IS NOT NULL THEN
           gap_ms := ${1000 + RATE_SLACK_MS}.0 / rate;
-          paced := greatest(l.paced_until, at - ${RATE_SLACK_MS});
+          -- A right mark is at most one gap ahead. One that a wrong clock has put further is ignored.
+          paced := greatest(at - ${RATE_SLACK_MS},
+            CASE WHEN l.paced_until <= at + gap_ms + ${CLOCK_SLACK_MS} THEN l.paced_until END);
           IF floor((at - paced) / gap_ms) + 1 < max_count THEN
             max_count := greatest(0, floor((at - paced) / gap_ms) + 1);
             limited_by := 'rate';

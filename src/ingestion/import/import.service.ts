@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseClock } from '../../platform/database/database-clock.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { messageOf, Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
@@ -23,7 +22,6 @@ export class ImportService {
     private readonly eventLog: EventLog,
     private readonly events: EventRepository,
     private readonly clock: Clock,
-    private readonly databaseClock: DatabaseClock,
   ) {}
 
   async addOne(
@@ -73,7 +71,6 @@ export class ImportService {
     try {
       return arrivalOf(source, payload, {
         receivedAt: this.clock.now(),
-        databaseTime: this.databaseClock.now(),
         requestId,
         notify,
       });

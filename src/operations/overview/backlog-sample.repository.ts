@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { LessThan } from 'typeorm';
+import { LessThan, MoreThan } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import type { Instant } from '../../platform/values/instant.js';
 import { BacklogSampleEntity } from '../entities.js';
@@ -42,6 +42,14 @@ export class BacklogSampleRepository {
         .groupBy('step, name')
         .getRawMany<ChartPoint>(),
     );
+  }
+
+  /** Returns how many it deleted. */
+  async deleteAfter(time: Instant): Promise<number> {
+    const { affected } = await this.database.withRepository(BacklogSampleEntity, (samples) =>
+      samples.delete({ minute: MoreThan(time) }),
+    );
+    return affected ?? 0;
   }
 
   async deleteBefore(time: Instant): Promise<void> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { Scheduler } from '../../platform/scheduling/scheduler.js';
+import { CLOCK_SLACK_MS, TimeHealer } from '../../platform/scheduling/time-healer.js';
 import { instantAt } from '../../platform/values/instant.js';
 import { TrafficRepository } from '../../transport/traffic.repository.js';
 import { BacklogSampleRepository, type ChartPoint } from './backlog-sample.repository.js';
@@ -19,8 +20,13 @@ export class HistoryService {
     private readonly stats: StatsService,
     private readonly clock: Clock,
     scheduler: Scheduler,
+    healer: TimeHealer,
   ) {
     scheduler.every(SAMPLE_INTERVAL_MS, 'history', () => this.sample());
+    // A sample from the future would show as a peak when its minute comes.
+    healer.add('backlog samples', async (now) => ({
+      healed: await samples.deleteAfter(instantAt(now + CLOCK_SLACK_MS)),
+    }));
   }
 
   async read({ hours = 1, source }: HistoryQuery): Promise<HistoryReport> {

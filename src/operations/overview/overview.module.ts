@@ -6,12 +6,21 @@ import { UpgradeModule } from '../upgrade/upgrade.module.js';
 import { BacklogSampleRepository } from './backlog-sample.repository.js';
 import { HistoryService } from './history.service.js';
 import { OverviewController } from './overview.controller.js';
+import { SkewReporter } from './skew-reporter.js';
+import { SkewedReplicaRepository } from './skewed-replica.repository.js';
 import { SourceReportService } from './source-report.service.js';
 import { StatsService } from './stats.service.js';
 
 @Module({
   imports: [TransportModule, IngestionModule, ReconciliationModule, UpgradeModule],
   controllers: [OverviewController],
-  providers: [BacklogSampleRepository, HistoryService, SourceReportService, StatsService],
+  providers: [
+    BacklogSampleRepository,
+    HistoryService,
+    SkewedReplicaRepository,
+    SkewReporter,
+    SourceReportService,
+    StatsService,
+  ],
 })
 export class OverviewModule {}

@@ -4,6 +4,7 @@ import { ResponseField } from '../../platform/http/response-fields.js';
 import { COUNT, countsPer, mapOf, NUMBER } from '../../platform/http/schemas.js';
 import type { BacklogReport } from '../../platform/metrics/backlogs.js';
 import { UpgradeReport } from '../upgrade/upgrade-report.dto.js';
+import { SkewedReplica } from './skewed-replica.dto.js';
 
 const BACKLOGS = mapOf({
   type: 'object',
@@ -24,4 +25,6 @@ export class Totals {
   backlogs!: Record<string, BacklogReport>;
   @ResponseField(UpgradeReport, 'How far the data of an earlier release has been upgraded')
   upgrade!: UpgradeReport;
+  @ResponseField([SkewedReplica], "The replicas whose clock is over 5 s from the database's")
+  skewed_replicas!: SkewedReplica[];
 }

@@ -8,6 +8,7 @@ import { Backlogs } from '../../platform/metrics/backlogs.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
 import { UpgradeProgress } from '../upgrade/upgrade-progress.js';
+import { SkewedReplicaRepository } from './skewed-replica.repository.js';
 import type { Totals } from './stats.dto.js';
 
 /**
@@ -21,6 +22,7 @@ export class StatsService {
     private readonly workQueue: WorkQueue,
     private readonly backlogs: Backlogs,
     private readonly upgrade: UpgradeProgress,
+    private readonly skewedReplicas: SkewedReplicaRepository,
     metrics: Metrics,
   ) {
     backlogs.add('events', async () => {
@@ -46,6 +48,7 @@ export class StatsService {
       ...(await this.counts()),
       backlogs: await this.backlogs.read(),
       upgrade: await this.upgrade.report(),
+      skewed_replicas: await this.skewedReplicas.list(),
     };
   }
 

@@ -60,7 +60,8 @@ const TIME_UNITS = { ms: 1, '': 1000, s: 1000, m: 60_000, h: 3_600_000, d: DAY }
 
 /** In milliseconds. */
 export const duration = measure('a time such as 500ms, 5s, 2m or 1h', TIME_UNITS, 0, 36_500 * DAY);
-export const timeout = measure('a time from 1ms to 1h, such as 15s', TIME_UNITS, 1, 3_600_000);
+export const MAX_TIMEOUT_MS = 3_600_000;
+export const timeout = measure('a time from 1ms to 1h, such as 15s', TIME_UNITS, 1, MAX_TIMEOUT_MS);
 
 export const bytes = measure(
   'a size of at most 64MiB, such as 5242880 or 5MiB',

@@ -88,7 +88,7 @@ export class BodyReader {
         else if (!this.makeRoom(() => this.bytes <= room)) refuse(overloaded());
       };
 
-      const upload = { since: this.clock.now(), refuse };
+      const upload = { since: this.clock.monotonic(), refuse };
       this.uploads.add(upload);
       this.requests++;
       response.on(ANSWERED, release).on('close', () => response.headersSent && release());
@@ -104,7 +104,7 @@ export class BodyReader {
   private makeRoom(fits: () => boolean): boolean {
     while (!fits()) {
       const [oldest] = this.uploads;
-      if (!oldest || this.clock.now() - oldest.since < STALLED_UPLOAD_MS) return false;
+      if (!oldest || this.clock.monotonic() - oldest.since < STALLED_UPLOAD_MS) return false;
       oldest.refuse(overloaded());
     }
     return true;

@@ -81,6 +81,7 @@ export class Loop {
 @Injectable()
 export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly loops: Loop[] = [];
+  private precondition?: () => Promise<void> | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -88,9 +89,15 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   every(intervalMs: number, name: string, task: Task): Loop {
-    const loop = new Loop(name, intervalMs, task, this.clock, this.log);
+    const round: Task = () => this.precondition?.()?.then(task) ?? task();
+    const loop = new Loop(name, intervalMs, round, this.clock, this.log);
     this.loops.push(loop);
     return loop;
+  }
+
+  /** Every round of every loop first waits for what `precondition` gives, if anything. */
+  beforeEachRound(precondition: () => Promise<void> | undefined): void {
+    this.precondition = precondition;
   }
 
   onApplicationBootstrap(): void {

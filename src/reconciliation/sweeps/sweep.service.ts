@@ -3,10 +3,13 @@ import { ErasedResources } from '../../ingestion/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { CLOCK_SLACK_MS } from '../../platform/scheduling/time-healer.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { Get } from '../../providers/provider-api.js';
+import type { SweepEntity } from '../entities.js';
 import { FetchedEventWriter } from '../fetched-event-writer.js';
 import {
+  type Lookup,
   type LookupRequest,
   type LookupSource,
   PRIORITY,
@@ -33,11 +36,22 @@ interface PageResult {
   next?: string;
 }
 
-/** For the sweeps that repeat: the wait between two passes, and how much two passes overlap. */
-const SCHEDULES: Partial<Record<string, { intervalMs: number; overlapMs: number }>> = {
+interface Schedule {
+  /** The wait between two passes. */
+  intervalMs: number;
+  overlapMs: number;
+  /** How far back a pass looks when a wrong clock has left it unknown where the last one ended. */
+  rewindMs: number;
+}
+
+const DAY_MS = 86_400_000;
+
+/** The sweeps that repeat. */
+const SCHEDULES: Partial<Record<string, Schedule>> = {
   // Passes overlap because a provider lists an event a little late, and dates it by its own clock.
-  events: { intervalMs: 300_000, overlapMs: 300_000 },
-  unfinished: { intervalMs: 60_000, overlapMs: 0 },
+  events: { intervalMs: 300_000, overlapMs: 300_000, rewindMs: 30 * DAY_MS },
+  // A resource that was passed over earlier than a day ago still has later ages to reach.
+  unfinished: { intervalMs: 60_000, overlapMs: 0, rewindMs: DAY_MS },
 };
 
 export function nextPageOf(source: string, name: SweepName): LookupRequest {
@@ -83,11 +97,13 @@ export class SweepService {
     });
   }
 
-  async processPage(source: LookupSource, name: string, get: Get): Promise<ProcessedPage> {
+  async processPage(source: LookupSource, page: Lookup, get: Get): Promise<ProcessedPage> {
+    const name = page.id;
     const key = { source: source.name, name };
-    const sweep = await this.sweeps.find(key);
-    if (!sweep) return {};
+    const stored = await this.sweeps.find(key);
+    if (!stored) return {};
     const schedule = SCHEDULES[name];
+    const sweep = schedule ? this.rewindIfAhead(stored, schedule, page) : stored;
     const cursor = sweep.cursor ?? undefined;
     const since = sweep.since ? Date.parse(sweep.since) : 0;
     const started = schedule && !cursor ? this.clock.now() : Date.parse(sweep.started_at);
@@ -109,6 +125,18 @@ export class SweepService {
       finished_at: next ? null : instantAt(now),
     };
     return { againAt: next ? now : schedule && now + schedule.intervalMs, progress };
+  }
+
+  /**
+   * A sweep that a wrong clock has moved into the future has been skipping all that happened. It goes
+   * back, but not to before its first page was queued, which is the source's first start: what is
+   * older must not write messages.
+   */
+  private rewindIfAhead(sweep: SweepEntity, { rewindMs }: Schedule, page: Lookup): SweepEntity {
+    const now = this.clock.now();
+    if (!sweep.since || Date.parse(sweep.since) <= now + CLOCK_SLACK_MS) return sweep;
+    const firstStart = Math.min(Date.parse(page.asked_at), now);
+    return { ...sweep, since: instantAt(Math.max(now - rewindMs, firstStart)), cursor: null };
   }
 
   /** Fetches one page of a provider's list and appends it to the log. */

@@ -11,7 +11,7 @@ const ITSELF = `SELECT CAST(:kind AS text) COLLATE "C" AS kind,
 const MAX_MEMBERS = 1000;
 
 /**
- * Replicas take `received_at` from their own clocks, so its order can differ a little from that of `seq`.
+ * Replicas set `received_at` before they append an event, so its order can differ a little from that of `seq`.
  * A search by `seq` therefore reads this many movements too many, on each side of the page.
  */
 const SEQ_MARGIN = 1000;
