@@ -10,6 +10,7 @@ import { totals } from './0009-totals.js';
 import { upgrades } from './0010-upgrades.js';
 import { pastCursors } from './0011-past-cursors.js';
 import { setAside } from './0012-set-aside.js';
+import { clocks } from './0013-clocks.js';
 
 export const MIGRATIONS = [
   log,
@@ -24,4 +25,5 @@ export const MIGRATIONS = [
   upgrades,
   pastCursors,
   setAside,
+  clocks,
 ];

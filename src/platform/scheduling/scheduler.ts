@@ -82,6 +82,7 @@ export class Loop {
 @Injectable()
 export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly loops: Loop[] = [];
+  private precondition?: () => Promise<void> | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -90,9 +91,15 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A round runs as `caller`, and not as the request that may have woken it. */
   every(intervalMs: number, name: string, task: Task, caller = BACKGROUND): Loop {
-    const loop = new Loop(name, intervalMs, () => asCaller(caller, task), this.clock, this.log);
+    const round: Task = () => this.precondition?.()?.then(task) ?? task();
+    const loop = new Loop(name, intervalMs, () => asCaller(caller, round), this.clock, this.log);
     this.loops.push(loop);
     return loop;
+  }
+
+  /** Every round of every loop first waits for what `precondition` gives, if anything. */
+  beforeEachRound(precondition: () => Promise<void> | undefined): void {
+    this.precondition = precondition;
   }
 
   onApplicationBootstrap(): void {
