@@ -94,6 +94,19 @@ tests:
           - { labels: '{alertname="TangguhDeliveriesBehind"}', value: 1 }
           - { labels: '{alertname="TangguhLookupsBehind"}', value: 1 }
 
+  - name: a row stays locked, while a large order is worked through
+    interval: 1m
+    input_series:
+      - *up
+      - { series: 'webhook_projection_stall_seconds{cause="locked"}', values: 0+60x5 }
+      - { series: 'webhook_projection_stall_seconds{cause="slow"}', values: 0+60x5 }
+      - { series: 'webhook_projection_stall_seconds{cause="table_locked"}', values: 0 40 0x4 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples:
+          - { labels: '{alertname="TangguhProjectionStalled",cause="locked"}', value: 1 }
+
   - name: an endpoint is broken
     interval: 1m
     input_series:

@@ -60,6 +60,13 @@ groups:
         annotations:
           summary: 'Stored events wait over a minute to be projected'
 
+      - alert: TangguhProjectionStalled
+        expr: max by (cause) (webhook_projection_stall_seconds{cause!="slow"}) > 30
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Projection stands still ({{ $labels.cause }}); the overview names what holds it'
+
       - alert: TangguhEventsNeedReplay
         expr: max by (status) (webhook_events{status=~"failed|quarantined"}) > 0
         for: 5m

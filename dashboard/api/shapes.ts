@@ -15,6 +15,7 @@ export type {
 export type { EventDetail, EventSummary } from '../../src/ingestion/api/event.dto.js';
 export type { HistoryReport } from '../../src/operations/overview/history.dto.js';
 export type { SourceReport } from '../../src/operations/overview/source-report.dto.js';
+export type { Stall } from '../../src/operations/overview/stall.dto.js';
 export type { Totals } from '../../src/operations/overview/stats.dto.js';
 export type { Reconciled, SweepReport } from '../../src/reconciliation/api/lookup.dto.js';
 export type { ReplayReport } from '../../src/operations/repair/replay.dto.js';

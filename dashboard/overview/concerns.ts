@@ -1,5 +1,5 @@
-import { pathOf } from '../api/paths.js';
-import type { Endpoint, Rejection, Resource, SourceReport, Totals } from '../api/shapes.js';
+import { eventPath, pathOf } from '../api/paths.js';
+import type { Endpoint, Rejection, Resource, SourceReport, Stall, Totals } from '../api/shapes.js';
 import { healthOf, nameOf, problemOf } from '../endpoints/health.js';
 import { PASSED_OVER } from '../endpoints/mode.js';
 import { formatDuration } from '../format/time.js';
@@ -33,6 +33,28 @@ const atLeast = (items: unknown[], what: string): string =>
   items.length < SAMPLE_SIZE ? counted(items.length, what) : `${SAMPLE_SIZE} or more ${what}s`;
 const listed = (words: string[]): string => capital([...new Set(words)].map(spaced).join(', '));
 
+const STALL_TEXTS: Record<Stall['cause'], string> = {
+  table_locked: 'No event can be projected until the lock ends.',
+  locked: 'Another database session has locked a row that it needs. Other events go on.',
+  error: 'Its projection throws, and is being tried again.',
+  slow: 'It has very many events or payments, and is being worked through. Other events go on.',
+  queued:
+    'It is next in the queue. Either the replicas are behind, or a session has locked its row of work.',
+};
+
+function stallConcern(stall: Stall): Concern {
+  const { cause, details, age_seconds, event_id, kind, resource_id, order_id } = stall;
+  const subject =
+    order_id !== null ? `Order ${order_id}` : kind ? `${capital(kind)} ${resource_id}` : 'An event';
+  const explanation = details === null ? '' : `${sentence(details)} `;
+  return {
+    tone: cause === 'slow' ? 'warning' : 'bad',
+    title: `${subject} has waited ${formatDuration(age_seconds)} for event ${event_id}`,
+    text: explanation + STALL_TEXTS[cause],
+    href: eventPath(stall),
+  };
+}
+
 /** What an operator should look at, the most serious first. */
 export function concernsOf(
   { totals, orders, rejections, sources, endpoints }: ConcernInputs,
@@ -43,6 +65,7 @@ export function concernsOf(
   const refused = rejections.filter(({ received_at }) => now - Date.parse(received_at) < HOUR_MS);
 
   const concerns: (Concern | false)[] = [
+    ...totals.stalls.map(stallConcern),
     failed > 0 && {
       tone: 'bad',
       title: counted(failed, 'failed event'),

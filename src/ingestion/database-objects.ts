@@ -14,6 +14,7 @@ import { eraseEvents } from './sql/erase-events.js';
 import { finishWork } from './sql/finish-work.js';
 import { hasWork } from './sql/has-work.js';
 import { lockEvents } from './sql/lock-events.js';
+import { oldestWork } from './sql/oldest-work.js';
 import { pruneBodies, pruneReceipts, pruneSpared } from './sql/prune-log.js';
 import { requeueEvents } from './sql/requeue-events.js';
 import { setAside, subjectsAside } from './sql/set-aside.js';
@@ -31,6 +32,7 @@ export const INGESTION_OBJECTS: DatabaseObjects = {
     finishWork,
     countWork,
     hasWork,
+    oldestWork,
     lockEvents,
     amendOutcomes,
     requeueEvents,

@@ -10,6 +10,7 @@ import { claimAgain, claimAside, claimWork, MAX_CLAIM_BYTES } from './sql/claim-
 import { countWork, type WorkCount } from './sql/count-work.js';
 import { finishWork } from './sql/finish-work.js';
 import { hasWork } from './sql/has-work.js';
+import { type OldestWork, oldestWork } from './sql/oldest-work.js';
 import { requeueEvents } from './sql/requeue-events.js';
 import { setAside, subjectsAside } from './sql/set-aside.js';
 
@@ -109,6 +110,10 @@ export class WorkQueue {
     notify: boolean,
   ): Promise<void> {
     if (readings.length > 0) await sql.call(requeueEvents, JSON.stringify(readings), notify);
+  }
+
+  oldest(): Promise<OldestWork[]> {
+    return this.database.call(oldestWork);
   }
 
   count(sql: Sql): Promise<WorkCount[]> {

@@ -90,6 +90,17 @@ describeInBrowser('every page', () => {
     expect(await page.getByText('Upgrading').count()).toBe(0);
   });
 
+  test('the overview names the order and the event that projection waits for', async () => {
+    await service.sql(`
+      INSERT INTO tangguh.work (seq, received_at, retry_at, size, notify, fresh, source, event_id, order_id, track)
+      VALUES (0, now() - interval '2 min', now() + interval '50 s', 1, true, true, 'shop', 'evt_<b>', '1001', 'retry')`);
+    const page = await open('/');
+    await shows(card(page, 'Needs attention'), 'Order 1001 has waited 2');
+    await shows(card(page, 'Needs attention'), 'for event evt_<b>');
+    await shows(card(page, 'Needs attention'), 'has locked a row');
+    await service.sql('DELETE FROM tangguh.work');
+  });
+
   test('with no data, each says what comes next', async () => {
     const page = await open('/');
 

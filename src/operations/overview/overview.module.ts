@@ -9,6 +9,7 @@ import { OverviewController } from './overview.controller.js';
 import { SkewReporter } from './skew-reporter.js';
 import { SkewedReplicaRepository } from './skewed-replica.repository.js';
 import { SourceReportService } from './source-report.service.js';
+import { StallService } from './stall.service.js';
 import { StatsService } from './stats.service.js';
 
 @Module({
@@ -20,6 +21,7 @@ import { StatsService } from './stats.service.js';
     SkewedReplicaRepository,
     SkewReporter,
     SourceReportService,
+    StallService,
     StatsService,
   ],
 })

@@ -9,6 +9,7 @@ import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
 import { UpgradeProgress } from '../upgrade/upgrade-progress.js';
 import { SkewedReplicaRepository } from './skewed-replica.repository.js';
+import { StallService } from './stall.service.js';
 import type { Totals } from './stats.dto.js';
 
 /**
@@ -21,6 +22,7 @@ export class StatsService {
     private readonly database: Database,
     private readonly workQueue: WorkQueue,
     private readonly backlogs: Backlogs,
+    private readonly stalls: StallService,
     private readonly upgrade: UpgradeProgress,
     private readonly skewedReplicas: SkewedReplicaRepository,
     metrics: Metrics,
@@ -47,6 +49,7 @@ export class StatsService {
     return {
       ...(await this.counts()),
       backlogs: await this.backlogs.read(),
+      stalls: await this.stalls.longest(),
       upgrade: await this.upgrade.report(),
       skewed_replicas: await this.skewedReplicas.list(),
     };
