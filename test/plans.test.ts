@@ -22,7 +22,10 @@ const MAX_ROWS_PER_SCAN = 60;
 /** Every way in which each function may read a large table. `Tid Scan` is a read by `ctid`. */
 const FUNCTION_PATHS: Record<string, string[]> = {
   append_events: ['events_event_id_source_key', 'events_pkey', 'outcomes_pkey', 'work_pkey'],
-  claim_work: ['work_pkey'],
+  claim_work: ['work_pkey', 'work_set_aside'],
+  claim_aside: ['work_set_aside'],
+  subjects_aside: ['work_set_aside'],
+  set_aside: ['work: Tid Scan', 'work_pkey'],
   finish_work: ['events_idempotency_key_seq_idx', 'events_pkey', 'work_pkey'],
   lock_events: ['events_pkey', 'outcomes_pkey', 'work_pkey'],
   requeue_events: ['events_pkey', 'outcomes_pkey'],
@@ -171,6 +174,15 @@ async function runTraffic(service: Service): Promise<string> {
   await service.api('POST', '/v1/events/shop/import', more.join('\n'));
   await idle(service);
   await send(ofLarge(-100));
+
+  // The second of these follows the first to its side track.
+  await service.sql(
+    `INSERT INTO tangguh.work (seq, received_at, retry_at, size, notify, fresh, source, event_id, status, order_id, track)
+     SELECT nextval('tangguh.events_seq_seq'), now(), now() + wait, 1, false, false, 'shop', $1, 'ignored', $1, track
+     FROM (VALUES (interval '1 s', 'retry'), (NULL, NULL)) v(wait, track)`,
+    [id],
+  );
+  await idle(service);
 
   // The lookup of an order reads which accounts its events have named.
   await service.api('POST', `/v1/orders/x-${id}/reconcile`);

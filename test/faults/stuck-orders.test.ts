@@ -102,13 +102,15 @@ describeOnServer('an order that is locked or far behind', () => {
   });
 });
 
-/** Keeps new events from being claimed, as after an outage, until the result is called. */
+/** Keeps new events from being claimed, as after an outage, until the result restarts the service. */
 async function withoutProjector(service: Service) {
   await service.sql(`ALTER TABLE tangguh.work ALTER retry_at SET DEFAULT now() + interval '55 s'`);
-  return () =>
-    service.sql(
+  return async () => {
+    await service.restart();
+    await service.sql(
       'ALTER TABLE tangguh.work ALTER retry_at DROP DEFAULT; UPDATE tangguh.work SET retry_at = NULL',
     );
+  };
 }
 
 describe('large metadata', () => {

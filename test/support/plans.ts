@@ -37,8 +37,8 @@ const FILL = `
   SELECT seq, at, true, 'shop', id, 'payment.succeeded', 'webhook', id, 'accepted', '', '{}',
     repeat('x', 200)::bytea FROM filler;
   INSERT INTO tangguh.receipts (seq, received_at, reason) SELECT seq, at, 'duplicate' FROM filler;
-  INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id)
-  SELECT -seq, at, 200, true, true, 'shop', id FROM filler;
+  INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, track)
+  SELECT -seq, at, 200, true, true, 'shop', id, CASE WHEN n % 2 = 0 THEN 'of no loop' END FROM filler;
   INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, status, kind,
     resource_id, order_id, lookup_id, facts)
   SELECT seq, at, at, 'shop', id, ('{applied,applied,applied,failed,pending}'::text[])[n % 5 + 1],
