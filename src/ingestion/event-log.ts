@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { asCaller, INTAKE } from '../platform/database/caller.js';
+import { asCaller, impatient, INTAKE } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
-import { DatabaseUnavailable } from '../platform/database/errors.js';
+import { DatabaseBusy, isOutage } from '../platform/database/errors.js';
+import { chunksOf } from '../platform/values/chunks.js';
+import { halvesOf } from '../platform/values/halves.js';
 import type { Arrival } from './arrival.js';
 import { appendEvents, packArrivals } from './sql/append-events.js';
 import { WorkQueue } from './work-queue.js';
@@ -12,9 +14,18 @@ const MAX_BATCH_BYTES = 4 * 2 ** 20;
 const MIN_EVENTS_FOR_SECOND_COMMIT = 24;
 /** With this many waiting, a commit starts without waiting for the end of the event loop's turn. */
 const EVENTS_TO_COMMIT_AT_ONCE = 32;
+/** A sender's event waits behind at most this many of an import or of a provider's list. */
+const BULK_STEP_EVENTS = 250;
+/** How long an event is tried again while a lock is in its way, and the pause between two tries. */
+const MAX_LOCKED_MS = 2500;
+const LOCKED_PAUSE_MS = 250;
+/** How long an event is tried again, in ever smaller batches, while its statements time out. */
+const MAX_SLOW_MS = 8000;
 
 interface PendingAppend {
   arrival: Arrival;
+  /** When it was first appended, by `performance.now()`. */
+  since: number;
   resolve(stored: boolean): void;
   reject(error: unknown): void;
 }
@@ -37,14 +48,27 @@ export class EventLog {
   /** Settles once the arrival is committed: true if its event was new, false if it was a duplicate. */
   append(arrival: Arrival): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ arrival, resolve, reject });
-      if (this.waiting.length === EVENTS_TO_COMMIT_AT_ONCE) this.commitWaiting();
-      if (this.scheduled) return;
-      this.scheduled = true;
-      setImmediate(() => {
-        this.scheduled = false;
-        this.commitWaiting();
-      });
+      this.enqueue({ arrival, since: performance.now(), resolve, reject });
+    });
+  }
+
+  /** Like `append` for each arrival, but in steps, so that senders' events get their turn in between. */
+  async appendMany(arrivals: readonly Arrival[]): Promise<boolean[]> {
+    const stored: boolean[] = [];
+    for (const step of chunksOf(arrivals, BULK_STEP_EVENTS)) {
+      stored.push(...(await Promise.all(step.map((arrival) => this.append(arrival)))));
+    }
+    return stored;
+  }
+
+  private enqueue(pending: PendingAppend): void {
+    this.waiting.push(pending);
+    if (this.waiting.length === EVENTS_TO_COMMIT_AT_ONCE) this.commitWaiting();
+    if (this.scheduled) return;
+    this.scheduled = true;
+    setImmediate(() => {
+      this.scheduled = false;
+      this.commitWaiting();
     });
   }
 
@@ -70,25 +94,49 @@ export class EventLog {
   private async commit(batch: PendingAppend[]): Promise<void> {
     try {
       const arrivals = batch.map(({ arrival }) => arrival);
-      const [appended] = await asCaller(INTAKE, () =>
+      const [appended] = await asCaller(impatient(INTAKE), () =>
         this.database.call(appendEvents, ...packArrivals(arrivals)),
       );
       const stored = new Set(appended?.stored);
-      batch.forEach(({ resolve }, index) => resolve(stored.has(index)));
+      batch.forEach((pending, index) => {
+        if (appended?.locked?.includes(index)) this.retryLater(pending, rowIsLocked());
+        else pending.resolve(stored.has(index));
+      });
       // The projector is woken a turn later, so that the senders get their answers first.
       const first = appended?.first_work;
       if (first) setImmediate(() => this.workQueue.announce(first));
     } catch (error) {
-      if (error instanceof DatabaseUnavailable) {
+      if (isOutage(error)) {
         // The events behind this batch would fail too, so their senders are told now.
         for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
-      } else if (batch.length === 1) {
-        batch[0]?.reject(error);
-      } else {
+      } else if (batch.length > 1) {
         // One event may be the cause, so the batch is halved until that one fails alone.
-        await this.commit(batch.slice(0, batch.length >> 1));
-        await this.commit(batch.slice(batch.length >> 1));
+        for (const half of halvesOf(batch)) {
+          const inTime = half.filter((pending) => !refuseIfLate(pending, error));
+          if (inTime.length > 0) await this.commit(inTime);
+        }
+      } else if (batch[0]) {
+        if (error instanceof DatabaseBusy && error.why === 'locked')
+          this.retryLater(batch[0], error);
+        else batch[0].reject(error);
       }
     }
   }
+
+  /** The event waits outside the queue and holds no connection, so it delays no other. */
+  private retryLater(pending: PendingAppend, error: DatabaseBusy): void {
+    if (!refuseIfLate(pending, error)) setTimeout(() => this.enqueue(pending), LOCKED_PAUSE_MS);
+  }
+}
+
+function rowIsLocked(): DatabaseBusy {
+  return new DatabaseBusy('locked', new Error('a row of the stored event is locked'));
+}
+
+/** A lock on a whole table fails every half too, so the tries at a busy database end in time. */
+function refuseIfLate({ since, reject }: PendingAppend, error: unknown): boolean {
+  if (!(error instanceof DatabaseBusy)) return false;
+  const late = performance.now() - since > (error.why === 'locked' ? MAX_LOCKED_MS : MAX_SLOW_MS);
+  if (late) reject(error);
+  return late;
 }

@@ -49,7 +49,7 @@ export class FetchedEventWriter {
   }
 
   private async store(arrivals: Arrival[]): Promise<number> {
-    const stored = await Promise.all(arrivals.map((arrival) => this.log.append(arrival)));
+    const stored = await this.log.appendMany(arrivals);
     return stored.filter(Boolean).length;
   }
 }

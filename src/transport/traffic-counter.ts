@@ -1,6 +1,8 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Sources } from '../ingestion/sources/sources.js';
+import { asCaller, BACKGROUND, impatient } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
+import { DatabaseBusy, isOutage } from '../platform/database/errors.js';
 import { Metrics } from '../platform/metrics/metrics.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Scheduler } from '../platform/scheduling/scheduler.js';
@@ -28,6 +30,8 @@ export const MAX_REJECTIONS = 100;
 export class TrafficCounter implements OnModuleDestroy {
   private readonly counts = new Map<string, ReasonCount>();
   private flushing: Promise<void> = Promise.resolve();
+  /** The write that waits for the one before it. All who ask meanwhile share it. */
+  private nextFlush?: Promise<void>;
 
   constructor(
     private readonly database: Database,
@@ -72,18 +76,37 @@ export class TrafficCounter implements OnModuleDestroy {
     }
   }
 
-  /** Writes what has been counted since the last time. */
+  /** Writes what has been counted since the last time. A count whose row is locked stays for the next. */
   flush(): Promise<void> {
-    const write = (): Promise<void> => this.write();
-    return (this.flushing = this.flushing.then(write, write));
+    const write = (): Promise<void> => {
+      this.nextFlush = undefined;
+      return asCaller(impatient(BACKGROUND), () => this.writeAll());
+    };
+    return (this.nextFlush ??= this.flushing = this.flushing.then(write, write));
   }
 
   async onModuleDestroy(): Promise<void> {
     await this.flush().catch(() => undefined);
   }
 
-  private async write(): Promise<void> {
-    const unrecorded = [...this.counts.values()]
+  private async writeAll(): Promise<void> {
+    const counts = [...this.counts.values()];
+    try {
+      await this.write(counts);
+    } catch (error) {
+      if (isOutage(error)) throw error;
+      // One source's row may be the cause, so each source is written by itself.
+      const errors: unknown[] = [];
+      for (const ofSource of Map.groupBy(counts, ({ source }) => source).values()) {
+        await this.write(ofSource).catch((cause: unknown) => errors.push(cause));
+      }
+      const unexpected = errors.find((cause) => !(cause instanceof DatabaseBusy));
+      if (unexpected) throw unexpected;
+    }
+  }
+
+  private async write(counts: readonly ReasonCount[]): Promise<void> {
+    const unrecorded = counts
       .filter(({ total, recorded }) => total > recorded)
       .map((count) => ({ count, total: count.total, rejections: [...count.rejections] }));
     if (unrecorded.length === 0) return;

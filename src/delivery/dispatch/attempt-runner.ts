@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter, Histogram } from 'prom-client';
 import { Settings } from '../../platform/config/settings.js';
-import { Log } from '../../platform/logging/log.js';
+import { Log, stackOf } from '../../platform/logging/log.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { messageOf } from '../../platform/values/refusal.js';
 import { UNREADABLE_SECRET, EndpointCipher } from '../endpoints/endpoint-cipher.js';
 import type { ClaimedDelivery, LaneState } from '../sql/claim-deliveries.js';
 import type { AttemptRecord } from '../sql/record-attempts.js';
@@ -36,18 +37,14 @@ export class AttemptRunner {
     this.latency = metrics.seconds('webhook_delivery_seconds', 'From a message to its delivery');
   }
 
-  /** Counts an attempt for which `run` threw, so that the alert on failing deliveries sees it. */
-  countInternalError(): void {
-    this.results.inc({ result: RESULTS.pending });
-  }
-
+  /**
+   * An attempt that meets a bug in Tangguh is a failed attempt too. It uses up a step of the retry schedule,
+   * so that it cannot repeat for ever, but it does not count against the endpoint.
+   */
   async run(lane: LaneState, claimed: ClaimedDelivery, until: number): Promise<AttemptRecord> {
     const { delivery, attempt, failures, created } = claimed;
     const started = this.clock.now();
-    const target = this.targetOf(lane);
-    const sent: Partial<SendResult> = target
-      ? await this.sender.send(target, claimed, attempt)
-      : { error: UNREADABLE_SECRET };
+    const sent = await this.send(lane, claimed);
 
     const now = this.clock.now();
     const decision = decideRetry(sent, {
@@ -80,6 +77,28 @@ export class AttemptRunner {
 
     const lease = { endpoint: lane.endpoint, delivery, attempt, until, started, created };
     return Object.assign(lease, sent, decision);
+  }
+
+  private async send(
+    lane: LaneState,
+    claimed: ClaimedDelivery,
+  ): Promise<Partial<SendResult> & Pick<AttemptRecord, 'internal'>> {
+    try {
+      const target = this.targetOf(lane);
+      if (!target) return { error: UNREADABLE_SECRET };
+      return await this.sender.send(target, claimed, claimed.attempt);
+    } catch (error) {
+      const fields = {
+        endpoint_id: lane.id,
+        delivery_id: String(claimed.delivery),
+        event_id: claimed.event_id,
+        delivery_attempt: claimed.attempt,
+        details: messageOf(error),
+        stack: stackOf(error),
+      };
+      this.log.error(fields, 'attempt failed unexpectedly');
+      return { error: "internal error: see Tangguh's log", internal: true };
+    }
   }
 
   /** Decrypts an endpoint's secrets once, and again only when they have changed. */

@@ -4,14 +4,18 @@ export interface QueuePosition {
   delivery: number;
 }
 
-/**
- * A request to claim one endpoint's deliveries, starting at a position: at most `count` of them,
- * and about `bytes` of large resources.
- */
-export interface ClaimRequest extends QueuePosition {
-  endpoint: number;
+/** How much more this replica can take on for an endpoint. */
+export interface Capacity {
   count: number;
+  /** Of large resources. The last one may go beyond it. */
   bytes: number;
+  /** How many of the replica's bytes the endpoint must leave to others. */
+  reserved: number;
+}
+
+/** A request to claim one endpoint's deliveries, starting at a position. */
+export interface ClaimRequest extends QueuePosition, Capacity {
+  endpoint: number;
 }
 
 interface Entry extends QueuePosition {
@@ -19,8 +23,7 @@ interface Entry extends QueuePosition {
   notBefore: number;
 }
 
-/** Tells how many more attempts and bytes this replica can take on for an endpoint. */
-export type CapacityOf = (endpoint: number) => { count: number; bytes: number };
+export type CapacityOf = (endpoint: number) => Capacity;
 
 /** A claim has a fixed cost per endpoint, so free slots are not split into smaller shares. */
 const MIN_CLAIM_SIZE = 8;
@@ -70,13 +73,7 @@ export class ClaimSchedule {
         continue;
       }
       freeSlots -= count;
-      requests.push({
-        endpoint,
-        due: entry.due,
-        delivery: entry.delivery,
-        count,
-        bytes: capacity.bytes,
-      });
+      requests.push({ endpoint, due: entry.due, delivery: entry.delivery, ...capacity, count });
       this.entries.delete(endpoint);
     }
     return requests;

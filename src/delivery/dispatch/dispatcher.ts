@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '../../platform/config/settings.js';
-import { DELIVERY } from '../../platform/database/caller.js';
+import { asCaller, DELIVERY, impatient } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
+import { isOutage } from '../../platform/database/errors.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
@@ -17,6 +18,7 @@ import { InFlightAttempts, SLOW_ATTEMPT_MS } from './in-flight-attempts.js';
 import { QueueMaintenance } from './queue-maintenance.js';
 import { retryAt } from './retry-policy.js';
 import { Sender } from './sender.js';
+import { UnstoredAttempts } from './unstored-attempts.js';
 
 /** How often the queue is polled for deliveries that other replicas or applications wrote. */
 const POLL_INTERVAL_MS = 500;
@@ -26,8 +28,8 @@ const LEASE_MARGIN_MS = 5000;
 const LOCK_WAIT_MS = 10;
 /** How long attempts in flight may still take once the process is shutting down. */
 const DRAIN_TIMEOUT_MS = 8000;
-/** The delay after an internal error, so that a bug which recurs does not retry in a tight loop. */
-const INTERNAL_ERROR_DELAY_MS = 30_000;
+/** How long an endpoint waits after a claim for it alone has failed. */
+const FAILED_CLAIM_WAIT_MS = 2000;
 
 /**
  * Claims due deliveries, starts their attempts, and records the results. Every replica runs one,
@@ -38,8 +40,9 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private readonly loop: Loop;
   private readonly schedule = new ClaimSchedule();
   private readonly inFlight = new InFlightAttempts();
-  /** Finished attempts that are not stored yet. */
-  private readonly records: AttemptRecord[] = [];
+  private readonly unstored = new UnstoredAttempts();
+  /** Settles when the last attempt with a large resource has had its turn to start. */
+  private lastLargeStart: Promise<void> = Promise.resolve();
   private polledAt = -Infinity;
   private wakePending = false;
   private stopping = false;
@@ -79,11 +82,13 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
    */
   async beforeApplicationShutdown(): Promise<void> {
     const deadline = this.clock.now() + DRAIN_TIMEOUT_MS;
-    while (this.inFlight.size + this.records.length > 0) {
+    while (this.inFlight.size + this.unstored.size > 0) {
       const late = this.clock.now() > deadline;
       if (late) this.sender.interrupt();
       await sleep(10);
-      await this.step().catch(() => late && this.records.splice(0));
+      const unstored = this.unstored.size;
+      await this.step().catch(() => undefined);
+      if (late && this.inFlight.size === 0 && this.unstored.size >= unstored) return;
     }
   }
 
@@ -94,23 +99,32 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
 
     // Record only half of the current attempts per statement. The other half is then being sent
     // while the database works, so neither the database nor this process sits idle.
-    const half = Math.max(8, Math.ceil((this.records.length + this.inFlight.countRecent()) / 2));
-    const records = this.records.slice(0, half);
-    for (const { endpoint, delivery, due } of records) {
-      if (due !== undefined) this.schedule.add(endpoint, { due, delivery });
-      this.schedule.release(endpoint);
-    }
+    const ready = this.unstored.ready();
+    const half = Math.max(8, Math.ceil((ready.length + this.inFlight.countRecent()) / 2));
+    const records = ready.slice(0, half);
+    this.expectRecorded(records);
     const freeSlots = this.stopping ? 0 : this.inFlight.freeSlots();
     const requests = this.schedule.take(this.clock.now(), freeSlots, this.inFlight.capacityOf);
-    if (records.length + requests.length > 0) await this.recordAndClaim(records, requests);
+    await this.recordAndClaimOrSplit(records, requests);
 
-    if (this.records.length > 0) return 0;
-    if (this.stopping) return POLL_INTERVAL_MS;
+    const suspects = this.unstored.suspects();
+    await this.recordAndClaimOrSplit(suspects, []);
+    this.expectRecorded(suspects);
+
+    if (this.stopping) return Math.min(this.unstored.wait(), POLL_INTERVAL_MS);
     const wait =
       this.inFlight.freeSlots() > 0
         ? this.schedule.nextReadyAt() - this.clock.now()
         : SLOW_ATTEMPT_MS;
-    return Math.min(wait, POLL_INTERVAL_MS - sincePoll());
+    return Math.min(wait, this.unstored.wait(), POLL_INTERVAL_MS - sincePoll());
+  }
+
+  /** Tells the schedule of the retries and the free slots that these attempts lead to. */
+  private expectRecorded(records: readonly AttemptRecord[]): void {
+    for (const { endpoint, delivery, due } of records) {
+      if (due !== undefined) this.schedule.add(endpoint, { due, delivery });
+      this.schedule.release(endpoint);
+    }
   }
 
   private async poll(): Promise<void> {
@@ -127,9 +141,9 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
    * this replica has the real result and is about to store it, that result is kept.
    */
   private expireLease(lease: Lease, now: number): void {
-    if (this.records.some(({ delivery }) => delivery === lease.delivery)) return;
+    if (this.unstored.has(lease.delivery)) return;
     const error = 'no outcome was recorded in time: the replica stopped, or lost the database';
-    this.records.push({
+    this.unstored.add({
       ...lease,
       started: lease.until - this.leaseMs,
       error,
@@ -142,9 +156,40 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   }
 
   /**
-   * If this throws, the records stay for the next step, and the next poll finds the endpoints
-   * again.
+   * If the database is lost, this throws: the records stay for the next step, and the next poll finds the
+   * endpoints again. Any other failure may be due to one record or one endpoint, so they are separated.
    */
+  private async recordAndClaimOrSplit(
+    records: AttemptRecord[],
+    requests: ClaimRequest[],
+  ): Promise<void> {
+    if (records.length + requests.length === 0) return;
+    try {
+      await asCaller(impatient(DELIVERY), () => this.recordAndClaim(records, requests));
+    } catch (error) {
+      if (isOutage(error)) throw error;
+      const fields = { details: messageOf(error), stack: stackOf(error) };
+      const [request] = requests;
+      if (request && records.length + requests.length === 1) {
+        this.log.error(
+          fields,
+          "an endpoint's deliveries were not claimed, and will be tried again",
+        );
+        this.schedule.add(request.endpoint, request, this.clock.now() + FAILED_CLAIM_WAIT_MS);
+        return;
+      }
+      const alone = this.unstored.failed(records);
+      if (alone) {
+        const delivery_id = String(alone.delivery);
+        this.log.error(
+          { delivery_id, ...fields },
+          'an attempt was not stored, and will be tried again',
+        );
+      }
+      for (const each of requests) await this.recordAndClaimOrSplit([], [each]);
+    }
+  }
+
   private async recordAndClaim(records: AttemptRecord[], requests: ClaimRequest[]): Promise<void> {
     const now = this.clock.now();
     const until = now + this.leaseMs;
@@ -157,10 +202,11 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
       now,
       until,
     );
-    this.records.splice(0, records.length);
+    this.unstored.stored(records, rows[0]?.locked ?? []);
 
     let claimed: ClaimedDelivery[] = [];
     for (const row of rows) {
+      if (row.locked) continue;
       if (row.lane === null) {
         claimed.push(row);
         continue;
@@ -184,49 +230,21 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private launch(lane: LaneState, claimed: ClaimedDelivery, until: number): void {
     const slot = this.inFlight.start(lane.endpoint, claimed.size);
     // Deferring lets the next statement go out first, so the database works while this is signed.
-    setImmediate(() => {
-      void this.runner
-        .run(lane, claimed, until)
-        .catch((error: unknown) => this.reportInternalError(error, lane, claimed, until))
-        .then((record) => {
-          this.records.push(record);
-          this.inFlight.end(slot);
-          this.wakeSoon();
-        });
+    // Signing a large resource takes a while, so each of those gets a turn of the event loop to itself.
+    const turn =
+      slot.bytes > 0
+        ? (this.lastLargeStart = this.lastLargeStart.then(() => nextTurn()))
+        : nextTurn();
+    void turn.then(async () => {
+      try {
+        this.unstored.add(await this.runner.run(lane, claimed, until));
+      } catch (error) {
+        const fields = { details: messageOf(error), stack: stackOf(error) };
+        this.log.error(fields, 'an attempt has no result, and is repeated when its lease expires');
+      }
+      this.inFlight.end(slot);
+      this.wakeSoon();
     });
-  }
-
-  /**
-   * Logs an attempt that threw, and returns the record that ends its lease. The fault is Tangguh's, so
-   * it does not count against the endpoint or the retry schedule.
-   */
-  private reportInternalError(
-    error: unknown,
-    lane: LaneState,
-    claimed: ClaimedDelivery,
-    until: number,
-  ): AttemptRecord {
-    const { delivery, attempt, created, event_id } = claimed;
-    const fields = {
-      endpoint_id: lane.id,
-      delivery_id: String(delivery),
-      event_id,
-      delivery_attempt: attempt,
-      details: messageOf(error),
-      stack: stackOf(error),
-    };
-    this.log.error(fields, 'attempt failed unexpectedly and will be retried');
-    this.runner.countInternalError();
-    return {
-      endpoint: lane.endpoint,
-      delivery,
-      attempt,
-      until,
-      created,
-      started: until - this.leaseMs,
-      error: "internal error: see Tangguh's log",
-      ...retryAt(this.clock.now() + INTERNAL_ERROR_DELAY_MS),
-    };
   }
 
   /** Wakes the loop once per turn of the event loop, so that its results are recorded together. */

@@ -15,6 +15,10 @@ export const SLOW_ATTEMPT_MS = 100;
 const MAX_SOCKETS = 1024;
 const MAX_BYTES = 32 * 2 ** 20;
 const MAX_BYTES_PER_ENDPOINT = 4 * 2 ** 20;
+/** An endpoint is slow while its last attempt with a large resource took longer than this. */
+const SLOW_ENDPOINT_MS = 2000;
+/** Slow endpoints leave this many bytes free, or a few of them would hold them all. */
+const BYTES_FOR_QUICK_ENDPOINTS = 16 * 2 ** 20;
 
 export interface InFlightAttempt {
   endpoint: number;
@@ -26,6 +30,8 @@ export interface InFlightAttempt {
 export class InFlightAttempts {
   private readonly attempts = new Set<InFlightAttempt>();
   private readonly usageByEndpoint = new Map<number, { count: number; bytes: number }>();
+  /** The slow endpoints, each with the time until which it lets others go first. */
+  private readonly slowEndpoints = new Map<number, number>();
   private bytes = 0;
 
   get size(): number {
@@ -49,6 +55,7 @@ export class InFlightAttempts {
   }
 
   end(attempt: InFlightAttempt): void {
+    if (attempt.bytes > 0) this.noteSpeed(attempt);
     this.attempts.delete(attempt);
     this.addUsage(attempt, -1);
   }
@@ -69,8 +76,24 @@ export class InFlightAttempts {
     const { count = 0, bytes = 0 } = this.usageByEndpoint.get(endpoint) ?? {};
     // The extra share is kept free for an endpoint that has nothing in flight yet.
     const maxCount = Math.max(2, Math.floor(MAX_SOCKETS / (this.usageByEndpoint.size + 1)));
-    return { count: maxCount - count, bytes: MAX_BYTES_PER_ENDPOINT - bytes };
+    const yieldsUntil = this.slowEndpoints.get(endpoint);
+    return {
+      count: maxCount - count,
+      bytes: performance.now() < (yieldsUntil ?? 0) ? 0 : MAX_BYTES_PER_ENDPOINT - bytes,
+      reserved: yieldsUntil === undefined ? 0 : BYTES_FOR_QUICK_ENDPOINTS,
+    };
   };
+
+  /**
+   * An endpoint claims again as soon as its attempt ends, so it would always get back the bytes that it has
+   * just freed. When bytes are short, a slow one therefore waits until the others have had a claim.
+   */
+  private noteSpeed({ endpoint, startedAt }: InFlightAttempt): void {
+    const now = performance.now();
+    const short = this.bytesLeft <= BYTES_FOR_QUICK_ENDPOINTS;
+    if (now - startedAt < SLOW_ENDPOINT_MS) this.slowEndpoints.delete(endpoint);
+    else this.slowEndpoints.set(endpoint, short ? now + 2 * SLOW_ATTEMPT_MS : 0);
+  }
 
   private addUsage({ endpoint, bytes }: InFlightAttempt, sign: 1 | -1): void {
     const usage = this.usageByEndpoint.get(endpoint) ?? { count: 0, bytes: 0 };

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { BACKGROUND, impatient } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
@@ -35,7 +36,12 @@ export class QueueMaintenance {
     private readonly clock: Clock,
     scheduler: Scheduler,
   ) {
-    this.loop = scheduler.every(INTERVAL_MS, 'queue maintenance', () => this.step());
+    this.loop = scheduler.every(
+      INTERVAL_MS,
+      'queue maintenance',
+      () => this.step(),
+      impatient(BACKGROUND),
+    );
   }
 
   wake(): void {
@@ -49,22 +55,17 @@ export class QueueMaintenance {
 
   private async step(): Promise<number> {
     if (this.woken || !this.busy) await this.findWork();
-    for (const [endpoint, from] of this.purging) {
-      const [step] = await this.database.call(purgeDeliveries, endpoint, from);
-      if (step?.next) this.purging.set(endpoint, step.next);
-      else this.purging.delete(endpoint);
-    }
-    for (const [endpoint, below] of this.rescheduling) {
-      const [step] = await this.database.call(
-        rescheduleDeliveries,
-        endpoint,
-        below,
-        this.clock.now(),
-      );
-      if (step?.next) this.rescheduling.set(endpoint, step.next);
-      else this.rescheduling.delete(endpoint);
-    }
-    return this.busy ? PAUSE_MS : INTERVAL_MS;
+    const errors = [
+      ...(await stepEach(this.purging, (endpoint, from) =>
+        this.database.call(purgeDeliveries, endpoint, from),
+      )),
+      ...(await stepEach(this.rescheduling, (endpoint, below) =>
+        this.database.call(rescheduleDeliveries, endpoint, below, this.clock.now()),
+      )),
+    ];
+    if (this.busy || this.woken) return PAUSE_MS;
+    if (errors.length > 0) throw errors[0];
+    return INTERVAL_MS;
   }
 
   private async findWork(): Promise<void> {
@@ -76,4 +77,28 @@ export class QueueMaintenance {
       else this.rescheduling.set(endpoint, Number.MAX_SAFE_INTEGER);
     }
   }
+}
+
+/**
+ * Runs the next batch of each endpoint, and returns the errors. An endpoint whose batch fails is dropped
+ * until the next search for work, so that the others go on.
+ */
+async function stepEach<Position>(
+  positions: Map<number, Position>,
+  batch: (endpoint: number, from: Position) => Promise<{ next: Position | null }[]>,
+): Promise<unknown[]> {
+  const errors: unknown[] = [];
+  for (const [endpoint, from] of positions) {
+    try {
+      const [step] = await batch(endpoint, from);
+      if (step?.next) {
+        positions.set(endpoint, step.next);
+        continue;
+      }
+    } catch (error) {
+      errors.push(error);
+    }
+    positions.delete(endpoint);
+  }
+  return errors;
 }

@@ -45,8 +45,14 @@ export interface ClaimedDelivery {
   context: string | null;
 }
 
-/** For each endpoint, the rows of its claimed deliveries come first, and then one with its lane. */
-export type ClaimRow = (ClaimedDelivery & { lane: null }) | { lane: LaneState };
+/**
+ * For each endpoint, the rows of its claimed deliveries come first, and then one with its lane. A row with
+ * `locked` names the deliveries whose attempts could not be recorded yet.
+ */
+export type ClaimRow =
+  | (ClaimedDelivery & { lane: null; locked: null })
+  | { lane: LaneState; locked: null }
+  | { lane: null; locked: number[] };
 
 type Args = [
   records: string | null,
@@ -63,6 +69,7 @@ const REQUEST_COLUMNS: Record<keyof ClaimRequest, string> = {
   delivery: 'bigint',
   count: 'int',
   bytes: 'int',
+  reserved: 'int',
 };
 
 /**
@@ -74,7 +81,8 @@ const REQUEST_COLUMNS: Record<keyof ClaimRequest, string> = {
 export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
   args: 'records jsonb, requests jsonb, bytes_left int, key_ids text[], at bigint, until bigint',
   returns: `TABLE (delivery float8, attempt int, failures int, size int, created float8,
-    event_id text, event_type text, idempotency_key text, resource text, context text, lane json)`,
+    event_id text, event_type text, idempotency_key text, resource text, context text, lane json,
+    locked float8[])`,
   body: `DECLARE
     request record; e record; l record;
     max_count int; rate int; gap_ms float8; paced float8; limited_by text; taken bigint[];
@@ -85,7 +93,9 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
     PERFORM set_config('tcp_user_timeout', '4000', true);
     PERFORM ${SYNCHRONOUS_COMMIT};
     IF records IS NOT NULL THEN
-      PERFORM ${nameInBody(recordAttempts)}(records, at);
+      locked := ${nameInBody(recordAttempts)}(records, at);
+      IF locked IS NOT NULL THEN RETURN NEXT; END IF;
+      locked := NULL;
     END IF;
 
     FOR request IN SELECT * FROM jsonb_to_recordset(requests) AS a(${columnList(REQUEST_COLUMNS)}) LOOP
@@ -132,7 +142,7 @@ export const claimDeliveries = sqlFunction<Args, ClaimRow>('claim_deliveries', {
           LATERAL (SELECT * FROM tangguh.messages WHERE seq = q.message OFFSET 0) m
         LOOP
           IF size > ${LARGE_RESOURCE_BYTES} THEN
-            IF least(request.bytes, bytes_left) <= 0 THEN
+            IF least(request.bytes, bytes_left - request.reserved) <= 0 THEN
               max_count := cardinality(taken);
               limited_by := 'concurrency';
             ELSIF cardinality(taken) < max_count AND row_due <= at THEN

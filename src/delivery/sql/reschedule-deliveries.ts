@@ -24,7 +24,8 @@ export const rescheduleDeliveries = sqlFunction<
     WITH waiting AS (
       SELECT delivery, due FROM tangguh.queue
       WHERE endpoint = endpoint_seq AND due > at AND due <= below AND failed_at <= revived
-      ORDER BY due DESC LIMIT ${BATCH_SIZE}
+      -- A delivery whose row someone holds keeps the time that it has.
+      ORDER BY due DESC LIMIT ${BATCH_SIZE} FOR UPDATE SKIP LOCKED
     ), rescheduled AS (
       -- = ANY finds the batch by primary key. A join with waiting could scan the whole queue.
       UPDATE tangguh.queue SET due = greatest(at, not_before), failed_at = NULL

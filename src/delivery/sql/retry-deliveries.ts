@@ -1,3 +1,4 @@
+import { BRIEF_LOCK_MS } from '../../platform/database/caller.js';
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
@@ -15,6 +16,8 @@ export const retryDeliveries = sqlFunction<
   body: `BEGIN
     PERFORM ${SYNCHRONOUS_COMMIT};
     ${lockLanes('ARRAY(SELECT DISTINCT endpoint FROM tangguh.deliveries WHERE id = ANY (ids))')};
+    -- Nothing is sent to these endpoints while their lanes are locked.
+    PERFORM set_config('lock_timeout', '${BRIEF_LOCK_MS}', true);
 
     -- OFFSET 0 makes both subqueries lookups by primary key. It also keeps the test of status out
     -- of the first, which could otherwise use an index on status and read all rows with that

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DatabaseClock } from '../../platform/database/database-clock.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { TimeSlice } from '../../platform/scheduling/time-slice.js';
 import { messageOf, Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import type { Payload } from '../../providers/payload.js';
@@ -43,7 +44,9 @@ export class ImportService {
     const before = await this.events.lastSeq();
     const read: Arrival[] = [];
     const bad_lines: BadLine[] = [];
+    const slice = new TimeSlice();
     for (const [index, line] of lines.entries()) {
+      if (slice.isOver) await slice.next();
       if (line.length === 0) continue;
       try {
         read.push(this.read(source, payloadOf(line), requestId, false));
@@ -54,7 +57,7 @@ export class ImportService {
     }
 
     const arrivals = await this.erasedResources.leaveOut(read, resourceOf);
-    const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
+    const stored = await this.eventLog.appendMany(arrivals);
     const added = arrivals.filter((_, index) => stored[index]);
     if (added.length > 0)
       await this.workQueue.untilProjected({ first: before, last: await this.events.lastSeq() });

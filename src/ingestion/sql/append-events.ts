@@ -45,6 +45,8 @@ export interface Appended {
   stored: number[] | null;
   /** The lowest `seq` that now waits for the projector. */
   first_work: string | null;
+  /** The positions of the duplicates that need a row which someone holds. Nothing was done about them. */
+  locked: number[] | null;
 }
 
 /**
@@ -55,10 +57,10 @@ export interface Appended {
 export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appended>(
   'append_events',
   {
-    args: 'arrivals jsonb, bodies bytea, OUT stored int[], OUT first_work bigint',
+    args: 'arrivals jsonb, bodies bytea, OUT stored int[], OUT first_work bigint, OUT locked int[]',
     returns: 'record',
     body: `DECLARE
-    again bigint[];
+    due bigint[]; again bigint[];
   BEGIN
     PERFORM ${SYNCHRONOUS_COMMIT};
 
@@ -70,7 +72,9 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
         mode, headers, payload_hash, body)
       SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
         type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}), ${BODY}
-      FROM (SELECT * FROM numbered ORDER BY event_id, source, n) a
+      -- ON CONFLICT alone would wait for a transaction that is removing the stored event's body.
+      FROM (SELECT * FROM numbered a WHERE NOT EXISTS (SELECT FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0)
+            ORDER BY event_id, source, n) a
       ON CONFLICT (event_id, source) DO NOTHING
       RETURNING seq
     ), new AS (
@@ -87,15 +91,21 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
 
     IF cardinality(stored) = jsonb_array_length(arrivals) THEN RETURN; END IF;
 
-    -- The original of a duplicate may be committed here but not yet be on a standby, so this commit
-    -- must wait for the standby too. PostgreSQL waits only if the transaction wrote something. A
-    -- duplicate that is not a webhook gets no receipt, so one row lock serves as that write.
-    PERFORM FROM (${ARRIVALS}) a, LATERAL (
-      SELECT FROM tangguh.events WHERE ${SAME_EVENT} FOR KEY SHARE) e
-    WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin <> 'webhook' LIMIT 1;
+    -- A resend puts its event back into the work queue if that event failed or asks for a lookup. The
+    -- statements from here on have a new snapshot, which has the events of any concurrent batch that the
+    -- insert above waited for. OFFSET 0 keeps each of these one index lookup per arrival, and keeps the
+    -- test of the status from leading the planner to the index on status.
+    SELECT array_agg(o.seq), array_agg(a.n) INTO due, locked FROM (${ARRIVALS}) a,
+    LATERAL (SELECT seq FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0) e,
+    LATERAL (SELECT seq, status, lookup_id FROM tangguh.outcomes WHERE seq = e.seq OFFSET 0) o
+    WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
+      AND (o.status = 'failed' OR o.lookup_id IS NOT NULL);
+    IF due IS NOT NULL THEN
+      again := ARRAY(SELECT seq FROM tangguh.outcomes WHERE seq = ANY (due) FOR UPDATE SKIP LOCKED);
+      SELECT array_agg(n) INTO locked FROM unnest(due, locked) AS d(seq, n) WHERE seq <> ALL (again);
+    END IF;
 
-    -- Each duplicate webhook gets a receipt. This is a separate statement because it needs a new
-    -- snapshot, to see the events of any concurrent batch that the insert above waited for.
+    -- Each duplicate webhook gets a receipt.
     WITH resent AS (
       SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
              e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY})
@@ -105,27 +115,28 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
       FROM (${ARRIVALS}) a,
       -- OFFSET 0 keeps this one index lookup per arrival, so that events is never the outer side.
       LATERAL (SELECT * FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0) e
-      WHERE a.n <> ALL (coalesce(stored, '{}')) AND a.origin = 'webhook'
-    ), receipted AS (
-      INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
-      SELECT seq, received_at, delivery_attempt, 200,
-             CASE WHEN mismatch THEN 'payload_mismatch' ELSE 'duplicate' END, request_id,
-             CASE WHEN mismatch AND NOT erased THEN ${BODY} END
-      FROM resent a
+      WHERE a.n <> ALL (coalesce(stored || locked, '{}')) AND a.origin = 'webhook'
     )
-    -- "= ANY" reads the outcomes by primary key, and OFFSET 0 keeps the test of their status from
-    -- leading the planner to the index on status.
-    SELECT array_agg(seq) INTO again FROM (
-      SELECT seq FROM (SELECT * FROM tangguh.outcomes WHERE seq = ANY (ARRAY(SELECT seq FROM resent)) OFFSET 0) o
-      WHERE status = 'failed' OR lookup_id IS NOT NULL) due;
+    INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
+    SELECT seq, received_at, delivery_attempt, 200,
+           CASE WHEN mismatch THEN 'payload_mismatch' ELSE 'duplicate' END, request_id,
+           CASE WHEN mismatch AND NOT erased THEN ${BODY} END
+    FROM resent a;
 
-    -- A resend puts its event back into the work queue if that event failed or asks for a lookup.
-    IF again IS NOT NULL THEN
+    -- The original of a duplicate may be committed here but not yet be on a standby, so this commit
+    -- must wait for the standby too. PostgreSQL waits only if the transaction wrote something. A
+    -- duplicate that is not a webhook gets no receipt, so one row lock serves as that write.
+    IF NOT FOUND AND stored IS NULL THEN
+      PERFORM FROM (${ARRIVALS}) a, LATERAL (
+        SELECT FROM tangguh.events WHERE ${SAME_EVENT} FOR KEY SHARE SKIP LOCKED) e LIMIT 1;
+      IF NOT FOUND THEN locked := ARRAY(SELECT generate_series(0, jsonb_array_length(arrivals) - 1)); END IF;
+    END IF;
+
+    IF again <> '{}' THEN
       WITH taken AS (
-        -- The subquery locks the rows in order of seq, to avoid deadlocks. The status may have changed
-        -- meanwhile, so it is tested again, and "|| ''" hides it from the index on status.
-        DELETE FROM tangguh.outcomes WHERE seq = ANY (ARRAY(
-          SELECT seq FROM tangguh.outcomes WHERE seq = ANY (again) ORDER BY seq FOR UPDATE))
+        -- The status may have changed before the row was locked, so it is tested again. "|| ''" hides it
+        -- from the index on status.
+        DELETE FROM tangguh.outcomes WHERE seq = ANY (again)
         AND (status || '' = 'failed' OR lookup_id IS NOT NULL)
         RETURNING *
       ), queued AS (

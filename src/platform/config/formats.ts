@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import ipaddr from 'ipaddr.js';
 import { currencyDigits } from '../values/currency.js';
 import type { Format } from './variables.js';
@@ -120,6 +121,9 @@ export const currency: Format<string> = {
 export const patternWithGroup: Format<RegExp> = {
   expected: 'a regular expression with a group, such as ^(\\d+)-',
   read(value) {
+    // A pattern such as ^(\w+-?)+$ can backtrack for years on an id that does not match. With this flag,
+    // V8 then switches to an engine that takes linear time and gives the same result.
+    setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
     try {
       // The empty alternative always matches, which shows how many groups there are.
       return new RegExp(`${value}|`).exec('')?.length === 1 ? undefined : new RegExp(value);

@@ -37,3 +37,10 @@ export function currentCaller(): Caller {
 export function asCaller<Result>(caller: Caller, work: () => Result): Result {
   return callers.run(caller, work);
 }
+
+export const BRIEF_LOCK_MS = 200;
+
+/** For work that others wait behind, and that is tried again anyway: it gives up on a lock almost at once. */
+export function impatient(caller: Caller): Caller {
+  return { ...caller, lockMs: BRIEF_LOCK_MS };
+}

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { BACKGROUND, impatient } from '../../../platform/database/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import { Scheduler } from '../../../platform/scheduling/scheduler.js';
 import { mergePendingSums } from './sql/merge-pending-sums.js';
@@ -10,9 +11,14 @@ const MAX_ROWS_PER_MERGE = 2000;
 @Injectable()
 export class SumMerger {
   constructor(database: Database, scheduler: Scheduler) {
-    scheduler.every(MERGE_INTERVAL_MS, 'sums', async () => {
-      const [row] = await database.call(mergePendingSums, MAX_ROWS_PER_MERGE);
-      return row?.merged === MAX_ROWS_PER_MERGE ? 0 : undefined;
-    });
+    scheduler.every(
+      MERGE_INTERVAL_MS,
+      'sums',
+      async () => {
+        const [row] = await database.call(mergePendingSums, MAX_ROWS_PER_MERGE);
+        return row?.merged === MAX_ROWS_PER_MERGE ? 0 : undefined;
+      },
+      impatient(BACKGROUND),
+    );
   }
 }
