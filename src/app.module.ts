@@ -22,6 +22,7 @@ import { DatabaseMaintenance } from './platform/database/maintenance.js';
 import { BodyReader } from './platform/http/body-reader.js';
 import { ErrorFilter } from './platform/http/error.filter.js';
 import { TokenGuard } from './platform/http/token.guard.js';
+import { UnsentAnswers } from './platform/http/unsent-answers.js';
 import { DtoValidationPipe } from './platform/http/validation.pipe.js';
 import { Log } from './platform/logging/log.js';
 import { Backlogs } from './platform/metrics/backlogs.js';
@@ -86,6 +87,7 @@ export class AppModule {
       Scheduler,
       DatabaseClock,
       BodyReader,
+      UnsentAnswers,
     ];
     return { module: AppModule, global: true, providers: shared, exports: shared };
   }

@@ -67,8 +67,18 @@ export class LookupRunner implements OnModuleDestroy {
   }
 
   private async step(): Promise<number | void> {
-    if (!this.started) await this.sweeps.startAll();
-    this.started = true;
+    try {
+      if (!this.started) await this.sweeps.startAll();
+      this.started = true;
+    } catch (error) {
+      // One locked row can keep the sweeps from starting, and the other lookups must not wait for that.
+      await this.claim();
+      throw error;
+    }
+    return this.claim();
+  }
+
+  private async claim(): Promise<number | void> {
     if (this.stopped || this.pools.size === 0) return IDLE_INTERVAL_MS;
 
     const free = [...this.pools.values()]

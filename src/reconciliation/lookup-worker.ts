@@ -43,7 +43,8 @@ export class LookupWorker {
 
   async work(source: LookupSource, lookup: Lookup): Promise<void> {
     const began = this.clock.now();
-    const get = this.client.getFor(source, lookup);
+    using cleanUp = new DisposableStack();
+    const get = this.client.getFor(source, lookup, cleanUp);
     let page: ProcessedPage | undefined;
     let result: TryResult;
     try {

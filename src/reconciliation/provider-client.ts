@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../platform/scheduling/clock.js';
 import { readRetryAfter } from '../platform/values/retry-after.js';
+import { SharedBudget } from '../platform/values/shared-budget.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
 import type { Lookup, LookupSource } from './lookup.js';
 import { LookupRepository } from './lookup.repository.js';
@@ -27,6 +28,7 @@ export class LookupPostponed extends Error {
 @Injectable()
 export class ProviderClient {
   private readonly inFlight = new Set<AbortController>();
+  private readonly answers = new SharedBudget(MAX_RESPONSE_BYTES);
   private stopped = false;
 
   constructor(
@@ -35,9 +37,12 @@ export class ProviderClient {
     private readonly clock: Clock,
   ) {}
 
-  /** Makes the `Get` for one try at a newly claimed lookup. It extends the lease when needed. */
-  getFor(source: LookupSource, lookup: Lookup): Get {
-    const budget = { bytes: MAX_RESPONSE_BYTES };
+  /**
+   * Makes the `Get` for one try at a newly claimed lookup. It extends the lease when needed. Its answers
+   * count against the replica's limit until `cleanUp` is disposed.
+   */
+  getFor(source: LookupSource, lookup: Lookup, cleanUp: DisposableStack): Get {
+    const budget = { bytes: 0, memory: cleanUp.use(this.answers.open()) };
     let leaseEnd = this.clock.now() + LEASE_MS;
     let requests = 0;
     return async (path, headers) => {

@@ -1,10 +1,11 @@
 import { parseJson } from '../platform/values/json.js';
 import { messageOf } from '../platform/values/refusal.js';
+import type { BudgetShare } from '../platform/values/shared-budget.js';
 import { type Answer, ApiFailure } from '../providers/provider-api.js';
 import { settingOf } from '../providers/source.js';
 import type { LookupSource } from './lookup.js';
 
-/** The limit on the total size of the responses to one lookup. */
+/** The limit on the total size of the responses to one lookup, and on that of all a replica's lookups at once. */
 export const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 
 export interface ProviderRequest {
@@ -13,8 +14,8 @@ export interface ProviderRequest {
   signal: AbortSignal;
   /** The time in Unix seconds, for a response that has no `Date` header. */
   now: number;
-  /** The bytes that the lookup may still read. The response's size is subtracted from it. */
-  budget: { bytes: number };
+  /** The bytes that the lookup has read, and its share of what all may hold. The response adds to both. */
+  budget: { bytes: number; memory: BudgetShare };
 }
 
 /**
@@ -65,9 +66,11 @@ function adviceOn(status: number, { name, provider }: LookupSource): string {
 async function readBody(response: Response, budget: ProviderRequest['budget']): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of response.body ?? []) {
-    budget.bytes -= (chunk as Uint8Array).length;
-    if (budget.bytes < 0)
+    budget.bytes += (chunk as Uint8Array).length;
+    if (budget.bytes > MAX_RESPONSE_BYTES)
       throw new Error(`the answer is larger than ${MAX_RESPONSE_BYTES / 2 ** 20} MiB`);
+    if (!budget.memory.resize(budget.bytes))
+      throw new Error('too many large answers are being read at once');
     chunks.push(chunk as Uint8Array);
   }
   return Buffer.concat(chunks);

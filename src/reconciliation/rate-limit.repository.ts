@@ -7,6 +7,9 @@ import { reserveRequestSlot } from './sql/reserve-request-slot.js';
 /** Spaces out the requests that all replicas send for a source. Times are in Unix milliseconds. */
 @Injectable()
 export class RateLimitRepository {
+  /** Each source's latest reservation, settled or not. */
+  private readonly reservations = new Map<string, Promise<unknown>>();
+
   constructor(private readonly database: Database) {}
 
   /** Reserves the time of one request, at least `gapMs` after that of the request before. */
@@ -15,7 +18,9 @@ export class RateLimitRepository {
     now: number,
     gapMs: number,
   ): Promise<{ sendAt: number; pausedUntil: number }> {
-    const [slot] = await this.database.call(reserveRequestSlot, source, new Date(now), gapMs);
+    const [slot] = await this.inTurn(source, () =>
+      this.database.call(reserveRequestSlot, source, new Date(now), gapMs),
+    );
     return {
       sendAt: slot ? Date.parse(slot.send_at) : now,
       pausedUntil: slot?.paused_until ? Date.parse(slot.paused_until) : 0,
@@ -33,5 +38,15 @@ export class RateLimitRepository {
         .setParameter('until', instantAt(until))
         .execute(),
     );
+  }
+
+  /**
+   * A source's reservations all need one row. They wait for each other here, so that they take one
+   * connection and not many while someone holds that row.
+   */
+  private inTurn<Result>(source: string, reserve: () => Promise<Result>): Promise<Result> {
+    const reservation = Promise.resolve(this.reservations.get(source)).then(reserve, reserve);
+    this.reservations.set(source, reservation);
+    return reservation;
   }
 }

@@ -1,4 +1,5 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
+import { bytesBefore, MAX_STEP_BYTES } from '../../platform/database/steps.js';
 
 const MAX_MESSAGES = 1000;
 const MAX_DELIVERIES = 2000;
@@ -26,9 +27,10 @@ export const pruneMessages = sqlFunction<[before: string, after: string], PruneR
     -- created_at has no index of its own, so it is tested after the LIMIT. In the WHERE clause, it
     -- would make the last batch read all newer messages.
     SELECT array_agg(seq) FILTER (WHERE created_at < before), max(seq) INTO old, next FROM (
-      SELECT seq, created_at, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier
+      SELECT seq, created_at, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier,
+        ${bytesBefore('resource', 'seq')} + ${bytesBefore('context', 'seq')} AS earlier_bytes
       FROM tangguh.messages WHERE seq > after ORDER BY seq LIMIT ${MAX_MESSAGES}) m
-    WHERE earlier < ${MAX_DELIVERIES};
+    WHERE earlier < ${MAX_DELIVERIES} AND earlier_bytes < ${MAX_STEP_BYTES};
     IF old IS NULL THEN next := NULL; END IF;
 
     -- With these rows locked, a concurrent retry has either committed, and the next statement sees

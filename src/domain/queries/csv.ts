@@ -7,7 +7,7 @@ import type { Field, FieldType } from '../kinds/descriptor.js';
 import { KINDS } from '../kinds/kinds.js';
 
 /** Excel spills the rest of a longer cell into the rows below. */
-const MAX_CELL_LENGTH = 32_767;
+export const MAX_CELL_LENGTH = 32_767;
 
 /**
  * Text that a spreadsheet would run as a formula. A leading apostrophe is escaped too, so that removing

@@ -3,13 +3,16 @@ import { Any, type Repository, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
 import { Sql } from '../../platform/database/sql.js';
 import {
+  type ByteLimit,
   everyPage,
+  MAX_PAGE_BYTES,
   type Page,
   PageQuery,
   readPage,
   selectColumns,
   type SortOrder,
 } from '../../platform/http/page.js';
+import { SharedBudget } from '../../platform/values/shared-budget.js';
 import type { Instant } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
@@ -17,24 +20,51 @@ import type { Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import type { Kind } from '../kinds/kinds.js';
 import { type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
-import { resourceAsOf } from './as-of.js';
+import { resourceAsOf } from './as-of/as-of.js';
+import { MAX_AS_OF_BYTES } from './as-of/past-resources.js';
+import { MAX_CELL_LENGTH } from './csv.js';
 import { ResourceEntity } from './resource.entity.js';
+
+/** SQL for a resource's metadata, and how much of it a page may have. */
+interface MetadataColumn {
+  text: string;
+  bytes: ByteLimit;
+}
+
+const WHOLE_METADATA: MetadataColumn = {
+  text: 'r.metadata',
+  bytes: { size: 'octet_length(r.metadata)', max: MAX_PAGE_BYTES },
+};
+/** One character more than a cell holds, so that the cell still shows that it was cut. */
+const METADATA_FOR_CELL: MetadataColumn = {
+  text: `substr(r.metadata, 1, ${MAX_CELL_LENGTH + 1})`,
+  // An export that has begun cannot be refused for want of memory, so its pages are small.
+  bytes: {
+    size: `least(octet_length(r.metadata), ${MAX_CELL_LENGTH + 1})`,
+    max: MAX_PAGE_BYTES / 8,
+  },
+};
 
 /** Reads the projected resources. Only `ResourceWriter` changes them. */
 @Injectable()
 export class ResourceRepository {
+  private readonly asOfBudget = new SharedBudget(MAX_AS_OF_BYTES);
+
   constructor(private readonly database: Database) {}
 
   /** The resources have only their key and the fields that the API shows. */
   list(kind: Kind, filter: ResourceFilter, page: PageQuery): Promise<Page<Resource>> {
-    return this.readPage(kind, filter, sortOrderFor(kind, filter), page);
+    return this.readPage(kind, filter, sortOrderFor(kind, filter), page, WHOLE_METADATA);
   }
 
-  /** Gives every match, a page at a time. No connection is held while the caller uses a page. */
-  all(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
+  /**
+   * Gives every match, a page at a time, with no more metadata than fits a cell. No connection is held while
+   * the caller uses a page.
+   */
+  allForCsv(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
     // If it were sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
     const order = sortOrderFor(kind, { ...filter, changed_after: undefined });
-    return everyPage((page) => this.readPage(kind, filter, order, page));
+    return everyPage((page) => this.readPage(kind, filter, order, page, METADATA_FOR_CELL));
   }
 
   async get(key: ResourceKey): Promise<Resource> {
@@ -47,7 +77,8 @@ export class ResourceRepository {
   }
 
   async asOf(key: ResourceKey, time: Instant): Promise<Resource> {
-    const resource = await this.database.connection((sql) => resourceAsOf(sql, key, time));
+    using memory = this.asOfBudget.open();
+    const resource = await this.database.snapshot((sql) => resourceAsOf(sql, key, time, memory));
     if (resource) return resource;
     throw new Refusal('not_found', `there was no ${key.kind} ${excerpt(key.id)} at ${time}`);
   }
@@ -65,9 +96,15 @@ export class ResourceRepository {
     filter: ResourceFilter,
     order: SortOrder,
     page: PageQuery,
+    { text, bytes }: MetadataColumn,
   ): Promise<Page<Resource>> {
     return this.database.withRepository(ResourceEntity, (resources) =>
-      readPage<Resource>(selectMatches(resources, kind, filter), order, page),
+      readPage<Resource>(
+        selectMatches(resources, kind, filter).addSelect(text, 'metadata'),
+        order,
+        page,
+        bytes,
+      ),
     );
   }
 }
@@ -85,13 +122,16 @@ function givenFilters(
     .filter(({ value }) => value !== undefined);
 }
 
+/** Selects all shown fields but the metadata. */
 function selectMatches(
   resources: Repository<Resource>,
   kind: Kind,
   filter: ResourceFilter,
 ): SelectQueryBuilder<Resource> {
   const query = resources.createQueryBuilder('r').select([]).where({ kind });
-  selectColumns(query, 'r', [...new Set(['kind', 'source', ...SHOWN_FIELDS[kind].keys()])]);
+  const names = new Set(['kind', 'source', ...SHOWN_FIELDS[kind].keys()]);
+  names.delete('metadata');
+  selectColumns(query, 'r', [...names]);
   for (const { name, field, test, value } of givenFilters(kind, filter)) {
     // A list of words has one partial index for "not empty" and one for each word, with these conditions.
     const has = value === 'any' ? `<> '{}'` : `@> ARRAY[:${name}]`;

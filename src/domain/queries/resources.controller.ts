@@ -7,13 +7,19 @@ import { ReturnsPage } from '../../platform/http/page.js';
 import { sendJson } from '../../platform/http/request-context.js';
 import { named } from '../../platform/http/response-fields.js';
 import { AllowReadToken } from '../../platform/http/token.guard.js';
+import { UnsentAnswers } from '../../platform/http/unsent-answers.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
 import { type Kind, titleOf } from '../kinds/kinds.js';
-import { present, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
+import { present, type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
 import { sendCsv } from './csv.js';
 import { Key, KeyParams, pathOf } from './resource-route.js';
 import { FILTER_DTOS, ListOptions, RESOURCE_DTOS, ResourceQuery } from './resource.dto.js';
 import { ResourceRepository } from './resource.repository.js';
+
+/** About what a resource takes without its metadata. */
+const ROW_BYTES = 500;
+/** While a reader is slow, an export holds a page's rows, its text, and the text of the page before. */
+const COPIES_OF_EXPORT_PAGE = 3;
 
 /** Makes the controller that lists and gets the resources of one kind. */
 export function resourcesController(kind: Kind): Type {
@@ -21,7 +27,10 @@ export function resourcesController(kind: Kind): Type {
 
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
   class ResourcesController {
-    constructor(private readonly resources: ResourceRepository) {}
+    constructor(
+      private readonly resources: ResourceRepository,
+      private readonly unsent: UnsentAnswers,
+    ) {}
 
     @Get()
     @AllowReadToken()
@@ -29,10 +38,20 @@ export function resourcesController(kind: Kind): Type {
     @ReturnsPage(RESOURCE_DTOS[kind])
     async list(@Query() query: ListQuery, @Res() response: Response): Promise<void> {
       if (query.format === 'csv') {
-        return sendCsv(response, `${kind}s`, SHOWN_FIELDS[kind], this.resources.all(kind, query));
+        return sendCsv(response, `${kind}s`, SHOWN_FIELDS[kind], this.exportPages(query, response));
       }
       const page = await this.resources.list(kind, query, query);
-      sendJson(response, 200, writeJson({ ...page, data: page.data.map(present) }));
+      const json = writeJson({ ...page, data: page.data.map(present) });
+      this.unsent.hold(response, Buffer.byteLength(json));
+      sendJson(response, 200, json);
+    }
+
+    private async *exportPages(query: ListQuery, response: Response): AsyncGenerator<Resource[]> {
+      for await (const page of this.resources.allForCsv(kind, query)) {
+        const bytes = page.reduce((sum, { metadata }) => sum + ROW_BYTES + metadata.length, 0);
+        this.unsent.hold(response, COPIES_OF_EXPORT_PAGE * bytes);
+        yield page;
+      }
     }
 
     @Get(pathOf(kind))

@@ -7,11 +7,16 @@ import { type Member, movementsOf } from './money/share.js';
 import { orderState } from './order/order-state.js';
 import type { OwnOrder } from './order/own-order.js';
 import { summarize } from './order/summary.js';
-import { resolve } from './resolve.js';
+import { type Resolution, resolve } from './resolve.js';
 
 export interface History {
   key: ResourceKey;
   events: readonly EventFacts[];
+}
+
+/** A resource as its own events make it. */
+export interface OwnResolution extends Pick<Resolution, 'state' | 'money' | 'said'> {
+  key: ResourceKey;
 }
 
 export interface Resolved {
@@ -22,11 +27,17 @@ export interface Resolved {
 
 /** The states and movements that follow from some resources' events, if there were no other events. */
 export function resolveAll(histories: Iterable<History>): Resolved {
+  return combine(
+    Iterator.from(histories).map(({ key, events }) => ({ key, ...resolve(key.kind, events) })),
+  );
+}
+
+/** Links resources that have each been resolved by themselves, and adds up their orders. */
+export function combine(resources: Iterable<OwnResolution>): Resolved {
   const states = new Map<string, Member>();
   const orders = new Map<string, OwnOrder>();
   const toLink: Unlinked[] = [];
-  for (const { key, events } of histories) {
-    const { state, money, said } = resolve(key.kind, events);
+  for (const { key, state, money, said } of resources) {
     if (!state) continue;
     if (key.kind === 'order') orders.set(key.id, { id: key.id, state, said });
     else if (money) toLink.push(...unlinked(key, { state, money }));

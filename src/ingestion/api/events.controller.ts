@@ -3,6 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
+import { UnsentAnswers } from '../../platform/http/unsent-answers.js';
 import { EventRepository } from '../event.repository.js';
 import { EventDetail, EventQuery, EventSummary, RawQuery } from './event.dto.js';
 
@@ -10,7 +11,10 @@ const BYTES = 'application/octet-stream';
 
 @ApiController('v1/events', 'Events')
 export class EventsController {
-  constructor(private readonly events: EventRepository) {}
+  constructor(
+    private readonly events: EventRepository,
+    private readonly unsent: UnsentAnswers,
+  ) {}
 
   @Get()
   @Operation('List events')
@@ -34,7 +38,9 @@ export class EventsController {
     @Query() { receipt }: RawQuery,
     @Res() response: Response,
   ): Promise<void> {
+    const body = await this.events.raw(source, eventId, receipt);
+    this.unsent.hold(response, body.length);
     // Never the sender's own content type, which could make a browser run the body.
-    response.type(BYTES).send(await this.events.raw(source, eventId, receipt));
+    response.type(BYTES).send(body);
   }
 }

@@ -1,4 +1,5 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
+import { bytesBefore, MAX_STEP_BYTES } from '../../platform/database/steps.js';
 
 const STEP = 500;
 
@@ -21,15 +22,18 @@ function pruning(table: string, id: string, prune: string): string {
     SELECT * INTO mark FROM tangguh.pruned_until WHERE subject = '${table}' FOR UPDATE SKIP LOCKED;
     IF NOT FOUND THEN RETURN; END IF;
     -- MATERIALIZED reads the step's rows once, for all the CTEs that use them.
-    WITH due AS MATERIALIZED (
-      SELECT seq, received_at, ${id} AS id FROM tangguh.${table}
+    WITH old AS MATERIALIZED (
+      SELECT seq, received_at, ${id} AS id, ${bytesBefore('body', `received_at, ${id}`)} AS earlier
+      FROM tangguh.${table}
       WHERE (received_at, ${id}) > (mark.received_at, mark.id) AND received_at < before
       ORDER BY received_at, ${id} LIMIT ${STEP}
+    ), due AS MATERIALIZED (
+      SELECT * FROM old WHERE earlier < ${MAX_STEP_BYTES}
     ), ${prune}, marked AS (
       UPDATE tangguh.pruned_until SET received_at = last.received_at, id = last.id
       FROM (SELECT * FROM due ORDER BY received_at DESC, id DESC LIMIT 1) last WHERE subject = '${table}'
     )
-    SELECT count(*) = ${STEP} INTO more FROM due;
+    SELECT count(*) = ${STEP} OR coalesce(max(earlier), 0) >= ${MAX_STEP_BYTES} INTO more FROM old;
   END`;
 }
 
@@ -79,8 +83,11 @@ export const pruneSpared = sqlFunction<[before: string, after: string], { next: 
     BEGIN
       SELECT max(seq), array_agg(seq) FILTER (WHERE received_at < before AND NOT ${WAITS})
       INTO next, freed FROM (
-        SELECT seq, (SELECT received_at FROM tangguh.events WHERE seq = s.seq) FROM tangguh.spared s
-        WHERE seq > after ORDER BY seq LIMIT ${STEP} FOR UPDATE SKIP LOCKED) e;
+        SELECT s.seq, received_at, ${bytesBefore('body', 's.seq')} AS earlier FROM (
+          SELECT seq FROM tangguh.spared WHERE seq > after ORDER BY seq LIMIT ${STEP} FOR UPDATE SKIP LOCKED) s
+        -- OFFSET 0 keeps this one lookup by primary key per row.
+        LEFT JOIN LATERAL (SELECT received_at, body FROM tangguh.events WHERE seq = s.seq OFFSET 0) logged ON true) e
+      WHERE earlier < ${MAX_STEP_BYTES};
       DELETE FROM tangguh.spared WHERE seq = ANY (freed);
       UPDATE tangguh.events SET body = NULL WHERE seq = ANY (freed) AND body IS NOT NULL;
       -- "+ interval '0'" hides received_at from its index, which would read every old receipt.

@@ -11,12 +11,14 @@ import { Log } from '../logging/log.js';
 import { writeJson } from '../values/json.js';
 import { BodyReader } from './body-reader.js';
 import { logRequest } from './log-request.js';
+import { UnsentAnswers } from './unsent-answers.js';
 
 /** Reads the body, now that the token has been checked, and writes the answer with every digit kept. */
 @Injectable()
 export class ApiInterceptor implements NestInterceptor {
   constructor(
     private readonly bodyReader: BodyReader,
+    private readonly unsent: UnsentAnswers,
     private readonly log: Log,
   ) {}
 
@@ -31,10 +33,13 @@ export class ApiInterceptor implements NestInterceptor {
     const signal = request.method === 'GET' ? abortOnClose(response) : undefined;
     return asCaller({ ...API, signal }, () => next.handle()).pipe(
       map((answer: unknown) => {
+        const json = typeof answer === 'object' ? writeJson(answer) : undefined;
+        if (json !== undefined) {
+          this.unsent.hold(response, Buffer.byteLength(json));
+          response.setHeader('content-type', 'application/json; charset=utf-8');
+        }
         logRequest(this.log, request, response.statusCode);
-        if (typeof answer !== 'object') return answer;
-        response.setHeader('content-type', 'application/json; charset=utf-8');
-        return writeJson(answer);
+        return json ?? answer;
       }),
     );
   }

@@ -14,6 +14,8 @@ export interface Page<Item> {
 
 export const DEFAULT_LIMIT = 50;
 const EXPORT_PAGE_SIZE = 500;
+/** A page of large rows ends before it has more than this, but it always has one row. */
+export const MAX_PAGE_BYTES = 4 * 2 ** 20;
 
 export class PageQuery {
   @IntegerField('The most items on a page; 50 by default', { min: 1, max: 200 }) limit?: number;
@@ -35,14 +37,29 @@ export interface SortOrder {
   seq: string;
 }
 
+/** For rows that can be large: the SQL for the size of one, and the most that a page may have. */
+export interface ByteLimit {
+  size: string;
+  max: number;
+}
+
+interface PagedRow {
+  cursor_seq: string;
+  cursor_time?: string;
+  /** With a limit on bytes: whether another row follows, even if that one was left out. */
+  row_follows?: boolean;
+}
+
 /** Reads one page of a query's raw rows. A deep page costs what the first does, given an index. */
 export async function readPage<Row>(
   query: SelectQueryBuilder<ObjectLiteral>,
   { time, seq }: SortOrder,
   { limit = DEFAULT_LIMIT, cursor }: PageQuery,
+  bytes?: ByteLimit,
 ): Promise<Page<Row>> {
-  query.addSelect(seq, 'cursor_seq').limit(limit + 1);
-  if (time) query.addSelect(time, 'cursor_time').addOrderBy(time, 'DESC');
+  // Without the brackets, TypeORM repeats a column that is also selected under another name.
+  query.addSelect(`(${seq})`, 'cursor_seq').limit(limit + 1);
+  if (time) query.addSelect(`(${time})`, 'cursor_time').addOrderBy(time, 'DESC');
   query.addOrderBy(seq, 'DESC');
 
   if (cursor !== undefined) {
@@ -54,16 +71,45 @@ export async function readPage<Row>(
     query.andWhere(before, { cursorSeq, cursorTime });
   }
 
-  const rows = await query.getRawMany<{ cursor_seq: string; cursor_time?: string }>();
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const bounded = bytes ? withinPageBytes(query, bytes, time !== undefined) : query;
+  const rows = await bounded.getRawMany<PagedRow & ObjectLiteral>();
+  const shown = rows.slice(0, limit);
+  const last = rows.length > limit || rows.at(-1)?.row_follows ? shown.at(-1) : undefined;
   return {
-    data: rows
-      .slice(0, limit)
-      .map(({ cursor_seq: _seq, cursor_time: _time, ...row }) => row as Row),
+    data: shown.map(
+      ({
+        cursor_seq: _s,
+        cursor_time: _t,
+        row_follows: _f,
+        row_bytes: _r,
+        page_bytes: _p,
+        ...row
+      }) => row as Row,
+    ),
     next_cursor: last
       ? writeCursor(last.cursor_seq, ...(last.cursor_time ? [last.cursor_time] : []))
       : null,
   };
+}
+
+/** PostgreSQL knows the length of a large value without reading it, so rows that are left out cost little. */
+function withinPageBytes(
+  query: SelectQueryBuilder<ObjectLiteral>,
+  { size, max }: ByteLimit,
+  byTime: boolean,
+): SelectQueryBuilder<ObjectLiteral> {
+  query.addSelect(`coalesce(${size}, 0)`, 'row_bytes');
+  const order = `${byTime ? 'cursor_time DESC, ' : ''}cursor_seq DESC`;
+  const summed = `(
+    SELECT *, sum(row_bytes) OVER page AS page_bytes, lead(true) OVER page AS row_follows
+    FROM (${query.getQuery()}) found WINDOW page AS (ORDER BY ${order}))`;
+  return query
+    .createQueryBuilder()
+    .select('*')
+    .from(summed, 'summed')
+    .where(`page_bytes <= ${max} OR page_bytes = row_bytes`)
+    .orderBy(byTime ? { cursor_time: 'DESC', cursor_seq: 'DESC' } : { cursor_seq: 'DESC' })
+    .setParameters(query.getParameters());
 }
 
 /** Reads a list to its end, in pages larger than a caller of the API may ask for. */

@@ -27,7 +27,7 @@ export class TimelineEvent extends EventSummary {
   @ResponseField(TEXT, "The sender's version", NULLABLE) version!: string | null;
   @ResponseField(
     integer(1),
-    `Its place in the true order of this timeline, from 1. Null if it is not projected, or not among the latest ${MAX_RANKED}`,
+    `Its place in the true order of this timeline, from 1. Null if it is not projected, or not among the latest ${MAX_RANKED}, or fewer if they state over 4 MiB together`,
     NULLABLE,
   )
   rank!: number | null;

@@ -7,6 +7,7 @@ import { selectEvents } from '../../../ingestion/event.repository.js';
 import { Database } from '../../../platform/database/database.js';
 import {
   DEFAULT_LIMIT,
+  MAX_PAGE_BYTES,
   type Page,
   type PageQuery,
   readPage,
@@ -17,6 +18,7 @@ import type { Fact } from '../../kinds/fact.js';
 import type { Movement } from '../../kinds/movement.js';
 import type { ResourceKey } from '../../kinds/resource.js';
 import { type LoggedFacts, parseFacts, type Unparsed } from '../logged-facts.js';
+import { PLANNER_SETTINGS } from '../planner-settings.js';
 import { noSuchResource } from '../resource.repository.js';
 import { movementsByEvent } from './event-movements.js';
 import { latestEvents } from './latest-events.js';
@@ -34,14 +36,12 @@ interface Row extends EventSummary {
   current_order: string | null;
 }
 
+const BY_ARRIVAL = { time: 's.received_at', seq: 's.seq' };
+/** Facts hold the event's metadata, so they can be as large as its body. */
+const FACTS_BYTES = { size: 'octet_length(s.facts)', max: MAX_PAGE_BYTES };
+
 const CURRENT_ORDER = `(SELECT order_id FROM tangguh.resources r
   WHERE (r.id, r.kind, r.source) = (s.resource_id, s.kind, s.source))`;
-
-/**
- * With poor statistics, as after an import, the planner would compile these queries, which takes longer than
- * running them. It would also read all of a large order through a bitmap, where an index scan stops early.
- */
-const PLANNER_SETTINGS = 'SET LOCAL jit = off; SET LOCAL enable_bitmapscan = off';
 
 /** Lists what each event did to a resource, even if its events were all refused and it does not exist. */
 @Injectable()
@@ -57,11 +57,17 @@ export class TimelineService {
         .addSelect(CURRENT_ORDER, 'current_order')
         .where(`e.seq = ANY (${latestEvents(key, limit + 1, cursor !== undefined)})`, { ...key });
       selectColumns(query, 's', ['seq', 'facts', 'changes', 'order_changes']);
-      const page = await readPage<Row>(query, { time: 's.received_at', seq: 's.seq' }, request);
+      const page = await readPage<Row>(query, BY_ARRIVAL, request, FACTS_BYTES);
       if (page.data.length === 0 && cursor === undefined) throw noSuchResource(key);
 
-      const rows = await projectedEvents(manager, key).getRawMany<Unparsed<LoggedFacts>>();
-      const ranks = trueOrder(rows.map(parseFacts<LoggedFacts>));
+      const ranked = await readPage<Unparsed<LoggedFacts>>(
+        projectedEvents(manager, key),
+        BY_ARRIVAL,
+        { limit: MAX_RANKED },
+        FACTS_BYTES,
+      );
+      const inLogOrder = ranked.data.sort((a, b) => Number(a.seq) - Number(b.seq));
+      const ranks = trueOrder(inLogOrder.map(parseFacts<LoggedFacts>));
       const movements = await movementsByEvent(
         sql,
         key,
@@ -80,8 +86,7 @@ function projectedEvents(
     .createQueryBuilder<ObjectLiteral>(EventStateEntity, 's')
     .select([])
     .where(`s.seq = ANY (${latestEvents(key, MAX_RANKED, false)})`, { ...key })
-    .andWhere(`s.status IN ${PROJECTED_STATUSES}`)
-    .orderBy('s.seq');
+    .andWhere(`s.status IN ${PROJECTED_STATUSES}`);
   selectColumns(query, 's', ['seq', 'source', 'event_id', 'kind', 'resource_id']);
   selectColumns(query, 's', ['received_at', 'facts']);
   return query;
