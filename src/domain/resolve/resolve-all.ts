@@ -1,9 +1,9 @@
 import type { EventFacts } from '../kinds/fact.js';
 import type { StoredMovement } from '../kinds/movement.js';
-import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { keyText, type ResourceKey, resourceKey, type State } from '../kinds/resource.js';
 import { linkedStates } from './money/linked-states.js';
 import { type Unlinked, unlinked } from './money/links.js';
-import { type Member, movementsOf } from './money/share.js';
+import { movementsOf } from './money/share.js';
 import { orderState } from './order/order-state.js';
 import type { OwnOrder } from './order/own-order.js';
 import { summarize } from './order/summary.js';
@@ -21,7 +21,7 @@ export interface OwnResolution extends Pick<Resolution, 'state' | 'money' | 'sai
 
 export interface Resolved {
   /** By `keyText`. */
-  states: Map<string, Member>;
+  states: Map<string, ResourceKey & State>;
   movements: StoredMovement[];
 }
 
@@ -34,7 +34,7 @@ export function resolveAll(histories: Iterable<History>): Resolved {
 
 /** Links resources that have each been resolved by themselves, and adds up their orders. */
 export function combine(resources: Iterable<OwnResolution>): Resolved {
-  const states = new Map<string, Member>();
+  const states = new Map<string, ResourceKey & State>();
   const orders = new Map<string, OwnOrder>();
   const toLink: Unlinked[] = [];
   for (const { key, state, money, said } of resources) {
@@ -46,7 +46,7 @@ export function combine(resources: Iterable<OwnResolution>): Resolved {
 
   const members = [...Map.groupBy(toLink, ({ key }) => key.source).values()]
     .flatMap((ofSource) => [...linkedStates(ofSource)])
-    .map(([{ key }, state]): Member => ({ ...key, ...state }));
+    .map(([{ key }, state]) => ({ ...key, ...state }));
   const movements = members.flatMap(movementsOf);
   const membersOf = Map.groupBy(members, ({ order_id }) => order_id);
   for (const member of members) {
