@@ -571,14 +571,10 @@ DECLARE
 BEGIN
   PERFORM set_config('tangguh.count_calls', (calls + 1)::text, true);
   IF TG_OP IN ('INSERT', 'UPDATE') THEN
-    INSERT INTO tangguh.counts AS c
-    SELECT TG_TABLE_NAME, status, slot, count(*) FROM added GROUP BY status
-    ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n;
+    PERFORM tangguh.add_count(TG_TABLE_NAME, status, slot, count(*)) FROM added GROUP BY status;
   END IF;
   IF TG_OP IN ('DELETE', 'UPDATE') THEN
-    INSERT INTO tangguh.counts AS c
-    SELECT TG_TABLE_NAME, status, slot, -count(*) FROM removed GROUP BY status
-    ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n;
+    PERFORM tangguh.add_count(TG_TABLE_NAME, status, slot, -count(*)) FROM removed GROUP BY status;
   END IF;
   IF TG_OP = 'TRUNCATE' THEN
     DELETE FROM tangguh.counts WHERE subject = TG_TABLE_NAME;
@@ -792,6 +788,24 @@ AS $function$
 BEGIN
   RAISE cannot_connect_now USING MESSAGE =
   'a newer release of Tangguh has upgraded this database, so this one may not project, look up, replay, rebuild or erase';
+END $function$;
+
+-- Every writer counts, so none may wait here. If someone holds the row of its slot, the transaction
+-- counts in a row of its own, which belongs to no backend and is merged later.
+CREATE FUNCTION tangguh.add_count(of_subject text, of_status text, slot bigint, more bigint)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+  UPDATE tangguh.counts SET n = n + more WHERE ctid = (
+    SELECT ctid FROM tangguh.counts WHERE (subject, status, backend) = (of_subject, of_status, slot)
+    FOR NO KEY UPDATE SKIP LOCKED);
+  IF FOUND THEN RETURN; END IF;
+  IF EXISTS (SELECT FROM tangguh.counts WHERE (subject, status, backend) = (of_subject, of_status, slot)) THEN
+    slot := -pg_current_xact_id()::text::bigint;
+  END IF;
+  INSERT INTO tangguh.counts AS c VALUES (of_subject, of_status, slot, more)
+  ON CONFLICT (subject, status, backend) DO UPDATE SET n = c.n + excluded.n;
 END $function$;
 
 CREATE TRIGGER keep_rows BEFORE UPDATE ON tangguh.events
