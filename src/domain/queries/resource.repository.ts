@@ -78,7 +78,7 @@ export class ResourceRepository {
 
   async asOf(key: ResourceKey, time: Instant): Promise<Resource> {
     using memory = this.asOfBudget.open();
-    const resource = await this.database.snapshot((sql) => resourceAsOf(sql, key, time, memory));
+    const resource = await resourceAsOf(this.database, key, time, memory);
     if (resource) return resource;
     throw new Refusal('not_found', `there was no ${key.kind} ${excerpt(key.id)} at ${time}`);
   }

@@ -27,13 +27,20 @@ export interface Resolved {
 
 /** The states and movements that follow from some resources' events, if there were no other events. */
 export function resolveAll(histories: Iterable<History>): Resolved {
-  return combine(
+  const steps = combine(
     Iterator.from(histories).map(({ key, events }) => ({ key, ...resolve(key.kind, events) })),
   );
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }
 
-/** Links resources that have each been resolved by themselves, and adds up their orders. */
-export function combine(resources: Iterable<OwnResolution>): Resolved {
+/**
+ * Links resources that have each been resolved by themselves, and adds up their orders. It yields between
+ * its stages, so that a caller with many resources can let other work run.
+ */
+export function* combine(resources: Iterable<OwnResolution>): Generator<void, Resolved> {
   const states = new Map<string, ResourceKey & State>();
   const orders = new Map<string, OwnOrder>();
   const toLink: Unlinked[] = [];
@@ -47,6 +54,7 @@ export function combine(resources: Iterable<OwnResolution>): Resolved {
   const members = [...Map.groupBy(toLink, ({ key }) => key.source).values()]
     .flatMap((ofSource) => [...linkedStates(ofSource)])
     .map(([{ key }, state]) => ({ ...key, ...state }));
+  yield;
   const movements = members.flatMap(movementsOf);
   const membersOf = Map.groupBy(members, ({ order_id }) => order_id);
   for (const member of members) {
@@ -55,6 +63,7 @@ export function combine(resources: Iterable<OwnResolution>): Resolved {
   }
 
   for (const order of orders.values()) {
+    yield;
     const key = resourceKey('order', '', order.id);
     const summarized = summarize(order, membersOf.get(order.id) ?? []);
     states.set(keyText(key), { ...key, ...orderState(order, summarized.summary) });

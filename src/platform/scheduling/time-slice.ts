@@ -14,4 +14,12 @@ export class TimeSlice {
     await nextTurn();
     this.started = performance.now();
   }
+
+  /** Runs a computation that yields wherever it may be interrupted. */
+  async run<Result>(steps: Generator<void, Result>): Promise<Result> {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (this.isOver) await this.next();
+    }
+  }
 }

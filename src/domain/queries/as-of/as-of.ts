@@ -1,4 +1,6 @@
+import type { Database } from '../../../platform/database/database.js';
 import type { Sql } from '../../../platform/database/sql.js';
+import { TimeSlice } from '../../../platform/scheduling/time-slice.js';
 import { chunksOf } from '../../../platform/values/chunks.js';
 import type { Instant } from '../../../platform/values/instant.js';
 import type { BudgetShare } from '../../../platform/values/shared-budget.js';
@@ -31,11 +33,25 @@ const INVOICES_TODAY = `
  * and `changed_at` is when the last of those was received.
  */
 export async function resourceAsOf(
-  sql: Sql,
+  database: Database,
   key: ResourceKey,
   time: Instant,
   memory: BudgetShare,
 ): Promise<Resource | undefined> {
+  const past = await database.snapshot((sql) => readPast(sql, key, time, memory));
+  const state = (await new TimeSlice().run(combine(past.resolved))).states.get(keyText(key));
+  if (!state || !past.changedAt) return undefined;
+  const record = { unannounced: null, covered_before_upgrade: null };
+  return { ...state, ...record, revision: past.changes || 1, changed_at: past.changedAt };
+}
+
+/** Resolves a resource, its members, and all that is linked to them, each by its own events. */
+async function readPast(
+  sql: Sql,
+  key: ResourceKey,
+  time: Instant,
+  memory: BudgetShare,
+): Promise<PastResources> {
   await sql.query(PLANNER_SETTINGS);
   const members =
     key.kind === 'order' ? await sql.query<ResourceKey>(MEMBERS_BY_THEN, [key.id, time]) : [];
@@ -56,11 +72,7 @@ export async function resourceAsOf(
     }
     wanted = linked.flat();
   }
-
-  const state = combine(past.resolved).states.get(keyText(key));
-  if (!state || !past.changedAt) return undefined;
-  const record = { unannounced: null, covered_before_upgrade: null };
-  return { ...state, ...record, revision: past.changes || 1, changed_at: past.changedAt };
+  return past;
 }
 
 /** The keys of all that were or are linked to some resources, or could be by a guess. */

@@ -24,6 +24,14 @@ export function tooLargeForAsOf(what: string): Refusal {
   );
 }
 
+/** A basis may hold a copy of an event without its metadata, and that copy is smaller. */
+function basisOf({ kind }: ResourceKey, events: PastEvent[]): PastEvent[] {
+  const whole = new Set(events);
+  return (resolve(kind, events).basis as PastEvent[]).map((event) =>
+    whole.has(event) ? event : { ...event, size: JSON.stringify(event.facts).length },
+  );
+}
+
 /** Resolves past events page by page, and keeps only what the state of one `target` can depend on. */
 export class PastResources {
   readonly resolved: OwnResolution[] = [];
@@ -48,8 +56,7 @@ export class PastResources {
     for (const event of page) this.count(event);
     for (const history of byResource(page)) {
       if (this.open && keyText(this.open.key) === keyText(history.key)) {
-        const { basis } = resolve(history.key.kind, this.open.events);
-        history.events = [...(basis as PastEvent[]), ...history.events];
+        history.events = [...basisOf(history.key, this.open.events), ...history.events];
       } else {
         this.close();
       }
