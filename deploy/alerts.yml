@@ -24,6 +24,13 @@ groups:
         annotations:
           summary: 'Replica {{ $labels.instance }} cannot reach the database'
 
+      - alert: TangguhClockSkewed
+        expr: abs(webhook_clock_skew_seconds) > 5
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The clock of replica {{ $labels.instance }} differs from the database's"
+
       - alert: TangguhRefusingEvents
         expr: sum by (reason) (rate(webhook_requests_total{reason=~"unavailable|overloaded|internal_error"}[5m])) > 0
         for: 10m
@@ -52,6 +59,13 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: 'Stored events wait over a minute to be projected'
+
+      - alert: TangguhProjectionStalled
+        expr: max by (cause) (webhook_projection_stall_seconds{cause!="slow"}) > 30
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Projection stands still ({{ $labels.cause }}); the overview names what holds it'
 
       - alert: TangguhEventsNeedReplay
         expr: max by (status) (webhook_events{status=~"failed|quarantined"}) > 0

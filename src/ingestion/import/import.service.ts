@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseClock } from '../../platform/database/database-clock.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { TimeSlice } from '../../platform/scheduling/time-slice.js';
 import { messageOf, Refusal } from '../../platform/values/refusal.js';
@@ -24,7 +23,6 @@ export class ImportService {
     private readonly eventLog: EventLog,
     private readonly events: EventRepository,
     private readonly clock: Clock,
-    private readonly databaseClock: DatabaseClock,
   ) {}
 
   async addOne(
@@ -76,7 +74,6 @@ export class ImportService {
     try {
       return arrivalOf(source, payload, {
         receivedAt: this.clock.now(),
-        databaseTime: this.databaseClock.now(),
         requestId,
         notify,
       });

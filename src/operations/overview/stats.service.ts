@@ -8,6 +8,8 @@ import { Backlogs } from '../../platform/metrics/backlogs.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { compareInstants } from '../../platform/values/instant.js';
 import { UpgradeProgress } from '../upgrade/upgrade-progress.js';
+import { SkewedReplicaRepository } from './skewed-replica.repository.js';
+import { StallService } from './stall.service.js';
 import type { Totals } from './stats.dto.js';
 
 /**
@@ -20,7 +22,9 @@ export class StatsService {
     private readonly database: Database,
     private readonly workQueue: WorkQueue,
     private readonly backlogs: Backlogs,
+    private readonly stalls: StallService,
     private readonly upgrade: UpgradeProgress,
+    private readonly skewedReplicas: SkewedReplicaRepository,
     metrics: Metrics,
   ) {
     backlogs.add('events', async () => {
@@ -45,7 +49,9 @@ export class StatsService {
     return {
       ...(await this.counts()),
       backlogs: await this.backlogs.read(),
+      stalls: await this.stalls.longest(),
       upgrade: await this.upgrade.report(),
+      skewed_replicas: await this.skewedReplicas.list(),
     };
   }
 
