@@ -11,6 +11,7 @@ import { upgrades } from './0010-upgrades.js';
 import { pastCursors } from './0011-past-cursors.js';
 import { setAside } from './0012-set-aside.js';
 import { clocks } from './0013-clocks.js';
+import { countsWithoutWaiting } from './0015-counts-without-waiting.js';
 
 export const MIGRATIONS = [
   log,
@@ -26,4 +27,5 @@ export const MIGRATIONS = [
   pastCursors,
   setAside,
   clocks,
+  countsWithoutWaiting,
 ];

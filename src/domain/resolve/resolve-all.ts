@@ -7,11 +7,16 @@ import { movementsOf } from './money/share.js';
 import { orderState } from './order/order-state.js';
 import type { OwnOrder } from './order/own-order.js';
 import { summarize } from './order/summary.js';
-import { resolve } from './resolve.js';
+import { type Resolution, resolve } from './resolve.js';
 
 export interface History {
   key: ResourceKey;
   events: readonly EventFacts[];
+}
+
+/** A resource as its own events make it. */
+export interface OwnResolution extends Pick<Resolution, 'state' | 'money' | 'said'> {
+  key: ResourceKey;
 }
 
 export interface Resolved {
@@ -22,11 +27,24 @@ export interface Resolved {
 
 /** The states and movements that follow from some resources' events, if there were no other events. */
 export function resolveAll(histories: Iterable<History>): Resolved {
+  const steps = combine(
+    Iterator.from(histories).map(({ key, events }) => ({ key, ...resolve(key.kind, events) })),
+  );
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/**
+ * Links resources that have each been resolved by themselves, and adds up their orders. It yields between
+ * its stages, so that a caller with many resources can let other work run.
+ */
+export function* combine(resources: Iterable<OwnResolution>): Generator<void, Resolved> {
   const states = new Map<string, ResourceKey & State>();
   const orders = new Map<string, OwnOrder>();
   const toLink: Unlinked[] = [];
-  for (const { key, events } of histories) {
-    const { state, money, said } = resolve(key.kind, events);
+  for (const { key, state, money, said } of resources) {
     if (!state) continue;
     if (key.kind === 'order') orders.set(key.id, { id: key.id, state, said });
     else if (money) toLink.push(...unlinked(key, { state, money }));
@@ -36,6 +54,7 @@ export function resolveAll(histories: Iterable<History>): Resolved {
   const members = [...Map.groupBy(toLink, ({ key }) => key.source).values()]
     .flatMap((ofSource) => [...linkedStates(ofSource)])
     .map(([{ key }, state]) => ({ ...key, ...state }));
+  yield;
   const movements = members.flatMap(movementsOf);
   const membersOf = Map.groupBy(members, ({ order_id }) => order_id);
   for (const member of members) {
@@ -44,6 +63,7 @@ export function resolveAll(histories: Iterable<History>): Resolved {
   }
 
   for (const order of orders.values()) {
+    yield;
     const key = resourceKey('order', '', order.id);
     const summarized = summarize(order, membersOf.get(order.id) ?? []);
     states.set(keyText(key), { ...key, ...orderState(order, summarized.summary) });
