@@ -1,7 +1,9 @@
 import { ADMIN_TOKEN } from '../test/support/environment.ts';
 
+export const AS_ADMIN = { authorization: `Bearer ${ADMIN_TOKEN}` };
+
 export async function read<Answer>(url: string): Promise<Answer> {
-  const answer = await fetch(url, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+  const answer = await fetch(url, { headers: AS_ADMIN });
   if (!answer.ok) throw new Error(`${url} answered ${answer.status}`);
   return (await answer.json()) as Answer;
 }

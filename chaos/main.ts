@@ -1,70 +1,111 @@
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { MAIN } from '../test/support/process.ts';
-import { audit, auditShipments } from './books/audit.ts';
 import { Findings } from './check/findings.ts';
-import { checkLog } from './check/log.ts';
-import { checkMessages } from './check/messages.ts';
-import { model } from './check/model.ts';
+import { checkResult } from './check/result.ts';
 import { checkService } from './check/service.ts';
-import { checkState, hasNoBacklog } from './check/state.ts';
-import { chooseFaults, FAULT_KIND_COUNT } from './faults.ts';
+import { chooseFaults, FAULTS } from './faults/choose.ts';
+import type { Scene } from './faults/fault.ts';
+import { UPGRADE, Upgrade } from './faults/upgrade.ts';
+import { Orders } from './orders.ts';
 import { Random } from './random.ts';
 import { Receiver } from './receiver.ts';
 import { runTrial, wholeNumber } from './run.ts';
 import { Senders } from './senders.ts';
+import { Databases } from './stack/databases.ts';
 import { startStack } from './stack/stack.ts';
 import { Storm } from './storm.ts';
 import { makeTraffic } from './traffic.ts';
-import { secondsSince, waitFor } from './waiting.ts';
+import { secondsSince } from './waiting.ts';
+import { Gauges } from './watch/gauges.ts';
+import { Probes } from './watch/probes.ts';
+import { watchVitals } from './watch/vitals.ts';
 
-const { seed, events, faults, main } = new Command('npm run chaos --')
+const {
+  seed,
+  events,
+  faults: count,
+  only,
+  main,
+} = new Command('npm run chaos --')
   .description(
     'Sends events through a whole deployment while parts of it fail, and checks the result.',
   )
   .option('--seed <number>', 'chooses the events and the faults', wholeNumber, 1)
-  .option('--events <number>', 'how many to send', wholeNumber, 4000)
-  .option('--faults <number>', 'how many to cause', wholeNumber, FAULT_KIND_COUNT)
+  .option('--events <number>', 'how many to send, besides those of the faults', wholeNumber, 4000)
+  .option('--faults <number>', 'how many to cause (default: each kind once)', wholeNumber)
+  .addOption(
+    new Option('--only <names...>', 'the kinds of fault to cause').choices(
+      FAULTS.map(({ name }) => name),
+    ),
+  )
   .option('--main <file>', 'the main.js of another build to test')
   .parse()
-  .opts<{ seed: number; events: number; faults: number; main?: string }>();
+  .opts<{ seed: number; events: number; faults?: number; only?: string[]; main?: string }>();
+
+const random = (use: string): Random => new Random(seed, use);
+const kinds = FAULTS.filter(({ name }) => only?.includes(name) ?? true);
+const faults = chooseFaults(kinds, count ?? kinds.length, random('faults'));
+const { histories, webhooks } = makeTraffic(events, random('events'));
 
 await runTrial(async (logs) => {
-  const started = performance.now();
-  const random = (use: string): Random => new Random(seed, use);
-  console.log(`Seed ${seed}: ${events} events, ${faults} faults`);
+  console.log(`Seed ${seed}: ${events} events, ${faults.length} faults`);
+  const scene = await setUp(logs);
+  const { stack, senders, probes, gauges, findings } = scene;
+  const storm = new Storm(scene);
 
-  const stack = await startStack(logs, resolve(main ?? MAIN));
-  const receivers = [0.05, 0.3].map((share) => new Receiver(share, random(`receiver ${share}`)));
-  for (const receiver of receivers) await receiver.subscribe(stack.url);
-  const senders = new Senders(stack.url, random('senders'));
-  const { histories, webhooks } = makeTraffic(events, random('events'));
-  const outcomes = await new Storm(stack, senders, random('timing')).run(
-    webhooks,
-    chooseFaults(faults, random('faults')),
+  // A run that cannot go on still reports what it has measured.
+  await Promise.race([play(storm, scene), watchVitals(stack.replicas, gauges)]).catch(
+    (error: Error) => {
+      console.error(error);
+      findings.broken.push(`the run was cut short: ${error.message}`);
+    },
   );
 
-  const findings = new Findings();
-  await waitFor('the backlogs to empty', () => hasNoBacklog(stack.url), 300).catch((error: Error) =>
-    findings.broken.push(error.message),
-  );
-  const database = stack.databases.primary.url;
-  const stored = await checkLog(database, senders.sent, findings);
-  const states = model(stored);
-  const resources = await checkState(stack.url, states, findings);
-  const messages = await checkMessages(database, receivers, { resources, states }, findings);
-  const shipments = receivers.flatMap(({ taken }) => auditShipments(histories, taken.values()));
-  for (const { history, problem } of [...shipments, ...(await audit(stack.url, histories))]) {
-    findings.wrong.push(history ? `order ${history.orderId}: ${problem}` : problem);
-  }
-  checkService(outcomes, senders.answers, findings);
-
-  const acknowledged = [...senders.sent.values()].filter((sent) => sent.acknowledged).length;
   const answers = [...senders.answers].sort(([a], [b]) => a - b);
-  const attempts = receivers.reduce((total, { requests }) => total + requests, 0);
-  console.log(`
-Answers: ${answers.map(([status, count]) => `${count} × ${status || 'none'}`).join(', ')}
-Checked: ${acknowledged} acknowledged events, ${histories.length} orders against the books, ${resources.length} resources, ${messages} messages to ${receivers.length} endpoints (${attempts} attempts)
-Took ${secondsSince(started).toFixed(0)} s`);
+  console.log(`Answers: ${answers.map(([status, n]) => `${n} × ${status || 'none'}`).join(', ')}`);
+  probes.noteWaiting();
+  gauges.report(findings);
+  checkService(storm.outcomes, senders.answers, findings);
+  console.log(`Took ${secondsSince(0).toFixed(0)} s`);
   return findings.report();
 });
+
+async function setUp(logs: string): Promise<Scene> {
+  const databases = await Databases.start();
+  const orders = new Orders(histories);
+  const upgrade = faults.includes(UPGRADE) ? new Upgrade(databases, orders, events) : undefined;
+  await upgrade?.store();
+  const [stack] = await Promise.all([
+    startStack(logs, resolve(main ?? MAIN), databases),
+    upgrade?.hold(),
+  ]);
+
+  const receivers = [0.05, 0.3].map((share) => new Receiver(share, random(`receiver ${share}`)));
+  for (const receiver of receivers) await receiver.subscribe(stack.url);
+  const gauges = new Gauges();
+  return {
+    stack,
+    senders: new Senders(stack.url, random('senders')),
+    receivers,
+    orders,
+    probes: new Probes(databases, gauges),
+    gauges,
+    findings: new Findings(),
+    random: random('timing'),
+    events,
+    upgrade,
+  };
+}
+
+async function play(storm: Storm, scene: Scene): Promise<void> {
+  const { senders, orders, probes, gauges, upgrade } = scene;
+  const probing = probes.run(senders, orders);
+  await storm.run(webhooks, faults);
+  console.log();
+  if (upgrade) console.log(await upgrade.ended);
+  probes.stop();
+  await probing;
+  gauges.period = 'the end';
+  console.log(`Checked: ${await checkResult(scene)}`);
+}

@@ -2,9 +2,13 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { ADMIN_TOKEN } from '../test/support/environment.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AS_ADMIN } from './api.ts';
 import type { Random } from './random.ts';
 import { signatureOf } from './wire-format.ts';
+
+/** Receivers are told to refuse a signature whose time is further from theirs. */
+const TOLERANCE_SECONDS = 300;
 
 export interface Message {
   event_id: string;
@@ -19,6 +23,10 @@ export class Receiver {
   readonly taken = new Map<string, Message>();
   requests = 0;
   badSignatures = 0;
+  /** How long it works on a message before it answers. */
+  delayMs = 0;
+  /** Is told of each message that it takes, also if it has taken that one before. */
+  onTake?: (eventId: string) => void;
   private secret = '';
   private readonly flakiness: number;
   private readonly random: Random;
@@ -36,7 +44,7 @@ export class Receiver {
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
     const answer = await fetch(`${service}/v1/endpoints`, {
       method: 'POST',
-      headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+      headers: AS_ADMIN,
       body: JSON.stringify({ url, max_concurrency: 64 }),
     });
     if (!answer.ok) throw new Error(`no endpoint was made: ${await answer.text()}`);
@@ -47,11 +55,18 @@ export class Receiver {
     const body = await text(request);
     const { 'x-webhook-timestamp': timestamp, 'x-webhook-signature': signature } = request.headers;
     this.requests++;
-    if (signature !== signatureOf(this.secret, String(timestamp), body)) this.badSignatures++;
+    const isRecent = Math.abs(Date.now() / 1000 - Number(timestamp)) <= TOLERANCE_SECONDS;
+    if (!isRecent || signature !== signatureOf(this.secret, String(timestamp), body)) {
+      this.badSignatures++;
+    }
 
     if (!this.random.chance(this.flakiness)) {
-      const message = JSON.parse(body) as Message;
-      this.taken.set(message.event_id, message);
+      const { event_id, event_type, idempotency_key, resource } = JSON.parse(body) as Message;
+      // A huge order has a megabyte of it in each message.
+      resource.metadata = null;
+      this.taken.set(event_id, { event_id, event_type, idempotency_key, resource });
+      this.onTake?.(event_id);
+      if (this.delayMs > 0) await sleep(this.delayMs);
       response.end();
     } else if (this.random.chance(0.8)) {
       response.writeHead(this.random.pick([429, 500, 503])).end();

@@ -27,7 +27,7 @@ export class Senders {
   private lastFailure = 0;
   private readonly inFlight = new Set<{ since: number }>();
   private readonly agent = new Agent({ connections: 64, ...TIMEOUTS_MS });
-  private readonly probes = new Agent(TIMEOUTS_MS);
+  private readonly unqueued = new Agent(TIMEOUTS_MS);
   private readonly url: string;
   private readonly random: Random;
 
@@ -40,17 +40,41 @@ export class Senders {
     const { random } = this;
     const sent = this.note(webhook);
     // The books can be compared only with a service that has had all their webhooks.
-    if (webhook.event && random.chance(0.1)) return void this.deliver(sent, 0, 1);
-    void this.deliver(sent, 0);
-    if (random.chance(0.1)) void this.deliver(sent, 0);
-    if (random.chance(0.1)) void this.deliver(sent, random.between(1, 5000));
+    if (webhook.event && random.chance(0.1)) return void this.deliver(sent, { tries: 1 });
+    void this.deliver(sent);
+    if (random.chance(0.1)) void this.deliver(sent);
+    if (random.chance(0.1)) void this.deliver(sent, { delay: random.between(1, 5000) });
+  }
+
+  /** Sends webhooks, `atOnce` at a time and ahead of any queue, until each is acknowledged. */
+  async sendNow(webhooks: Sendable[], atOnce = 32): Promise<void> {
+    const left = webhooks.values();
+    const sendRest = async (): Promise<void> => {
+      for (const webhook of left) await this.deliver(this.note(webhook), { agent: this.unqueued });
+    };
+    await Promise.all(Array.from({ length: atOnce }, sendRest));
+  }
+
+  /** Sends webhooks at even intervals over some time, until each is acknowledged. */
+  async sendOver(milliseconds: number, webhooks: Sendable[]): Promise<void> {
+    await Promise.all(
+      webhooks.map(async (webhook, index) => {
+        await sleep((milliseconds * index) / webhooks.length);
+        await this.sendNow([webhook], 1);
+      }),
+    );
+  }
+
+  /** Notes a webhook that was acknowledged before the run began. */
+  remember(webhook: Sendable): void {
+    Object.assign(this.note(webhook), { acknowledged: true, acceptances: 1 });
   }
 
   /** Sends one new event to `url`, ahead of any queue, and tells whether it was acknowledged. */
   probe(url: string): Promise<boolean> {
     const id = `probe_${this.sent.size}`;
     const event: Event = { id, source: 'shop', kind: 'probe', resourceId: id, step: 1, fields: {} };
-    return this.post(this.note(webhookOf(event)), url, this.probes);
+    return this.post(this.note(webhookOf(event)), url, this.unqueued);
   }
 
   /**
@@ -63,16 +87,19 @@ export class Senders {
   }
 
   private note(webhook: Sendable): Sent {
-    const sent = { webhook, acknowledged: false, acceptances: 0 };
+    const sent = this.sent.get(webhook.id) ?? { webhook, acknowledged: false, acceptances: 0 };
     this.sent.set(webhook.id, sent);
     return sent;
   }
 
-  private async deliver(sent: Sent, delay: number, tries = Infinity): Promise<void> {
+  private async deliver(
+    sent: Sent,
+    { delay = 0, tries = Infinity, agent = this.agent } = {},
+  ): Promise<void> {
     this.unfinished++;
     for (let tried = 0, wait = delay; tried < tries; tried++) {
       if (wait) await sleep(wait);
-      if (await this.post(sent, this.url, this.agent)) break;
+      if (await this.post(sent, this.url, agent)) break;
       wait = RETRY_DELAYS_MS[Math.min(tried, RETRY_DELAYS_MS.length - 1)] as number;
     }
     this.unfinished--;

@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fault } from './faults.ts';
-import type { Random } from './random.ts';
-import type { Senders } from './senders.ts';
-import type { Stack } from './stack/stack.ts';
+import type { Fault, Scene } from './faults/fault.ts';
 import type { Sendable } from './traffic.ts';
 import { secondsSince, waitFor } from './waiting.ts';
 
 /** About how long a fault and the recovery from it take. */
-const SECONDS_PER_FAULT = 5;
+const SECONDS_PER_FAULT = 6;
 const TICK_SECONDS = 0.02;
 
 export interface Outcome {
@@ -20,32 +17,32 @@ export interface Outcome {
 
 /** Sends the events while the faults inject, one after another. */
 export class Storm {
+  readonly outcomes: Outcome[] = [];
   private faultsLeft = 0;
-  private readonly stack: Stack;
-  private readonly senders: Senders;
-  private readonly random: Random;
+  private readonly scene: Scene;
 
-  constructor(stack: Stack, senders: Senders, random: Random) {
-    this.stack = stack;
-    this.senders = senders;
-    this.random = random;
+  constructor(scene: Scene) {
+    this.scene = scene;
   }
 
-  async run(events: Sendable[], faults: Fault[]): Promise<Outcome[]> {
+  async run(events: Sendable[], faults: Fault[]): Promise<void> {
     this.faultsLeft = faults.length;
     const sending = this.spread(events);
-    const outcomes: Outcome[] = [];
+    const { outcomes } = this;
     for (const fault of faults) {
+      const place = `${outcomes.length + 1}/${faults.length}`;
+      const started = performance.now();
+      this.scene.gauges.period = `${fault.name} (${place})`;
       const outcome = await this.runFault(fault);
-      const place = `${outcomes.push(outcome)}/${faults.length}`.padStart(7);
+      outcomes.push(outcome);
+      const took = `${secondsSince(started).toFixed(0).padStart(3)} s,`;
       const failed = `${String(outcome.failures).padStart(5)} failed requests`;
       const resumed = `resumed in ${outcome.resumedAfter.toFixed(1)} s`;
-      console.log(`${place}  ${fault.name.padEnd(38)}${failed}, ${resumed}`);
+      console.log(`${place.padStart(7)}  ${fault.name.padEnd(24)}${took}${failed}, ${resumed}`);
       this.faultsLeft--;
     }
     await sending;
-    await waitFor('the senders to finish', () => this.senders.unfinished === 0, 300);
-    return outcomes;
+    await waitFor('the senders to finish', () => this.scene.senders.unfinished === 0, 300);
   }
 
   /** Paces the events so that some are still being sent during the last fault. */
@@ -53,19 +50,22 @@ export class Storm {
     for (let sent = 0, due = 0; sent < events.length; await sleep(TICK_SECONDS * 1000)) {
       const share = ((events.length - due) * TICK_SECONDS) / (this.faultsLeft * SECONDS_PER_FAULT);
       due +=
-        this.faultsLeft > 0 ? share : Math.max(0, Math.min(20, 1000 - this.senders.unfinished));
-      for (const event of events.slice(sent, Math.floor(due))) this.senders.send(event);
+        this.faultsLeft > 0
+          ? share
+          : Math.max(0, Math.min(20, 1000 - this.scene.senders.unfinished));
+      for (const event of events.slice(sent, Math.floor(due))) this.scene.senders.send(event);
       sent = Math.floor(due);
     }
   }
 
   private async runFault(fault: Fault): Promise<Outcome> {
-    const { stack, senders } = this;
-    await sleep(this.random.between(200, 800));
-    if (fault.routine) await waitFor('the last fault to pass', () => senders.healthy);
+    const { stack, senders, probes, random } = this.scene;
+    await sleep(random.between(200, 800));
+    if (fault.unnoticed) await waitFor('the last fault to pass', () => senders.healthy);
     const before = senders.failures;
 
-    await fault.inject(stack, this.random);
+    using _ = fault.outage ? probes.excuseAll() : undefined;
+    await fault.inject(this.scene);
 
     const ended = performance.now();
     await Promise.all([stack, ...stack.replicas].map(({ url }) => this.resumed(url)));
@@ -73,6 +73,6 @@ export class Storm {
   }
 
   private resumed(url: string): Promise<void> {
-    return waitFor(`${url} to take an event`, () => this.senders.probe(url));
+    return waitFor(`${url} to take an event`, () => this.scene.senders.probe(url));
   }
 }

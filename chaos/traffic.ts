@@ -9,7 +9,11 @@ import { type Webhook, webhookOf } from './wire-format.ts';
 const MAX_DISPLACEMENT = 60;
 
 /** A webhook of the books, or that of a story's `event`. */
-export type Sendable = Webhook & { event?: Event };
+export type Sendable = Webhook & {
+  event?: Event;
+  /** Set if an erasure must remove its body, or may, because the two came at the same time. */
+  erasure?: 'certain' | 'possible';
+};
 
 /**
  * Makes whole histories and stories until they have `count` webhooks, and gives those in the partly

@@ -53,15 +53,21 @@ export function sign({ source, id, type, body }: Webhook): Record<string, string
 /** The shop's events are ordered by `version`, and the gateway's only by their time. */
 export function webhookOf({ id, source, kind, resourceId, step, fields }: Event): Webhook {
   const numbered = source === 'shop';
-  const type = `${kind}.updated`;
+  const resource = { id: resourceId, ...(numbered && { version: step }), ...fields };
+  return { ...envelopeOf(id, `${kind}.updated`, resource, numbered ? 0 : step), source };
+}
+
+/** An event of the shop, dated `second` seconds into 2026. */
+export function envelopeOf(id: string, type: string, resource: object, second = 0): Webhook {
+  const occurred_at = new Date(Date.UTC(2026, 0, 1, 0, 0, second)).toISOString();
   const body = JSON.stringify({
     event_id: id,
     event_type: type,
     event_version: 1,
-    occurred_at: new Date(Date.UTC(2026, 0, 1, 0, 0, numbered ? 0 : step)).toISOString(),
-    resource: { id: resourceId, ...(numbered && { version: step }), ...fields },
+    occurred_at,
+    resource,
   });
-  return { source, id, type, body };
+  return { source: 'shop', id, type, body };
 }
 
 export function signatureOf(secret: string, timestamp: string, body: string | Buffer): string {

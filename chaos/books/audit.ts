@@ -87,10 +87,9 @@ function movementLine({ occurred_at, type, amount, currency, source }: Row): str
 
 /** Compares two lists in any order, in which a line may come more than once. */
 function compareLines(books: string[], shown: string[]): string[] {
-  const extra = [...shown];
-  const missing = books.filter(
-    (line) => !extra.includes(line) || !extra.splice(extra.indexOf(line), 1),
-  );
+  const unmatched = Map.groupBy(shown, (line) => line);
+  const missing = books.filter((line) => !unmatched.get(line)?.pop());
+  const extra = [...unmatched.values()].flat();
   return [...missing.map((line) => `missing: ${line}`), ...extra.map((line) => `extra: ${line}`)];
 }
 

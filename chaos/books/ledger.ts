@@ -16,9 +16,13 @@ export const ofType = (entries: Entry[], ...types: Entry['type'][]): Entry[] =>
 export const entriesOf = ({ entries }: History, payment: Payment): Entry[] =>
   entries.filter((entry) => entry.payment === payment);
 
+const cashOf = (entries: Entry[]): number => sum(entries.filter(({ type }) => type !== 'credit'));
+
 /** The money of a payment that has not gone back. */
 export const cashLeft = (history: History, payment: Payment): number =>
-  sum(entriesOf(history, payment).filter(({ type }) => type !== 'credit'));
+  cashOf(entriesOf(history, payment));
+
+const isPurchase = ({ subscription }: Payment): boolean => !subscription?.renewal;
 
 const refunded = (entries: Entry[]): number =>
   0 - sum(ofType(entries, 'refund', 'refund_reversal'));
@@ -26,10 +30,12 @@ const refunded = (entries: Entry[]): number =>
 const chargedBack = (entries: Entry[]): number =>
   0 - sum(ofType(entries, 'chargeback', 'chargeback_reversal'));
 
+const entriesByPayment = ({ entries }: History): Map<Payment, Entry[]> =>
+  Map.groupBy(entries, ({ payment }) => payment);
+
 /** What counts towards the price. A partial refund takes nothing away. */
 export function cover(history: History): number {
-  return history.payments.reduce((total, payment) => {
-    const entries = entriesOf(history, payment);
+  return [...entriesByPayment(history)].reduce((total, [payment, entries]) => {
     const inFull = payment.cash > 0 && refunded(entries) === payment.cash;
     return total + (inFull ? 0 : sum(entries) + refunded(entries));
   }, 0);
@@ -51,8 +57,8 @@ export function orderOf(history: History): Order {
   const { entries, payments, snapshots } = history;
   const { price, status } = snapshots.at(-1)!;
   const amount = statesPrice(history.shop) ? price : null;
-  const purchases = payments.filter((payment) => !payment.subscription?.renewal);
-  const receipts = purchases.filter((payment) => entriesOf(history, payment).length > 0);
+  const byPayment = entriesByPayment(history);
+  const receipts = payments.filter((payment) => isPurchase(payment) && byPayment.has(payment));
   const due = amount ?? Math.max(0, ...receipts.map(sizeOf));
 
   const paid = sum(entries);
@@ -68,7 +74,7 @@ export function orderOf(history: History): Order {
     (payment) => stepOf(payment, 'voided') && stepOf(payment, 'captured'),
   );
   const disputed = payments.some(({ steps }) => steps.at(-1)?.what === 'disputed');
-  const held = receipts.filter((payment) => cashLeft(history, payment) > 0);
+  const held = receipts.filter((payment) => cashOf(byPayment.get(payment)!) > 0);
   const received = sum(ofType(entries, 'payment', 'credit').filter((entry) => entry.amount > 0));
   const untouched = entries.every((entry) => entry.amount > 0);
 
@@ -94,7 +100,7 @@ export function orderOf(history: History): Order {
         status === 'canceled' && history.shop.tells !== 'nothing' && (paid > 0 || onlySaid),
       overpaid:
         amount !== null
-          ? sum(entries.filter(({ payment }) => purchases.includes(payment))) > amount
+          ? sum(entries.filter(({ payment }) => isPurchase(payment))) > amount
           : untouched
             ? twoEqual
             : undefined,
@@ -120,9 +126,10 @@ function coveredAt({ entries: all, snapshots }: History): number | undefined {
   const entries = all.filter(({ undated }) => !undated);
   const heldAt = (time: number): number => sum(entries.filter(({ at }) => at <= time));
   const prices = snapshots.filter(({ price }, index) => price !== snapshots[index - 1]?.price);
+  const times = [...new Set(entries.map(({ at }) => at))];
   const covers = prices.map(({ at: from, price }, index) => {
     const until = prices[index + 1]?.at ?? Infinity;
-    const moments = [from, ...entries.map(({ at }) => at).filter((at) => from < at && at < until)];
+    const moments = [from, ...times.filter((at) => from < at && at < until)];
     const paid = moments.find((at) => heldAt(at) >= price);
     if (paid === undefined) return undefined;
     return entries.findLast(({ at }) => at <= paid && heldAt(at - 1) < price)!.at;

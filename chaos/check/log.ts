@@ -5,12 +5,12 @@ import type { Event } from '../stories.ts';
 import type { Findings } from './findings.ts';
 
 const SELECT_LOG = `
-  SELECT e.event_id, encode(sha256(e.body), 'hex') AS body_hash,
+  SELECT e.event_id, e.erased, encode(sha256(e.body), 'hex') AS body_hash,
          ARRAY(SELECT status FROM tangguh.event_states s WHERE s.seq = e.seq) AS statuses
   FROM tangguh.events e`;
 const SETTLED_STATUSES = ['applied', 'unchanged', 'stale', 'ignored'];
 
-type Row = { event_id: string; body_hash: string; statuses: string[] };
+type Row = { event_id: string; erased: boolean; body_hash: string; statuses: string[] };
 
 /**
  * Checks the event log against the answers that the senders got. Returns the stories' events that the
@@ -24,9 +24,13 @@ export async function checkLog(
   // Some providers send no event id, so an event is found by its bytes.
   const ids = new Map([...sent].map(([id, { webhook }]) => [hash('sha256', webhook.body), id]));
   const stored = new Set<string>();
-  for (const { event_id, body_hash, statuses } of await queryOnce<Row>(url, SELECT_LOG)) {
+  for (const { event_id, erased, body_hash, statuses } of await queryOnce<Row>(url, SELECT_LOG)) {
     const id = ids.get(body_hash) ?? event_id;
-    if (!ids.has(body_hash)) findings.wrong.push(`${id} is not the bytes that were sent`);
+    const erasure = sent.get(id)?.webhook.erasure;
+    if (erased && !erasure) findings.wrong.push(`${id} was erased, and is a stranger's`);
+    if (!erased && erasure === 'certain') findings.wrong.push(`${id} escaped its erasure`);
+    if (!erased && !ids.has(body_hash))
+      findings.wrong.push(`${id} is not the bytes that were sent`);
     if (stored.has(id) || statuses.length > 1) findings.doubled.push(`${id} is stored twice`);
     stored.add(id);
     if (!SETTLED_STATUSES.includes(statuses[0] ?? ''))

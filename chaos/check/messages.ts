@@ -1,9 +1,17 @@
 import { queryOnce } from '../../test/support/postgres.ts';
+import type { Orders } from '../orders.ts';
 import type { Receiver } from '../receiver.ts';
 import type { Fields } from '../stories.ts';
 import type { Findings } from './findings.ts';
 import { difference } from './model.ts';
 import type { Resource } from './state.ts';
+
+const SELECT_MESSAGES = `
+  SELECT event_id, event_type, resource_id, resource IS NULL AS erased FROM tangguh.messages`;
+
+type Row = Record<'event_id' | 'event_type' | 'resource_id', string> & {
+  erased: boolean;
+};
 
 const MONEY_FIELDS = [
   'status',
@@ -22,13 +30,20 @@ const MONEY_FIELDS = [
 export async function checkMessages(
   url: string,
   receivers: Receiver[],
-  { resources, states }: { resources: Resource[]; states: Map<string, Fields> },
+  {
+    resources,
+    states,
+    orders,
+  }: { resources: Resource[]; states: Map<string, Fields>; orders: Orders },
   findings: Findings,
 ): Promise<number> {
-  const committed = await queryOnce<{ event_id: string }>(
-    url,
-    'SELECT event_id FROM tangguh.messages',
-  );
+  const committed = await queryOnce<Row>(url, SELECT_MESSAGES);
+  for (const { event_type, resource_id, erased } of committed) {
+    const change = `${event_type} of ${resource_id}`;
+    if (orders.untouched.has(resource_id)) findings.wrong.push(`the upgrade announced ${change}`);
+    if (erased && !orders.erased.has(resource_id))
+      findings.wrong.push(`${change} was erased, and is a stranger's`);
+  }
   const known = new Set(committed.map(({ event_id }) => event_id));
   for (const [number, { taken, badSignatures }] of receivers.entries()) {
     if (badSignatures > 0) findings.wrong.push(`${badSignatures} attempts had a bad signature`);
@@ -39,10 +54,10 @@ export async function checkMessages(
 
     const told = new Map<string, Record<string, unknown>>();
     const changes = new Set<string>();
-    for (const { event_id } of committed) {
+    for (const { event_id, erased } of committed) {
       const message = taken.get(event_id);
       if (!message) {
-        findings.undelivered.push(`${event_id} never reached receiver ${number + 1}`);
+        if (!erased) findings.undelivered.push(`${event_id} never reached receiver ${number + 1}`);
         continue;
       }
       const revision = `${String(message.resource.id)} ${String(message.resource.version)}`;
@@ -54,7 +69,7 @@ export async function checkMessages(
 
     for (const resource of resources) {
       const { id, revision } = resource;
-      for (let each = 1; each <= revision; each++) {
+      for (let each = firstToldRevision(resource, orders); each <= revision; each++) {
         if (!told.has(`${id} ${each}`))
           findings.undelivered.push(`revision ${each} of ${id} was never told`);
       }
@@ -64,6 +79,12 @@ export async function checkMessages(
     }
   }
   return committed.length;
+}
+
+/** An erasure and an upgrade each make a revision with no message, and all before it may be untold. */
+function firstToldRevision({ id, revision }: Resource, orders: Orders): number {
+  if (orders.untouched.has(id) || orders.erased.has(id)) return Infinity;
+  return orders.continued.has(id) ? revision : 1;
 }
 
 /** Compares a message with the resource itself, which the books have checked. */

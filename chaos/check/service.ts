@@ -15,7 +15,7 @@ export function checkService(
   findings: Findings,
 ): void {
   for (const { fault, failures, resumedAfter } of outcomes) {
-    if (fault.routine && failures > 0) {
+    if (fault.unnoticed && failures > 0) {
       findings.broken.push(`${fault.name} failed ${failures} requests`);
     }
     if (resumedAfter > MAX_RESUME_SECONDS) {

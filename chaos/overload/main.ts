@@ -1,14 +1,16 @@
-import { ADMIN_TOKEN, environmentOf } from '../../test/support/environment.ts';
+import { environmentOf } from '../../test/support/environment.ts';
 import { Cluster, freePort, queryOnce } from '../../test/support/postgres.ts';
 import { MAIN } from '../../test/support/process.ts';
+import { AS_ADMIN } from '../api.ts';
 import { Findings } from '../check/findings.ts';
 import { hasNoBacklog } from '../check/state.ts';
 import { runTrial } from '../run.ts';
+import { NODE_OPTIONS } from '../stack/memory.ts';
 import { Replica } from '../stack/replica.ts';
 import { secondsSince, waitFor } from '../waiting.ts';
 import { SOURCES } from '../wire-format.ts';
 import { Flood } from './flood.ts';
-import { MemoryCap, NODE_OPTIONS } from './memory-cap.ts';
+import { MemoryCap } from './memory-cap.ts';
 import { STEADY, type Wave, WAVES } from './waves.ts';
 
 /**
@@ -67,8 +69,7 @@ await runTrial(async (logs) => {
   );
   for (const { id } of lost) findings.lost.push(`${id} got a 2xx and was not projected`);
 
-  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
-  const metrics = await (await fetch(`${replica.url}/metrics`, { headers })).text();
+  const metrics = await (await fetch(`${replica.url}/metrics`, { headers: AS_ADMIN })).text();
   const sizes = {
     'lines of metrics': metrics.split('\n').length,
     'rows of rejections': (await queryOnce(DATABASE_URL, 'SELECT FROM tangguh.rejections')).length,

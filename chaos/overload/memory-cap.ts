@@ -1,14 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Daemon } from '../../test/support/daemon.ts';
+import { CAP_MIB, peakMemory } from '../stack/memory.ts';
 
-const CAP_MIB = 512;
-/** The heap that Node gives itself in a container of that size. */
-export const NODE_OPTIONS = `--max-old-space-size=${CAP_MIB / 2}`;
-
-/**
- * Simulates a container's memory limit, because setting a real one needs privileges. Linux records
- * the peak resident memory of a process, so no peak is missed between two checks.
- */
+/** Simulates a container's memory limit, because setting a real one needs privileges. */
 export class MemoryCap {
   /** In MiB. */
   peak = 0;
@@ -24,9 +17,7 @@ export class MemoryCap {
   }
 
   enforce(): void {
-    if (!this.daemon.running) return;
-    const status = readFileSync(`/proc/${this.daemon.child.pid}/status`, 'utf8');
-    this.peak = Math.max(this.peak, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024);
+    this.peak = Math.max(this.peak, peakMemory(this.daemon));
     if (this.exceeded) this.daemon.child.kill('SIGKILL');
   }
 }

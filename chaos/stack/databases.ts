@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { Cluster, queryOnce } from '../../test/support/postgres.ts';
 import { waitFor } from '../waiting.ts';
 
@@ -11,6 +12,7 @@ const SETTINGS = { synchronous_commit: 'off', wal_writer_delay: '10s', wal_keep_
 export class Databases {
   primary: Cluster;
   standby: Cluster;
+  private pool?: pg.Pool;
 
   private constructor(primary: Cluster, standby: Cluster) {
     this.primary = primary;
@@ -20,6 +22,7 @@ export class Databases {
   static async start(): Promise<Databases> {
     const primary = await Cluster.create({
       ...SETTINGS,
+      max_connections: '200',
       synchronous_standby_names: STANDBY,
       wal_retrieve_retry_interval: '100ms',
     });
@@ -40,6 +43,7 @@ export class Databases {
   async promote(): Promise<void> {
     this.primary.remove();
     this.primary = this.standby;
+    this.pool = undefined;
     await this.primary.controlInBackground('promote');
     this.standby = await this.primary.standby(STANDBY);
   }
@@ -47,6 +51,26 @@ export class Databases {
   async refuseWrites(refuse: boolean): Promise<void> {
     await queryOnce(this.primary.url, `ALTER SYSTEM SET default_transaction_read_only = ${refuse}`);
     await this.primary.controlInBackground('reload');
+  }
+
+  /** Asks the primary itself, on connections that are kept, so that polling costs little. */
+  async query<Row extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<Row[]> {
+    this.pool ??= new pg.Pool({ connectionString: this.primary.url }).on('error', () => undefined);
+    return (await this.pool.query<Row>(text, values)).rows;
+  }
+
+  /** Takes locks in a transaction that stays open, as a person's forgotten session would. */
+  async hold(statement: string): Promise<AsyncDisposable> {
+    const client = new pg.Client(this.primary.url);
+    await client.connect();
+    const release = (): Promise<void> => client.end();
+    try {
+      await client.query(`BEGIN; ${statement}`);
+    } catch (error) {
+      await release();
+      throw error;
+    }
+    return { [Symbol.asyncDispose]: release };
   }
 
   /** Waits until commits can complete. */

@@ -32,6 +32,8 @@ export class Pooler {
       'auth_type = any',
       'pool_mode = transaction',
       'max_client_conn = 1000',
+      // This is more than the replicas' pools hold, so that PgBouncer does not hide an excess.
+      'default_pool_size = 100',
       // By default PgBouncer waits 15 s before it retries a server that refused a connection.
       'server_login_retry = 1',
     ];

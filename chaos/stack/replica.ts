@@ -1,7 +1,10 @@
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Daemon } from '../../test/support/daemon.ts';
 import { waitFor } from '../waiting.ts';
 import { launch } from './launch.ts';
+
+const SHIFT_DATE = new URL('shift-date.ts', import.meta.url).href;
 
 export async function isReady(url: string): Promise<boolean> {
   const answer = await fetch(`${url}/health/ready`, { signal: AbortSignal.timeout(5000) });
@@ -13,6 +16,9 @@ export async function isReady(url: string): Promise<boolean> {
 export class Replica {
   readonly url: string;
   process!: Daemon;
+  state: 'starting' | 'serving' | 'frozen' | 'stopping' = 'starting';
+  /** When it was last frozen, by `performance.now()`. */
+  frozenAt = -Infinity;
   private readonly log: string;
   private readonly main: string;
   private readonly environment: Record<string, string>;
@@ -24,16 +30,29 @@ export class Replica {
     this.log = join(logs, `replica-${environment.PORT}.log`);
   }
 
-  async start(): Promise<void> {
+  async start(clockOffsetMs = 0): Promise<void> {
+    this.state = 'starting';
+    const preload = clockOffsetMs === 0 ? [] : ['--import', `${SHIFT_DATE}?ms=${clockOffsetMs}`];
     const options = { env: this.environment, cwd: dirname(this.log) };
-    this.process = launch(this.log, [process.execPath, this.main, 'serve'], options);
+    this.process = launch(this.log, [process.execPath, ...preload, this.main, 'serve'], options);
     await waitFor(`${this.url} to be ready`, () => isReady(this.url));
+    this.state = 'serving';
   }
 
-  async restart(signal: 'SIGTERM' | 'SIGKILL'): Promise<void> {
+  async freeze(milliseconds: number): Promise<void> {
+    this.state = 'frozen';
+    this.frozenAt = performance.now();
+    this.process.child.kill('SIGSTOP');
+    await sleep(milliseconds);
+    this.process.child.kill('SIGCONT');
+    this.state = 'serving';
+  }
+
+  async restart(signal: 'SIGTERM' | 'SIGKILL', clockOffsetMs = 0): Promise<void> {
+    this.state = 'stopping';
     const code = await this.process.stop(signal);
     if (signal === 'SIGTERM' && code !== 0)
       throw new Error(`${this.url} drained with code ${code}`);
-    await this.start();
+    await this.start(clockOffsetMs);
   }
 }

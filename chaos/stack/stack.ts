@@ -5,12 +5,17 @@ import { freePort } from '../../test/support/postgres.ts';
 import { Relay } from '../../test/support/relay.ts';
 import { waitFor } from '../waiting.ts';
 import { SOURCES } from '../wire-format.ts';
-import { Databases } from './databases.ts';
+import type { Databases } from './databases.ts';
 import { launch } from './launch.ts';
+import { NODE_OPTIONS } from './memory.ts';
 import { Pooler } from './pooler.ts';
 import { isReady, Replica } from './replica.ts';
 
 const HAPROXY = fileURLToPath(new URL('../../deploy/haproxy.cfg', import.meta.url));
+
+export const REPLICA_COUNT = 3;
+/** The connections that each replica may have. It is the default. */
+export const POOL_SIZE = 10;
 
 /** HAProxy → three replicas → the network → PgBouncer → a primary and its standby. */
 export interface Stack {
@@ -22,18 +27,19 @@ export interface Stack {
   databases: Databases;
 }
 
-export async function startStack(logs: string, main: string): Promise<Stack> {
-  const databases = await Databases.start();
+export async function startStack(logs: string, main: string, databases: Databases): Promise<Stack> {
   const pooler = new Pooler(logs, await freePort());
   pooler.pointAt(databases.primary.port);
   await pooler.start();
   const network = await new Relay(pooler.port).open();
 
   const replicas: Replica[] = [];
-  while (replicas.length < 3) {
+  while (replicas.length < REPLICA_COUNT) {
     const environment = environmentOf(SOURCES, {
       PORT: String(await freePort()),
       DATABASE_URL: `postgres://postgres@127.0.0.1:${network.port}/postgres`,
+      DATABASE_POOL_SIZE: String(POOL_SIZE),
+      NODE_OPTIONS,
       SHUTDOWN_DELAY: '5s',
       // Shorter than the defaults, to keep a run short.
       DELIVERY_TIMEOUT: '2s',

@@ -1,0 +1,67 @@
+import { decimal } from './books/currencies.ts';
+import type { History } from './books/history.ts';
+import { orderOf } from './books/ledger.ts';
+import { makePlainOrder, type PlainOrder } from './books/plain-order.ts';
+import type { Databases } from './stack/databases.ts';
+import { waitFor } from './waiting.ts';
+import type { Webhook } from './wire-format.ts';
+
+/** This is above the number of any order of the ordinary traffic. */
+const FIRST_NUMBER = 3e9;
+
+/** Every order of a run, also those that faults and probes add, and what the checks must know of them. */
+export class Orders {
+  readonly histories: History[];
+  /** The ids of the orders and payments that were erased. */
+  readonly erased = new Set<string>();
+  /** The ids of the orders and payments of format 1 that get no further event. */
+  readonly untouched = new Set<string>();
+  /** The ids of the orders of format 1 that do. */
+  readonly continued = new Set<string>();
+
+  constructor(histories: History[]) {
+    this.histories = histories;
+  }
+
+  /** Enters an order in the books. The caller must see to it that all its webhooks are sent. */
+  add(paymentCount: number, firstPrice?: number): PlainOrder {
+    const order = makePlainOrder(FIRST_NUMBER + this.histories.length, paymentCount, firstPrice);
+    this.histories.push(order.history);
+    return order;
+  }
+}
+
+/** Adds members to an envelope's resource. Those that are no fields become its metadata. */
+export function withMembers(webhook: Webhook, members: object): Webhook {
+  const envelope = JSON.parse(webhook.body) as { resource: object };
+  const resource = { ...envelope.resource, ...members };
+  return { ...webhook, body: JSON.stringify({ ...envelope, resource }) };
+}
+
+/** Waits until an order exists, has all its payments, or has its last price. */
+export function waitForOrder(
+  databases: Databases,
+  { id, history }: PlainOrder,
+  what: 'creation' | 'payments' | 'edit',
+): Promise<void> {
+  const total = decimal(orderOf(history).paid, history.currency);
+  const condition = {
+    creation: 'true',
+    payments: `amount_paid = ${total}`,
+    edit: `amount = ${total}`,
+  }[what];
+  const query = `SELECT FROM tangguh.orders WHERE id = $1 AND ${condition}`;
+  return waitFor(
+    `the ${what} of order ${id} to be projected`,
+    async () => (await databases.query(query, [id])).length > 0,
+  );
+}
+
+export async function metadataOf(
+  databases: Databases,
+  { id }: PlainOrder,
+): Promise<Record<string, unknown>> {
+  const query = 'SELECT metadata FROM tangguh.orders WHERE id = $1';
+  const [order] = await databases.query<{ metadata: Record<string, unknown> }>(query, [id]);
+  return order?.metadata ?? {};
+}

@@ -1,0 +1,42 @@
+import type { Findings } from '../check/findings.ts';
+import { CAP_MIB } from '../stack/memory.ts';
+import { POOL_SIZE, REPLICA_COUNT } from '../stack/stack.ts';
+
+/** What is measured while a run goes on, and the most that each may be. */
+const LIMITS = {
+  wait: { name: 'wait of an unrelated order', most: 2000, unit: 'ms' },
+  liveness: { name: 'answer of /health/live', most: 1000, unit: 'ms' },
+  memory: { name: 'memory of a replica', most: CAP_MIB, unit: 'MiB' },
+  read: { name: 'read of a locked table', most: 5000, unit: 'ms' },
+  connections: {
+    name: 'use of the database',
+    most: REPLICA_COUNT * POOL_SIZE,
+    unit: 'connections',
+  },
+};
+
+type Gauge = keyof typeof LIMITS;
+
+/** Keeps the highest value of each measure in each period of a run. */
+export class Gauges {
+  /** The fault that is under way, or was the last. */
+  period = 'the start';
+  private readonly peaks = new Map<Gauge, Map<string, number>>();
+
+  note(gauge: Gauge, value: number, period = this.period): void {
+    const peaks = this.peaks.getOrInsert(gauge, new Map());
+    peaks.set(period, Math.max(value, peaks.get(period) ?? -Infinity));
+  }
+
+  /** Prints the worst value of each measure, and adds a finding for each period that passed a limit. */
+  report(findings: Findings): void {
+    for (const [gauge, { name, most, unit }] of Object.entries(LIMITS)) {
+      const peaks = [...(this.peaks.get(gauge as Gauge) ?? [])].sort(([, a], [, b]) => b - a);
+      for (const [rank, [period, value]] of peaks.entries()) {
+        const text = `${name}: ${Math.ceil(value)} ${unit}, in ${period}`;
+        if (rank === 0) console.log(`Worst ${text}`);
+        if (value > most) findings.broken.push(`${text}; the limit is ${most}`);
+      }
+    }
+  }
+}
