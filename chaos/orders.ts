@@ -1,6 +1,4 @@
-import { decimal } from './books/currencies.ts';
 import type { History } from './books/history.ts';
-import { orderOf } from './books/ledger.ts';
 import { makePlainOrder, type PlainOrder } from './books/plain-order.ts';
 import type { Databases } from './stack/databases.ts';
 import { waitFor } from './waiting.ts';
@@ -38,23 +36,12 @@ export function withMembers(webhook: Webhook, members: object): Webhook {
   return { ...webhook, body: JSON.stringify({ ...envelope, resource }) };
 }
 
-/** Waits until an order exists, has all its payments, or has its last price. */
-export function waitForOrder(
-  databases: Databases,
-  { id, history }: PlainOrder,
-  what: 'creation' | 'payments' | 'edit',
-): Promise<void> {
-  const total = decimal(orderOf(history).paid, history.currency);
-  const condition = {
-    creation: 'true',
-    payments: `amount_paid = ${total}`,
-    edit: `amount = ${total}`,
-  }[what];
-  const query = `SELECT FROM tangguh.orders WHERE id = $1 AND ${condition}`;
-  return waitFor(
-    `the ${what} of order ${id} to be projected`,
-    async () => (await databases.query(query, [id])).length > 0,
-  );
+/** Waits until some acknowledged webhooks have been through the projector. */
+export function waitForProjection(databases: Databases, webhooks: Webhook[]): Promise<void> {
+  const ids = webhooks.map(({ id }) => id);
+  const query = 'SELECT FROM tangguh.work WHERE event_id = ANY ($1) LIMIT 1';
+  const isDone = async () => (await databases.query(query, [ids])).length === 0;
+  return waitFor(`${ids.length} events from ${ids[0]} on to be projected`, isDone);
 }
 
 export async function metadataOf(

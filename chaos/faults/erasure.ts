@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AS_ADMIN } from '../api.ts';
 import { MARKER } from '../check/erasure.ts';
-import { metadataOf, waitForOrder, withMembers } from '../orders.ts';
+import { metadataOf, waitForProjection, withMembers } from '../orders.ts';
 import type { Sendable } from '../traffic.ts';
 import { waitFor } from '../waiting.ts';
 import { envelopeOf, type Webhook } from '../wire-format.ts';
@@ -57,9 +57,9 @@ export const ERASURE: Fault = {
     ]);
 
     await senders.sendNow(projected);
-    await waitForOrder(stack.databases, order, 'payments');
+    await waitForProjection(stack.databases, order.payments);
     await senders.sendNow(order.edits);
-    await waitForOrder(stack.databases, strangers, 'payments');
+    await waitForProjection(stack.databases, [strangers.creation, ...strangers.payments]);
     if ((await metadataOf(stack.databases, strangers)).note !== STRANGERS_NOTE) {
       findings.wrong.push(`order ${strangers.id} lost its metadata to another's erasure`);
     }

@@ -6,7 +6,6 @@ import type { Senders } from '../senders.ts';
 import type { Stack } from '../stack/stack.ts';
 import type { Gauges } from '../watch/gauges.ts';
 import type { Probes } from '../watch/probes.ts';
-import type { Upgrade } from './upgrade.ts';
 
 /** What a fault can act on, and where it reports. */
 export interface Scene {
@@ -21,7 +20,7 @@ export interface Scene {
   /** The number of ordinary events in the run. A fault's size follows it. */
   events: number;
   /** Set if the run began on a database of format 1. */
-  upgrade?: Upgrade;
+  upgrade?: { begin(scene: Scene): Promise<void>; ended?: Promise<string> };
 }
 
 export interface Fault {

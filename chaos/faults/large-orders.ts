@@ -1,5 +1,5 @@
 import type { PlainOrder } from '../books/plain-order.ts';
-import { metadataOf, waitForOrder, withMembers } from '../orders.ts';
+import { metadataOf, waitForProjection, withMembers } from '../orders.ts';
 import { envelopeOf, type Webhook } from '../wire-format.ts';
 import type { Fault, Scene } from './fault.ts';
 import { lockResources } from './locks.ts';
@@ -39,13 +39,15 @@ export const LARGE_ORDERS: Fault[] = [
     async inject(scene) {
       const { stack, senders, orders, findings } = scene;
       const order = orders.add(HUGE_ORDER_PAYMENTS, FIRST_PRICE);
+      const notes = notesOn(order);
       await senders.sendNow([withMembers(order.creation, HUGE_METADATA)]);
-      await waitForOrder(stack.databases, order, 'creation');
+      await waitForProjection(stack.databases, [order.creation]);
       {
         // Each note is a change with a message of its own, and the lock puts them into one batch.
         await using _ = await lockResources(scene, 'EXCLUSIVE');
-        await senders.sendNow(notesOn(order));
+        await senders.sendNow(notes);
       }
+      await waitForProjection(stack.databases, notes);
       await senders.sendOver(1000, order.payments);
       await editPrice(scene, order);
       if ((await metadataOf(stack.databases, order)).notes !== HUGE_METADATA.notes) {
@@ -62,7 +64,7 @@ function notesOn({ id }: PlainOrder): Webhook[] {
 }
 
 async function editPrice({ stack, senders }: Scene, order: PlainOrder): Promise<void> {
-  await waitForOrder(stack.databases, order, 'payments');
+  await waitForProjection(stack.databases, order.payments);
   await senders.sendNow(order.edits);
-  await waitForOrder(stack.databases, order, 'edit');
+  await waitForProjection(stack.databases, order.edits);
 }

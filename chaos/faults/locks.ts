@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AS_ADMIN } from '../api.ts';
 import type { PlainOrder } from '../books/plain-order.ts';
-import { waitForOrder } from '../orders.ts';
+import { waitForProjection } from '../orders.ts';
 import type { Fault, Scene } from './fault.ts';
 
 // Both are longer than any of Tangguh's timeouts, so that it has to give up and try again.
@@ -54,7 +54,7 @@ export const LOCKS: Fault[] = [
         await using _ = await lockOrder(scene, order);
         await senders.sendOver(ROW_LOCK_MS, order.payments);
       }
-      await waitForOrder(stack.databases, order, 'payments');
+      await waitForProjection(stack.databases, order.payments);
     },
   },
 ];
@@ -75,7 +75,7 @@ export async function lockOrder(
   { stack: { databases } }: Scene,
   order: PlainOrder,
 ): Promise<AsyncDisposable> {
-  await waitForOrder(databases, order, 'creation');
+  await waitForProjection(databases, [order.creation]);
   return databases.hold(
     `SELECT FROM tangguh.resources WHERE kind = 'order' AND id = '${order.id}' FOR UPDATE`,
   );
