@@ -21,7 +21,13 @@ export type OldOrder = [creation: Webhook, payment: Webhook];
 
 interface Envelope {
   occurred_at: string;
-  resource: { id: string; amount: number; order_id?: string; paid_at?: string };
+  resource: {
+    id: string;
+    amount: number;
+    amount_refunded?: number;
+    order_id?: string;
+    paid_at?: string;
+  };
 }
 
 export async function storeAsFormat1(url: string, orders: OldOrder[]): Promise<void> {
@@ -71,14 +77,15 @@ function rowsOfEvent(
   state: { kind: string } & Record<string, unknown>,
 ) {
   const { occurred_at, resource } = JSON.parse(body) as Envelope;
-  const { id, amount, order_id, paid_at } = resource;
+  const { id, amount, amount_refunded, order_id, paid_at } = resource;
   const fields = {
     status,
     provider_status: status,
     amount: String(amount),
     currency: 'USD',
-    order_id,
+    amount_refunded: amount_refunded?.toString(),
     paid_at,
+    order_id,
   };
   const time = occurred_at;
   const event = { seq, received_at: STORED_AT, source, event_id };
