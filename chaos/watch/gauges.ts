@@ -28,15 +28,16 @@ export class Gauges {
     peaks.set(period, Math.max(value, peaks.get(period) ?? -Infinity));
   }
 
-  /** Prints the worst value of each measure, and adds a finding for each period that passed a limit. */
+  /** Prints the worst value of each measure, and adds a finding for each that passed its limit. */
   report(findings: Findings): void {
     for (const [gauge, { name, most, unit }] of Object.entries(LIMITS)) {
       const peaks = [...(this.peaks.get(gauge as Gauge) ?? [])].sort(([, a], [, b]) => b - a);
-      for (const [rank, [period, value]] of peaks.entries()) {
-        const text = `${name}: ${Math.ceil(value)} ${unit}, in ${period}`;
-        if (rank === 0) console.log(`Worst ${text}`);
-        if (value > most) findings.broken.push(`${text}; the limit is ${most}`);
-      }
+      const describe = ([period, value]: [string, number]) =>
+        `${Math.ceil(value)} ${unit}, in ${period}`;
+      if (peaks[0]) console.log(`Worst ${name}: ${describe(peaks[0])}`);
+      const excesses = peaks.filter(([, value]) => value > most).map(describe);
+      if (excesses.length > 0)
+        findings.broken.push([`${name} over ${most} ${unit}:`, ...excesses].join('\n    '));
     }
   }
 }
