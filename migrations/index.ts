@@ -9,6 +9,7 @@ import { modes } from './0008-modes.js';
 import { totals } from './0009-totals.js';
 import { upgrades } from './0010-upgrades.js';
 import { pastCursors } from './0011-past-cursors.js';
+import { erasures } from './0014-erasures.js';
 
 export const MIGRATIONS = [
   log,
@@ -22,4 +23,5 @@ export const MIGRATIONS = [
   totals,
   upgrades,
   pastCursors,
+  erasures,
 ];

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { drained, publish, subscribe } from './delivery/receiver.ts';
 import { until } from './support/client.ts';
 import { importEvents, rebuild } from './support/commands.ts';
+import { tablesWith as tablesOf } from './support/erasure.ts';
 import { at, envelope } from './support/events.ts';
 import { stripeEvent, subscription } from './support/providers/stripe.ts';
 import { useService } from './support/service.ts';
@@ -15,16 +16,7 @@ const service = useService({
 
 const erase = async (request) => (await service.api('POST', '/v1/erasures', request)).body;
 
-/** The tables in any column of which a text can be found. */
-async function tablesWith(text) {
-  const tables = await service.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'tangguh'`);
-  const counts = tables.map(
-    ({ tablename }) => `SELECT '${tablename}' AS name FROM tangguh.${tablename} t
-      WHERE strpos(t::text, $1) > 0 OR strpos(t::text, encode(convert_to($1, 'UTF8'), 'hex')) > 0`,
-  );
-  const rows = await service.sql(`${counts.join(' UNION ')} ORDER BY 1`, [text]);
-  return rows.map(({ name }) => name);
-}
+const tablesWith = (text) => tablesOf(service, text);
 
 test("a customer's data leaves every table, and nothing brings it back", async () => {
   const receiver = await subscribe(service, { event_types: ['*', 'raw.shop.*'] });
@@ -54,7 +46,7 @@ test("a customer's data leaves every table, and nothing brings it back", async (
   const everywhere = ['events', 'messages', 'outcomes', 'receipts', 'resources'];
 
   const planned = await erase({ customer_id: 42, dry_run: true });
-  expect(planned).toMatchObject({ dry_run: true, resources: 4, events: 7 });
+  expect(planned).toMatchObject({ dry_run: true, resources: 5, events: 7 });
   expect(await tablesWith(email)).toEqual(everywhere);
 
   const sent = receiver.requests.length;

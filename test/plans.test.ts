@@ -6,6 +6,7 @@ import { subscribe } from './delivery/receiver.ts';
 import { until } from './support/client.ts';
 import { describeOnServer } from './support/database.ts';
 import { SECRET } from './support/environment.ts';
+import { erase } from './support/erasure.ts';
 import { envelope } from './support/events.ts';
 import { fillTables, recordScans, type Scan } from './support/plans.ts';
 import { transaction } from './support/providers/midtrans.ts';
@@ -67,12 +68,26 @@ const FUNCTION_PATHS: Record<string, string[]> = {
   claim_deliveries: ['messages_pkey', 'queue_endpoint_due_delivery_idx'],
   record_attempts: ['deliveries: Tid Scan', 'deliveries_pkey', 'queue: Tid Scan', 'queue_pkey'],
   claim_lookups: ['lookups: Tid Scan', 'lookups_source_priority_due_at_idx'],
+  queue_lookups: ['events_pkey'],
   finish_lookup: ['lookups_pkey'],
   facts_for_lookup: [
     'outcomes_lookup_id_idx',
     'outcomes_order_id_received_at_seq_idx',
     'outcomes_resource_id_received_at_seq_idx',
   ],
+};
+
+/** The same for an erasure, which reads whole tables in pages of this many rows. */
+const ERASURE_PAGE_ROWS = 2000;
+const ERASURE_PATHS: Record<string, string[]> = {
+  list_events: ['events_pkey', 'messages_event_seq_idx', 'outcomes_pkey', 'work_pkey'],
+  search_events: ['events_pkey', 'messages_event_seq_idx', 'outcomes_pkey', 'work_pkey'],
+  list_members: ['resources_order_id_kind_seq_idx'],
+  read_owners: ['resources_pkey'],
+  erase_events: ['events_pkey', 'outcomes_pkey', 'work_pkey'],
+  list_resends: ['receipts_pkey'],
+  read_resends: ['events_pkey', 'outcomes_pkey', 'receipts_pkey', 'work_pkey'],
+  list_messages: ['events_pkey', 'messages_pkey'],
 };
 
 /** The index that each read of the API must use. */
@@ -226,6 +241,24 @@ describeOnServer('plans', () => {
       await expectFunctionPlans(service, 'planned before the tables grew');
       await service.sql('DISCARD PLANS');
       await expectFunctionPlans(service, 'planned after the tables grew');
+    });
+  });
+
+  describe('of an erasure, when the tables were analyzed with one event', () => {
+    const service = useShop();
+
+    test('no statement reads more than a page', async () => {
+      await subscribe(service);
+      await sendOnePayment(service);
+      await service.sql('VACUUM ANALYZE');
+      const id = await runTraffic(service);
+      await fillTables(service);
+      const recorded = await recordScans(service, () => erase(service, { customer_id: id }));
+      for (const [name, paths] of Object.entries(ERASURE_PATHS)) {
+        const scans = recorded.filter((scan) => scan.function === name);
+        expect.soft([...new Set(scans.map(({ path }) => path))].sort(), name).toEqual(paths);
+      }
+      expect(recorded.filter(({ rows }) => rows > ERASURE_PAGE_ROWS)).toEqual([]);
     });
   });
 

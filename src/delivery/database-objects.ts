@@ -8,7 +8,7 @@ import {
   QueueEntity,
 } from './entities.js';
 import { claimDeliveries } from './sql/claim-deliveries.js';
-import { eraseMessages } from './sql/erase-messages.js';
+import { eraseMessages, listMessages } from './sql/erase-messages.js';
 import { pruneMessages } from './sql/prune-messages.js';
 import { publishMessage } from './sql/publish-message.js';
 import { purgeDeliveries } from './sql/purge-deliveries.js';
@@ -30,6 +30,7 @@ export const DELIVERY_OBJECTS: DatabaseObjects = {
     rescheduleDeliveries,
     purgeDeliveries,
     pruneMessages,
+    listMessages,
     eraseMessages,
   ],
 };

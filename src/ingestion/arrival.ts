@@ -1,10 +1,11 @@
-import { type ResourceKey, resourceKey } from '../domain/kinds/resource.js';
+import type { ResourceKey } from '../domain/kinds/resource.js';
 import { excerpt } from '../platform/values/text.js';
 import { type EventIdentity, identifyEvent } from '../providers/identify-event.js';
 import type { Origin, Payload } from '../providers/payload.js';
 import { readEvent } from '../providers/read-event.js';
 import type { Reading } from '../providers/reading.js';
 import type { Source } from '../providers/source.js';
+import { resourceOfEvent } from './erasure/mentions.js';
 
 /** When and how an event arrived. */
 export interface ArrivalContext {
@@ -27,6 +28,8 @@ export interface Arrival extends ArrivalContext {
   statusCode: number;
   headers: Record<string, string>;
   body: Buffer;
+  /** An erasure covers it, so only the hash of its body is stored. */
+  erased?: true;
 }
 
 const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'traceparent'];
@@ -67,6 +70,5 @@ export function arrivalOf(
 
 /** The resource that an arrival is about, if any. */
 export function resourceOf({ source, reading }: Arrival): ResourceKey | undefined {
-  const { kind, resource_id } = reading;
-  return kind && resource_id !== null ? resourceKey(kind, source, resource_id) : undefined;
+  return resourceOfEvent({ source, kind: reading.kind, resource_id: reading.resource_id });
 }

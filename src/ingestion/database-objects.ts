@@ -6,11 +6,13 @@ import {
   ReceiptEntity,
   WorkEntity,
 } from './entities.js';
+import { eraseEvents } from './erasure/sql/erase-events.js';
+import { readOwners } from './erasure/sql/read-owners.js';
+import { addToScope, findErasures, readScope } from './erasure/sql/scopes.js';
 import { amendOutcomes } from './sql/amend-outcomes.js';
 import { appendEvents } from './sql/append-events.js';
 import { claimWork } from './sql/claim-work.js';
 import { countWork } from './sql/count-work.js';
-import { eraseEvents } from './sql/erase-events.js';
 import { finishWork } from './sql/finish-work.js';
 import { hasWork } from './sql/has-work.js';
 import { lockEvents } from './sql/lock-events.js';
@@ -31,6 +33,10 @@ export const INGESTION_OBJECTS: DatabaseObjects = {
     requeueEvents,
     settleWaitingEvents,
     eraseEvents,
+    readOwners,
+    addToScope,
+    readScope,
+    findErasures,
     pruneBodies,
     pruneReceipts,
     pruneSpared,

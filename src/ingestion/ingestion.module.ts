@@ -1,7 +1,10 @@
 import { Module } from '@nestjs/common';
 import { EventsController } from './api/events.controller.js';
 import { BodyRemover } from './body-remover.js';
-import { ErasedResources } from './erased-resources.js';
+import { ErasedResources } from './erasure/erased-resources.js';
+import { ErasureRepository } from './erasure/erasure.repository.js';
+import { EventEraser } from './erasure/event-eraser.js';
+import { GuardedLog } from './erasure/guarded-log.js';
 import { EventLog } from './event-log.js';
 import { EventRepository } from './event.repository.js';
 import { OutcomeRepository } from './outcome.repository.js';
@@ -15,6 +18,9 @@ const SERVICES = [
   OutcomeRepository,
   BodyRemover,
   ErasedResources,
+  ErasureRepository,
+  EventEraser,
+  GuardedLog,
   DefaultMode,
 ];
 

@@ -1,6 +1,12 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
 import { BacklogSampleEntity } from './entities.js';
-import { findMentions } from './erasure/sql/find-mentions.js';
+import {
+  listEvents,
+  listMembers,
+  listResends,
+  readResends,
+  searchEvents,
+} from './erasure/sql/scan-log.js';
 import { eventsWithoutState } from './repair/sql/events-without-state.js';
 import { membersOfOrders } from './repair/sql/members-of-orders.js';
 import { nextResources } from './repair/sql/next-resources.js';
@@ -10,7 +16,11 @@ import { nextOutdatedEvents, nextOutdatedResources } from './upgrade/sql/next-ou
 export const OPERATIONS_OBJECTS: DatabaseObjects = {
   entities: [BacklogSampleEntity],
   functions: [
-    findMentions,
+    listEvents,
+    searchEvents,
+    listResends,
+    readResends,
+    listMembers,
     membersOfOrders,
     nextResources,
     eventsWithoutState,

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Arrival, arrivalOf, resourceOf } from '../ingestion/arrival.js';
-import { ErasedResources } from '../ingestion/erased-resources.js';
-import { EventLog } from '../ingestion/event-log.js';
+import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
+import { GuardedLog, type Occasion } from '../ingestion/erasure/guarded-log.js';
 import { EventRepository } from '../ingestion/event.repository.js';
 import { DatabaseClock } from '../platform/database/database-clock.js';
 import { Clock } from '../platform/scheduling/clock.js';
@@ -13,28 +12,33 @@ import type { Source } from '../providers/source.js';
 @Injectable()
 export class FetchedEventWriter {
   constructor(
-    private readonly erasedResources: ErasedResources,
     private readonly events: EventRepository,
-    private readonly log: EventLog,
+    private readonly log: GuardedLog,
     private readonly clock: Clock,
     private readonly databaseClock: DatabaseClock,
   ) {}
 
   /** Returns how many of the bodies were new to the log. */
-  append(source: Source, bodies: readonly Json[], notify: boolean): Promise<number> {
-    return this.store(this.read(source, bodies, notify));
+  async append(
+    source: Source,
+    bodies: readonly Json[],
+    notify: boolean,
+    occasion: Occasion,
+  ): Promise<number> {
+    const results = await this.log.append(this.read(source, bodies, notify), occasion);
+    return results.filter((result) => result === 'stored').length;
   }
 
   /**
    * Appends a page of a backfill. Like an import, it skips erased resources and writes no messages, but
    * for a resource whose webhook waits for its lookup. That lookup would find nothing left to announce.
    */
-  async appendHistory(source: Source, bodies: readonly Json[]): Promise<void> {
+  async appendHistory(source: Source, bodies: readonly Json[], askedSeq: string): Promise<void> {
     const arrivals = this.read(source, bodies, false);
     const ids = arrivals.flatMap(({ reading }) => reading.resource_id ?? []);
     const awaited = await this.events.awaitingLookup(source.name, ids);
     for (const arrival of arrivals) arrival.notify = awaited.has(arrival.reading.resource_id);
-    await this.store(await this.erasedResources.leaveOut(arrivals, resourceOf));
+    await this.log.append(arrivals, { askedSeq, history: true });
   }
 
   private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {
@@ -46,10 +50,5 @@ export class FetchedEventWriter {
     return bodies.map((body) =>
       arrivalOf(source, new Payload(Buffer.from(writeJson(body)), {}, 'lookup'), circumstances),
     );
-  }
-
-  private async store(arrivals: Arrival[]): Promise<number> {
-    const stored = await Promise.all(arrivals.map((arrival) => this.log.append(arrival)));
-    return stored.filter(Boolean).length;
   }
 }

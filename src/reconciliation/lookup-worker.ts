@@ -47,7 +47,7 @@ export class LookupWorker {
     let page: ProcessedPage | undefined;
     let result: TryResult;
     try {
-      if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup.id, get);
+      if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup, get);
       result = page
         ? { outcome: 'found', againAt: page.againAt }
         : await this.fetch(source, lookup, get);
@@ -75,7 +75,7 @@ export class LookupWorker {
       const cause = refusal ? `; ${describeError(refusal, source).details}` : '';
       return { outcome: 'not_found', details: `the provider knows no ${type} ${id}${cause}` };
     }
-    await this.fetchedEvents.append(source, bodies, notify);
+    await this.fetchedEvents.append(source, bodies, notify, { askedSeq: lookup.asked_seq });
     return { outcome: 'found' };
   }
 

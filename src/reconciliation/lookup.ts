@@ -22,6 +22,10 @@ export interface LookupRequest extends LookupKey {
   awaited?: boolean;
   /** How many milliseconds to wait before the lookup is due. */
   delay?: number;
+  /** The event that prompts it. Its answer counts as no newer than that event. */
+  event_seq?: string;
+  /** With no event, the place in the log at which it is asked for. By default that is the end. */
+  asked_seq?: string;
 }
 
 /** A claimed row of the queue. */
@@ -34,6 +38,8 @@ export interface Lookup extends LookupKey {
   notify: boolean;
   awaited: boolean;
   tries: number;
+  /** An erasure at a later place in the log covers its answer. */
+  asked_seq: string;
   last_due_at: Instant;
   missing_since: Instant | null;
   last_error: string | null;

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Change } from '../domain/projection/announce.js';
 import { ResourceWriter } from '../domain/projection/resource-writer.js';
-import { ErasedResources } from '../ingestion/erased-resources.js';
+import type { Cause } from '../domain/projection/step.js';
+import { ErasedResources } from '../ingestion/erasure/erased-resources.js';
 import type { WorkItem } from '../ingestion/event-rows.js';
 import { Sources } from '../ingestion/sources/sources.js';
 import { Clock } from '../platform/scheduling/clock.js';
@@ -20,6 +21,8 @@ const TIE_BREAK_DELAY_MS = 1500;
 /** An order's own events come from the shop, so no provider can break a tie between them. */
 const isTie = ({ after }: Change): boolean => after.ambiguous && after.kind !== 'order';
 
+const eventKey = ({ source, event_id }: Cause): string => `${source} ${event_id}`;
+
 function requestsFor(
   events: readonly WorkItem[],
   ties: readonly Change[],
@@ -31,13 +34,15 @@ function requestsFor(
     priority: notify ? PRIORITY.urgent : PRIORITY.bulk,
   });
   // This includes sources with no API key, whose events are looked up once a key is set.
-  for (const { status, source, lookup_type: type, lookup_id: id, notify } of events) {
+  for (const { status, source, lookup_type: type, lookup_id: id, notify, seq } of events) {
     if (status !== 'pending' || !type || !id) continue;
-    requests.push({ source, type, id, awaited: true, ...urgency(notify) });
+    requests.push({ source, type, id, awaited: true, event_seq: seq, ...urgency(notify) });
   }
-  for (const { after, notify } of ties) {
+  const seqs = new Map(ties.length > 0 ? events.map((event) => [eventKey(event), event.seq]) : []);
+  for (const { after, notify, cause } of ties) {
+    const event_seq = cause && seqs.get(eventKey(cause));
     for (const key of lookupKeysAt(sources.get(after.source), after)) {
-      requests.push({ ...key, delay: TIE_BREAK_DELAY_MS, ...urgency(notify) });
+      requests.push({ ...key, delay: TIE_BREAK_DELAY_MS, event_seq, ...urgency(notify) });
     }
   }
   return requests;

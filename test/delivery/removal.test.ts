@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import type { MessageSubjects } from '../../src/delivery/message-remover.ts';
-import { eraseMessages } from '../../src/delivery/sql/erase-messages.ts';
 import { pruneMessages } from '../../src/delivery/sql/prune-messages.ts';
 import { Database } from '../../src/platform/database/database.ts';
 import { envelope } from '../support/events.ts';
@@ -27,8 +25,8 @@ async function prune(before: string): Promise<number> {
   return removed;
 }
 
-const erase = async (subjects: MessageSubjects, dryRun = false) =>
-  (await database().call(eraseMessages, JSON.stringify(subjects), dryRun))[0].erased;
+const erase = async (request: object) =>
+  (await service.api('POST', '/v1/erasures', request)).body.messages;
 
 test('pruning takes only what every endpoint had by then, and a pruned id is still known', async () => {
   await subscribe(service, { event_types: ['waiting'], enabled: false });
@@ -64,18 +62,24 @@ test('erasing removes bodies and answers, and ends what was pending', async () =
     ({ text, response }) => void response.end(text),
   );
   const parked = await subscribe(service, { event_types: ['note.*'], enabled: false });
-  await service.play('shop', envelope('invoice.paid', { id: 'inv_1', name: 'Sari' }));
+  await service.play(
+    'shop',
+    envelope('invoice.paid', { id: 'inv_1', customer_id: 'cus_1', order_id: 7, name: 'Sari' }),
+  );
   await publish(service, 'customer.moved', { id: 'cus_1', name: 'Sari' });
   await publish(service, 'order.packed', { id: 7, name: 'Sari' });
   await publish(service, 'other.thing', { id: 'inv_1', name: 'Budi' });
   await publish(service, 'note.added', { customer_id: 'cus_1', name: 'Sari' });
   await drained(service, echo);
 
-  const resources = [{ kind: 'invoice', source: 'shop', id: 'inv_1' }] as const;
-  const subjects = { resources, customer_id: 'cus_1', order_ids: ['7'] };
-  expect([await erase(subjects, true), await erase(subjects), await erase(subjects)]).toEqual([
-    5, 5, 0,
-  ]);
+  const target = { customer_id: 'cus_1' };
+  const counts = [
+    await erase({ ...target, dry_run: true }),
+    await erase(target),
+    await erase(target),
+  ];
+  // The invoice's change also wrote two messages about its order.
+  expect(counts).toEqual([7, 7, 0]);
 
   const kept = JSON.stringify([
     await service.sql('TABLE tangguh.messages'),

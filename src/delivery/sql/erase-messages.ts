@@ -1,45 +1,53 @@
+import type { Kind } from '../../domain/kinds/kinds.js';
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../platform/database/sql-function.js';
 import { lockLanes } from './lock-lanes.js';
 
-/** One call erases messages until they have this many deliveries together. */
-const MAX_DELIVERIES = 2000;
+const PAGE_SIZE = 2000;
 
-// Each kind of subject has its own index, so each has its own branch of the UNION. An OR could use
-// several indexes only in a bitmap scan, which is turned off.
-// OFFSET 0 makes the first branch one lookup by `resource_id` for each resource, where a join could
-// scan all messages. `= ANY (ARRAY(...))` does the same for `event_seq` and `order_id`.
-const MATCHING_MESSAGES = `
-  SELECT m.seq, m.deliveries
-  FROM jsonb_to_recordset(subjects -> 'resources') AS k(kind text, source text, id text),
-  LATERAL (SELECT * FROM tangguh.messages WHERE resource_id = k.id OFFSET 0) m
-  WHERE m.kind = k.kind AND m.source = k.source AND m.resource IS NOT NULL
-  UNION
-  SELECT seq, deliveries FROM tangguh.messages
-  WHERE event_seq = ANY (ARRAY(SELECT jsonb_array_elements_text(subjects -> 'events')::bigint))
-  UNION
-  SELECT seq, deliveries FROM tangguh.messages WHERE customer_id = subjects ->> 'customer_id'
-  UNION
-  SELECT seq, deliveries FROM tangguh.messages
-  WHERE order_id = ANY (ARRAY(SELECT jsonb_array_elements_text(subjects -> 'order_ids')))`;
+/** What a message is about. */
+export interface ListedMessage {
+  seq: string;
+  kind: Kind | null;
+  source: string | null;
+  resource_id: string | null;
+  customer_id: string | null;
+  order_id: string | null;
+  /** The event that it forwards, and whether that has been erased. */
+  event_seq: string | null;
+  event_erased: boolean | null;
+  deliveries: number;
+  /** In bytes. Null if it has been erased. */
+  size: number | null;
+}
+
+/** Lists the next page of a range of messages. */
+export const listMessages = sqlFunction<[after: string, last: string], ListedMessage>(
+  'list_messages',
+  {
+    args: 'after bigint, last_seq bigint',
+    returns: `TABLE (seq bigint, kind text, source text, resource_id text, customer_id text, order_id text,
+      event_seq bigint, event_erased boolean, deliveries int, size int)`,
+    body: `BEGIN
+      RETURN QUERY
+      SELECT m.seq, m.kind, m.source, m.resource_id, m.customer_id, m.order_id, m.event_seq,
+             CASE WHEN m.event_seq IS NOT NULL THEN (SELECT erased FROM tangguh.events WHERE seq = m.event_seq) END,
+             m.deliveries, octet_length(m.resource)
+      FROM tangguh.messages m WHERE m.seq > after AND m.seq <= last_seq ORDER BY m.seq LIMIT ${PAGE_SIZE};
+    END`,
+  },
+);
 
 /**
- * Erases, for good, one batch of message bodies and of the endpoints' responses to them. `subjects`
- * is the JSON of `MessageSubjects`. Call it until it returns 0; a dry run counts all of them at
- * once. A pending delivery becomes dead, because there is nothing left to send.
+ * Erases, for good, the bodies of some messages and the endpoints' responses to them. A pending delivery
+ * becomes dead, because there is nothing left to send. With its row of the queue gone, an attempt that is
+ * under way is not recorded, and neither is the response to it.
  */
-export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { erased: number }>(
-  'erase_messages',
-  {
-    args: 'subjects jsonb, dry_run boolean, OUT erased int',
-    returns: 'int',
-    body: `DECLARE
-      seqs bigint[]; ids bigint[]; endpoints int[];
+export const eraseMessages = sqlFunction<[seqs: string[]]>('erase_messages', {
+  args: 'seqs bigint[]',
+  returns: 'void',
+  body: `DECLARE
+      ids bigint[]; endpoints int[];
     BEGIN
-      SELECT count(*), array_agg(seq) INTO erased, seqs FROM (
-        SELECT seq, sum(deliveries) OVER (ORDER BY seq) - deliveries AS earlier FROM (${MATCHING_MESSAGES}) matching) m
-      WHERE dry_run OR earlier < ${MAX_DELIVERIES};
-      IF dry_run OR erased = 0 THEN RETURN; END IF;
-
       PERFORM ${SYNCHRONOUS_COMMIT};
       -- The keys are collected in arrays, so that each = ANY below is an index lookup and not a
       -- join.
@@ -55,5 +63,4 @@ export const eraseMessages = sqlFunction<[subjects: string, dryRun: boolean], { 
       UPDATE tangguh.deliveries SET status = 'dead' WHERE id = ANY (ids) AND status || '' = 'pending';
       UPDATE tangguh.attempts SET response = NULL WHERE delivery = ANY (ids) AND response IS NOT NULL;
     END`,
-  },
-);
+});

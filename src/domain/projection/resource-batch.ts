@@ -11,7 +11,7 @@ import type { Locks } from './locks.js';
 import { projectOrders } from './orders/project-orders.js';
 import { resolveSteps, Step } from './step.js';
 
-/** One transaction's work on resources. Call `apply` or `recompute` once, then `save`. */
+/** One transaction's work on resources. Call `apply`, `recompute` or `refresh` once, then `save`. */
 export class ResourceBatch {
   /** The events that `apply` was given. */
   readonly events: WorkItem[] = [];
@@ -58,6 +58,18 @@ export class ResourceBatch {
       [...distinct].map((loaded) => new Step(loaded, notify)),
     );
     return resources.differences();
+  }
+
+  /**
+   * Resolves resources from their bases, after the facts in those have been changed. Unlike `recompute`, it
+   * reads no long history and no large order's members. It writes no messages.
+   */
+  async refresh(keys: readonly ResourceKey[]): Promise<void> {
+    const resources = new LockedResources(this.sql, this.locks, false, this.outdatedRows);
+    await this.project(
+      resources,
+      keys.map((key) => new Step(resources.of(key), false)),
+    );
   }
 
   async save(): Promise<void> {

@@ -18,6 +18,6 @@ export class ImportReport {
   @ResponseField(COUNT, 'The new events that are ignored') ignored!: number;
   @ResponseField(COUNT, 'The new events that are quarantined') quarantined!: number;
   @ResponseField(COUNT, 'The events that the log already had') duplicates!: number;
-  @ResponseField(COUNT, 'The events left out because their resource was erased') erased!: number;
+  @ResponseField(COUNT, 'The events left out because an erasure covers them') erased!: number;
   @ResponseField([BadLine], 'The lines that were left out') bad_lines!: BadLine[];
 }

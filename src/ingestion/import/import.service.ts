@@ -6,8 +6,8 @@ import { excerpt } from '../../platform/values/text.js';
 import type { Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import { acknowledge, type Acknowledgement } from '../api/event.dto.js';
-import { type Arrival, arrivalOf, resourceOf } from '../arrival.js';
-import { ErasedResources } from '../erased-resources.js';
+import { type Arrival, arrivalOf } from '../arrival.js';
+import { GuardedLog } from '../erasure/guarded-log.js';
 import { EventLog } from '../event-log.js';
 import { EventRepository } from '../event.repository.js';
 import { WorkQueue } from '../work-queue.js';
@@ -19,7 +19,7 @@ import { linesOf, payloadOf } from './lines.js';
 export class ImportService {
   constructor(
     private readonly workQueue: WorkQueue,
-    private readonly erasedResources: ErasedResources,
+    private readonly guardedLog: GuardedLog,
     private readonly eventLog: EventLog,
     private readonly events: EventRepository,
     private readonly clock: Clock,
@@ -53,9 +53,8 @@ export class ImportService {
       }
     }
 
-    const arrivals = await this.erasedResources.leaveOut(read, resourceOf);
-    const stored = await Promise.all(arrivals.map((arrival) => this.eventLog.append(arrival)));
-    const added = arrivals.filter((_, index) => stored[index]);
+    const results = await this.guardedLog.append(read, { history: true });
+    const added = read.filter((_, index) => results[index] === 'stored');
     if (added.length > 0)
       await this.workQueue.untilProjected({ first: before, last: await this.events.lastSeq() });
     return {
@@ -63,8 +62,8 @@ export class ImportService {
       added: added.length,
       ignored: added.filter(({ answer }) => answer === 'ignored').length,
       quarantined: added.filter(({ answer }) => answer === 'quarantined').length,
-      duplicates: arrivals.length - added.length,
-      erased: read.length - arrivals.length,
+      duplicates: results.filter((result) => result === 'duplicate').length,
+      erased: results.filter((result) => result === 'left_out').length,
       bad_lines,
     };
   }

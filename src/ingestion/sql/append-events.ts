@@ -22,6 +22,7 @@ const COLUMNS = {
   answer: 'text',
   status_code: 'smallint',
   notify: 'boolean',
+  erased: 'boolean',
   headers: 'json',
   ...READING_COLUMNS,
 };
@@ -67,9 +68,10 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     ), logged AS (
       INSERT INTO tangguh.events (seq, received_at, reading_hash, delivery_attempt, status_code,
         notify, source, event_id, type, origin, key_id, idempotency_key, request_id, answer,
-        mode, headers, payload_hash, body)
+        mode, headers, payload_hash, erased, body)
       SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
-        type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}), ${BODY}
+        type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}),
+        erased IS TRUE, CASE WHEN erased IS NULL THEN ${BODY} END
       FROM (SELECT * FROM numbered ORDER BY event_id, source, n) a
       ON CONFLICT (event_id, source) DO NOTHING
       RETURNING seq
@@ -97,7 +99,7 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     -- Each duplicate webhook gets a receipt. This is a separate statement because it needs a new
     -- snapshot, to see the events of any concurrent batch that the insert above waited for.
     WITH resent AS (
-      SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
+      SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size,
              e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY})
                -- A replay may have changed the event's reading, so compare with the current one too.
                AND a.reading_hash IS DISTINCT FROM (
@@ -110,7 +112,9 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
       INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
       SELECT seq, received_at, delivery_attempt, 200,
              CASE WHEN mismatch THEN 'payload_mismatch' ELSE 'duplicate' END, request_id,
-             CASE WHEN mismatch AND NOT erased THEN ${BODY} END
+             -- The lock orders this body with an erasure of its event. If that is under way, it is not kept.
+             CASE WHEN mismatch THEN CASE WHEN NOT (
+               SELECT erased FROM tangguh.events WHERE seq = a.seq FOR SHARE SKIP LOCKED) THEN ${BODY} END END
       FROM resent a
     )
     -- "= ANY" reads the outcomes by primary key, and OFFSET 0 keeps the test of their status from
@@ -169,6 +173,7 @@ export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodi
       answer: arrival.answer,
       status_code: arrival.origin === 'lookup' ? undefined : arrival.statusCode,
       notify: arrival.notify,
+      erased: arrival.erased,
       headers: arrival.headers,
       status: reading.status ?? undefined,
       reason: reading.reason ?? undefined,

@@ -9,6 +9,7 @@ const READING = Object.keys(READING_COLUMNS)
 /**
  * Locks events against the projector, replays and erasures, and then reads them. The projector moves
  * an event from `work` to `outcomes`, so locking `work` first cannot miss one that is being moved.
+ * A resend or a replay moves it back, and so can slip between the two locks. They are then taken again.
  */
 export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean, now: number], StoredEvent>(
   'lock_events',
@@ -17,9 +18,17 @@ export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean, now: num
     returns: `TABLE (seq bigint, source text, event_id text, ${columnList(READING_COLUMNS)},
     changes text, received_mode text, taken_at float8, origin text, notify boolean, erased boolean,
     headers json, body bytea)`,
-    body: `BEGIN
-    PERFORM FROM tangguh.work WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
-    PERFORM FROM tangguh.outcomes WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
+    body: `DECLARE
+    waiting int; projected int;
+  BEGIN
+    LOOP
+      PERFORM FROM tangguh.work WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
+      GET DIAGNOSTICS waiting = ROW_COUNT;
+      PERFORM FROM tangguh.outcomes WHERE seq = ANY (seqs) ORDER BY seq FOR UPDATE;
+      GET DIAGNOSTICS projected = ROW_COUNT;
+      EXIT WHEN waiting + projected >= cardinality(seqs)
+        OR waiting + projected >= (SELECT count(*) FROM tangguh.event_states WHERE seq = ANY (seqs));
+    END LOOP;
     RETURN QUERY
     SELECT e.seq, e.source, e.event_id, ${READING}, s.changes, e.mode, at, e.origin, e.notify, e.erased,
            e.headers, CASE WHEN bodies THEN e.body END

@@ -16,6 +16,7 @@ export class ErasuresController {
     if (!field || others.length > 0) {
       throw new Refusal('schema_error', 'give either customer_id or order_id');
     }
-    return this.erasures.erase({ field, id: request[field] ?? '' }, request.dry_run ?? false);
+    const target = { field, id: request[field] ?? '' };
+    return request.dry_run ? this.erasures.plan(target) : this.erasures.erase(target);
   }
 }

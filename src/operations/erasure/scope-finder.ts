@@ -1,155 +1,190 @@
 import { keyText, type ResourceKey, resourceKey } from '../../domain/kinds/resource.js';
+import {
+  type ErasureScope,
+  REACH,
+  type ScopeEntry,
+  storedOwners,
+} from '../../ingestion/erasure/erasure-scope.js';
+import {
+  allMentions,
+  factsOf,
+  resourceOfEvent,
+  statedMentions,
+} from '../../ingestion/erasure/mentions.js';
+import type { Owners } from '../../ingestion/erasure/sql/read-owners.js';
+import { isProjected } from '../../ingestion/event-status.js';
 import type { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
+import { compareInstants, type Instant } from '../../platform/values/instant.js';
 import type { Source } from '../../providers/source.js';
-import { bodyNamesTarget, type ErasureTarget, searchTermsFor } from './erasure-target.js';
-import { findMentions, HAS_NO_STATE, type Mention } from './sql/find-mentions.js';
+import type { LogRange, LogReader } from './log-reader.js';
+import { type ListedEvent, listMembers } from './sql/scan-log.js';
 
-/** Everything that an erasure covers. */
-export interface ErasureScope {
-  /** The target's resources. Every event about them is erased. */
-  resources: ResourceKey[];
-  /** `resources`, plus other owners' resources that have an event that names the target. */
-  affected: ResourceKey[];
-  /**
-   * The events that are not erased yet. Those that name the target come last: the others are found
-   * through them, so an interrupted erasure needs them to find the rest again.
-   */
-  events: string[];
+const MAX_KEYS = 1000;
+const OWNER_FIELDS = ['customer_id', 'order_id'] as const;
+
+type Owned = ResourceKey & Owners;
+
+/** What an event that is not projected says of its resource's owners. */
+interface Claim extends Owners {
+  time?: Instant;
+  /** Its facts will count. Other events only speak for a resource of which nothing else is known. */
+  counts: boolean;
 }
 
-interface Row extends ResourceKey {
-  customer_id: string | null;
-  order_id: string | null;
-}
-
-const ROWS = 'SELECT kind, source, id, customer_id, order_id FROM tangguh.resources';
-const KEYS = 'jsonb_to_recordset($1) AS k(kind text, source text, id text)';
-const ROWS_OF = `${ROWS} JOIN ${KEYS} USING (id, kind, source)`;
 /**
- * The events about the given resources that are not erased yet, projected or not. For an order,
- * that includes the events with no state that name it.
+ * Finds the resources that an erasure covers. It goes by what they will be once all events are projected,
+ * so it never waits for the projector. A resource that then names another owner is left alone.
  */
-const EVENTS_OF = `
-  WITH wanted AS (SELECT * FROM ${KEYS})
-  SELECT seq FROM (
-    SELECT seq FROM wanted k, LATERAL (
-      SELECT seq FROM tangguh.outcomes o
-      WHERE (o.resource_id, o.kind) = (k.id, k.kind) AND k.source IN (o.source, '')
-      UNION ALL
-      SELECT seq FROM tangguh.outcomes WHERE k.kind = 'order' AND order_id = k.id AND ${HAS_NO_STATE}
-    ) projected
-    UNION ALL
-    SELECT seq FROM tangguh.work
-    WHERE seq > 0 AND ((kind, CASE kind WHEN 'order' THEN '' ELSE source END, resource_id) IN (TABLE wanted)
-       OR (${HAS_NO_STATE} AND order_id IN (SELECT id FROM wanted WHERE kind = 'order')))
-  ) s WHERE NOT (SELECT erased FROM tangguh.events e WHERE e.seq = s.seq)`;
-const UNERASED = 'SELECT seq FROM tangguh.events WHERE seq = ANY ($1) AND NOT erased';
-const MAX_KEYS = 200;
-
-/** Finds the data held about a target. A resource that now names another owner is left alone. */
 export class ScopeFinder {
+  /** The resources of which some event names the target. */
+  private readonly candidates = new Map<string, ResourceKey>();
+  /** The parts of the log that have waiting events. These can be too many to keep in memory. */
+  private readonly waitingIn: LogRange[] = [];
+
   constructor(
     private readonly database: Database,
+    private readonly log: LogReader,
     private readonly sources: ReadonlyMap<string, Source>,
-    private readonly target: ErasureTarget,
-  ) {}
-
-  async find(): Promise<ErasureScope> {
-    const { field, id } = this.target;
-    const mentions = await this.mentions();
-    const mentioned = mentions.flatMap(({ kind, source, resource_id }) =>
-      kind && resource_id !== null ? resourceKey(kind, source, resource_id) : [],
-    );
-    const found = await this.withoutOtherOwners(mentioned);
-    if (field === 'order_id') found.push(...(await this.withoutOtherOwners([orderKey(id)])));
-    const related = field === 'customer_id' ? await this.relatedThroughOrders(found) : [];
-    const resources = distinct([...found, ...related]);
-
-    const mentioning = new Set<string>();
-    for (const seqs of chunksOf(mentions, MAX_KEYS)) {
-      const rows = await this.database.query<Pick<Mention, 'seq'>>(UNERASED, [seqs.map(seqOf)]);
-      for (const { seq } of rows) mentioning.add(seq);
-    }
-    const others = new Set(
-      (await this.query<Pick<Mention, 'seq'>>(EVENTS_OF, resources)).map(seqOf),
-    );
-    const events = [...[...others].filter((seq) => !mentioning.has(seq)), ...mentioning];
-    return { resources, affected: distinct([...resources, ...mentioned]), events };
+    private readonly scope: ErasureScope,
+  ) {
+    if (scope.target.field === 'order_id') this.consider(orderKey(scope.target.id));
   }
 
-  /**
-   * Scans the whole log in small steps, because no index covers the bodies of events with no facts.
-   */
-  private async mentions(): Promise<Mention[]> {
-    const { target, sources } = this;
-    const terms = searchTermsFor(target, sources.values());
-    const mentions: Mention[] = [];
-    for (let after: string | undefined = '0'; after;) {
-      const rows: Mention[] = await this.database.call(
-        findMentions,
-        after,
-        target.field,
-        target.id,
-        terms,
-      );
-      after = rows.pop()?.seq;
-      for (const { body, ...row } of rows) {
-        const named =
-          body && bodyNamesTarget({ body, type: row.type }, target, sources.get(row.source));
-        if (row.certain || named) mentions.push({ ...row, body: null });
+  consider(key: ResourceKey | undefined): void {
+    if (key) this.candidates.set(keyText(key), key);
+  }
+
+  /** Reads one more range of the log, and adds to the scope. Gives what it has added. */
+  async extend(range: LogRange): Promise<ScopeEntry[]> {
+    await this.readLog(range);
+    const { scope } = this;
+    const added: ScopeEntry[] = [];
+    const add = (row: Owned): void => {
+      const { kind, source, id } = row;
+      const isOwnOrder = kind === 'order' && (scope.isSubject(row) || row.customer_id !== null);
+      const reach = isOwnOrder ? REACH.allMembers : REACH.allEvents;
+      if (scope.add(row, reach)) added.push({ kind, source, id, reach });
+    };
+    const notStrangers = async (keys: Iterable<ResourceKey>): Promise<Owned[]> =>
+      (await this.withOwners(keys)).filter((row) => !scope.belongsToStranger(row, row));
+
+    const found = await notStrangers(this.candidates.values());
+    found.forEach(add);
+    if (scope.target.field === 'order_id') return added;
+
+    const orderIds = found.flatMap(({ kind, id, order_id }) =>
+      kind === 'order' ? id : (order_id ?? []),
+    );
+    const orders = await notStrangers([...new Set(orderIds)].map(orderKey));
+    orders.forEach(add);
+    // A payment on the customer's own order may have another customer id. That is the gateway's id for
+    // the same person, so the payment is included.
+    for (const member of await this.withOwners(await this.membersOf(orders))) {
+      const ofOrder = scope.reachOfOrder(member.order_id);
+      if (ofOrder && (member.customer_id === null || ofOrder === REACH.allMembers)) add(member);
+    }
+    return added;
+  }
+
+  private async readLog(range: LogRange): Promise<void> {
+    const { scope, log } = this;
+    const terms = log.termsFor([scope.subject]);
+    for await (const [page, part] of log.pages(range)) {
+      if (page.some(isWaiting)) this.waitingIn.push(part);
+      const unsure = page.filter((event) => {
+        if (event.kind === null) return false;
+        if (scope.target.field === 'customer_id' || event.order_id !== scope.target.id) return true;
+        this.consider(resourceOfEvent(event));
+        return false;
+      });
+      // An event that is set aside or awaits a lookup has no facts that say whose its resource is.
+      for await (const batch of log.search(unsure, terms, ({ status }) => !isProjected(status))) {
+        for (const event of batch) {
+          const facts = factsOf(event);
+          const { about, named } =
+            event.body && !facts.some(({ fields }) => scope.target.field in fields)
+              ? allMentions(event, this.sources.get(event.source))
+              : statedMentions(event, facts);
+          if (named.some((name) => scope.isSubject(name))) this.consider(about);
+        }
       }
     }
-    return mentions;
   }
 
-  /**
-   * Finds the orders that a customer placed or paid for, and those orders' payments and invoices.
-   */
-  private async relatedThroughOrders(found: Row[]): Promise<Row[]> {
-    const orders = await this.withoutOtherOwners(
-      found.flatMap((row) =>
-        row.kind === 'order' ? row : row.order_id ? orderKey(row.order_id) : [],
-      ),
-    );
-    // A payment on the customer's own order may have another customer id. That is the gateway's id
-    // for the same person, so the payment is included.
-    const own = new Set(orders.flatMap(({ id, customer_id }) => (customer_id ? id : [])));
-    const members = await this.query<Row>(
-      `${ROWS} WHERE order_id = ANY (ARRAY(SELECT id FROM ${KEYS}))`,
-      orders,
-    );
-    return [...orders, ...members.filter((row) => !row.customer_id || own.has(row.order_id ?? ''))];
-  }
-
-  /** Drops the resources that name another owner. One with no row or no owner is kept. */
-  private async withoutOtherOwners(keys: ResourceKey[]): Promise<Row[]> {
-    const { field, id } = this.target;
-    const wanted = distinct(keys);
-    const rows = new Map((await this.query<Row>(ROWS_OF, wanted)).map((r) => [keyText(r), r]));
-    const ownerOf = (row: Row): string | null =>
-      field === 'order_id' && row.kind === 'order' ? row.id : row[field];
-    return wanted
-      .map((key) => rows.get(keyText(key)) ?? { ...key, customer_id: null, order_id: null })
-      .filter((row) => (ownerOf(row) ?? id) === id);
-  }
-
-  private async query<Found>(text: string, keys: ResourceKey[]): Promise<Found[]> {
-    const found: Found[][] = [];
-    for (const chunk of chunksOf(keys, MAX_KEYS)) {
-      found.push(await this.database.query<Found>(text, [JSON.stringify(chunk)]));
+  /** Waiting events are read before rows, so that one that is projected in between is seen. */
+  private async withOwners(keys: Iterable<ResourceKey>): Promise<Owned[]> {
+    const wanted = new Map(Array.from(keys, (key) => [keyText(key), key]));
+    const claims = await this.claimsOn(wanted);
+    const owned: Owned[] = [];
+    for (const chunk of chunksOf([...wanted.values()], MAX_KEYS)) {
+      const rows = await this.database.connection((sql) => storedOwners(sql, chunk));
+      for (const key of chunk) {
+        const row = rows.get(keyText(key));
+        const owners: Owners = { customer_id: null, order_id: null };
+        for (const field of OWNER_FIELDS) {
+          let [owner, since] = [row?.[field] ?? null, row?.updated_at ?? undefined];
+          for (const { [field]: claimed, time, counts } of claims.get(keyText(key)) ?? []) {
+            const isNewer = counts && (!time || compareInstants(time, since) >= 0);
+            if (claimed !== null && (owner === null || isNewer)) [owner, since] = [claimed, time];
+          }
+          owners[field] = owner;
+        }
+        owned.push({ ...key, ...owners });
+      }
     }
-    return found.flat();
+    return owned;
+  }
+
+  private async claimsOn(wanted: ReadonlyMap<string, ResourceKey>): Promise<Map<string, Claim[]>> {
+    const claims = new Map<string, Claim[]>();
+    const keyOf = (event: Parameters<typeof resourceOfEvent>[0]): string =>
+      keyText(resourceOfEvent(event) as ResourceKey);
+    for await (const waiting of this.waiting()) {
+      const about = waiting.filter((event) => wanted.has(keyOf(event)));
+      for await (const batch of this.log.search(about, null, () => false)) {
+        for (const event of batch.filter(({ resource_id }) => resource_id !== null)) {
+          const facts = factsOf(event);
+          const { customer_id, order_id } = statedMentions(event, facts);
+          const counts = facts.some(({ fields }) => OWNER_FIELDS.some((field) => field in fields));
+          const claim = { customer_id, order_id, time: facts[0]?.time, counts };
+          claims.getOrInsert(keyOf(event), []).push(claim);
+        }
+      }
+    }
+    return claims;
+  }
+
+  private async membersOf(orders: readonly ResourceKey[]): Promise<ResourceKey[]> {
+    const ids = new Set(orders.map(({ id }) => id));
+    const members: ResourceKey[] = [];
+    for await (const waiting of this.waiting()) {
+      const naming = waiting.filter(({ order_id }) => order_id !== null && ids.has(order_id));
+      members.push(...naming.flatMap((event) => resourceOfEvent(event) ?? []));
+    }
+    for (const order of ids) {
+      for (let after = { kind: '', seq: '0' }; ;) {
+        const page = await this.database.call(listMembers, order, after.kind, after.seq);
+        members.push(...page.map(({ kind, source, id }) => ({ kind, source, id })));
+        const last = page.at(-1);
+        if (!last) break;
+        after = last;
+      }
+    }
+    return members;
+  }
+
+  private async *waiting(): AsyncGenerator<ListedEvent[]> {
+    for (const part of this.waitingIn) {
+      for await (const [page] of this.log.pages(part)) yield page.filter(isWaiting);
+    }
   }
 }
 
 const orderKey = (id: string): ResourceKey => resourceKey('order', '', id);
-const seqOf = ({ seq }: { seq: string }): string => seq;
 
-function distinct(keys: ResourceKey[]): ResourceKey[] {
-  const byText = keys.map(({ kind, source, id }): [string, ResourceKey] => [
-    keyText({ kind, source, id }),
-    { kind, source, id },
-  ]);
-  return [...new Map(byText).values()];
+/** It is about a resource, and may yet be projected: by the projector, after a lookup or after a replay. */
+function isWaiting({ kind, resource_id, status }: ListedEvent): boolean {
+  const mayCount = status === 'pending' || status === 'failed' || status === 'quarantined';
+  return mayCount && kind !== null && resource_id !== null;
 }

@@ -4,6 +4,7 @@ export const LOCKS = {
   resource: 0x74670001,
   order: 0x74670002,
   subscriptions: 0x74670010,
+  erasure: 0x74670020,
 } as const;
 
 /** Whoever changes the schema runs this first, so that replicas take turns. */

@@ -1,3 +1,4 @@
+import { END_OF_LOG } from '../../ingestion/sql/end-of-log.js';
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**
@@ -10,11 +11,15 @@ export const queueLookups = sqlFunction<[requests: string, now: Date]>('queue_lo
   returns: 'void',
   body: `BEGIN
     INSERT INTO tangguh.lookups AS l
-      (source, type, id, priority, notify, awaited, asked_at, due_at, last_due_at)
+      (source, type, id, priority, notify, awaited, asked_at, due_at, last_due_at, asked_seq)
     SELECT source, type, id, min(priority), bool_or(notify), bool_or(awaited IS TRUE), at,
-           at + min(coalesce(delay, 0)) * interval '1 ms', at + max(coalesce(delay, 0)) * interval '1 ms'
+           at + min(coalesce(delay, 0)) * interval '1 ms', at + max(coalesce(delay, 0)) * interval '1 ms',
+           -- What an erased event prompts is older than its erasure, even if that event was stored later.
+           max(CASE WHEN event_seq IS NULL THEN coalesce(asked_seq, (${END_OF_LOG}))
+                    WHEN (SELECT erased FROM tangguh.events WHERE seq = event_seq) THEN 0 ELSE event_seq END)
     FROM jsonb_to_recordset(requests)
-      AS a(source text, type text, id text, priority smallint, notify boolean, awaited boolean, delay int)
+      AS a(source text, type text, id text, priority smallint, notify boolean, awaited boolean, delay int,
+           event_seq bigint, asked_seq bigint)
     GROUP BY source, type, id ORDER BY source, type, id
     ON CONFLICT (id, type, source) DO UPDATE SET
       priority = least(l.priority, excluded.priority),
@@ -22,6 +27,7 @@ export const queueLookups = sqlFunction<[requests: string, now: Date]>('queue_lo
       awaited = l.awaited OR excluded.awaited,
       due_at = least(l.due_at, excluded.due_at),
       last_due_at = greatest(l.last_due_at, excluded.last_due_at),
+      asked_seq = greatest(l.asked_seq, excluded.asked_seq),
       missing_since = CASE WHEN NOT excluded.awaited THEN l.missing_since END,
       claim = NULL;
   END`,

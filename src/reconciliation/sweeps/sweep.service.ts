@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { ErasedResources } from '../../ingestion/erased-resources.js';
+import { ErasedResources } from '../../ingestion/erasure/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
+import { END_OF_LOG } from '../../ingestion/sql/end-of-log.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
 import type { Get } from '../../providers/provider-api.js';
 import { FetchedEventWriter } from '../fetched-event-writer.js';
 import {
+  type Lookup,
   type LookupRequest,
   type LookupSource,
   PRIORITY,
@@ -83,7 +85,8 @@ export class SweepService {
     });
   }
 
-  async processPage(source: LookupSource, name: string, get: Get): Promise<ProcessedPage> {
+  async processPage(source: LookupSource, lookup: Lookup, get: Get): Promise<ProcessedPage> {
+    const name = lookup.id;
     const key = { source: source.name, name };
     const sweep = await this.sweeps.find(key);
     if (!sweep) return {};
@@ -92,10 +95,12 @@ export class SweepService {
     const since = sweep.since ? Date.parse(sweep.since) : 0;
     const started = schedule && !cursor ? this.clock.now() : Date.parse(sweep.started_at);
 
+    // A backfill is asked for once. A sweep that repeats asks anew with each page.
+    const askedSeq = schedule ? await this.endOfLog() : lookup.asked_seq;
     const { found, next } =
       name === 'unfinished'
-        ? await this.queueUnfinished(source, { since, until: started, cursor })
-        : await this.fetchPage(source, name === 'backfill', since, cursor, get);
+        ? await this.queueUnfinished(source, { since, until: started, cursor }, askedSeq)
+        : await this.fetchPage(source, name === 'backfill', { since, cursor }, askedSeq, get);
 
     const now = this.clock.now();
     const progress: SweepProgress = {
@@ -111,25 +116,36 @@ export class SweepService {
     return { againAt: next ? now : schedule && now + schedule.intervalMs, progress };
   }
 
+  private async endOfLog(): Promise<string> {
+    const [end] = await this.database.query<{ seq: string }>(END_OF_LOG);
+    return end?.seq ?? '0';
+  }
+
   /** Fetches one page of a provider's list and appends it to the log. */
   private async fetchPage(
     source: LookupSource,
     backfill: boolean,
-    since: number,
-    cursor: string | undefined,
+    { since, cursor }: { since: number; cursor?: string },
+    askedSeq: string,
     get: Get,
   ): Promise<PageResult> {
     const { api } = source.provider;
     const request = { since: Math.floor(since / 1000), cursor };
     const page = await (backfill ? api.objects?.(request, get) : api.events?.(request, get));
     const { bodies = [], next } = page ?? {};
-    if (backfill) await this.fetchedEvents.appendHistory(source, bodies);
-    const found = backfill ? bodies.length : await this.fetchedEvents.append(source, bodies, true);
+    if (backfill) await this.fetchedEvents.appendHistory(source, bodies, askedSeq);
+    const found = backfill
+      ? bodies.length
+      : await this.fetchedEvents.append(source, bodies, true, { askedSeq, missed: true });
     return { found, next: next || undefined };
   }
 
   /** Queues lookups for the next page of unfinished resources. */
-  private queueUnfinished(source: LookupSource, range: UnfinishedRange): Promise<PageResult> {
+  private queueUnfinished(
+    source: LookupSource,
+    range: UnfinishedRange,
+    askedSeq: string,
+  ): Promise<PageResult> {
     return this.database.connection(async (sql) => {
       let page = await unfinishedPage(sql, this.erasedResources, source, range);
       // There is one list per age, and most are empty, so skip those within this job. A cursor that
@@ -142,6 +158,7 @@ export class SweepService {
         ...key,
         priority: PRIORITY.bulk,
         notify: true,
+        asked_seq: askedSeq,
       }));
       await this.lookups.queue(sql, requests, this.clock.now());
       return { found: requests.length, next: page.next };

@@ -1,4 +1,4 @@
-import { ErasedResources } from '../../ingestion/erased-resources.js';
+import { ErasedResources } from '../../ingestion/erasure/erased-resources.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { instantAt } from '../../platform/values/instant.js';
 import { pageAcross } from '../../providers/api-calls.js';

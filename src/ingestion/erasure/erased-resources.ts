@@ -1,27 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Any } from 'typeorm';
-import { keyText, type ResourceKey } from '../domain/kinds/resource.js';
-import { Database } from '../platform/database/database.js';
-import { Sql } from '../platform/database/sql.js';
-import { ErasedResourceEntity } from './entities.js';
+import { keyText, type ResourceKey } from '../../domain/kinds/resource.js';
+import { Database } from '../../platform/database/database.js';
+import { Sql } from '../../platform/database/sql.js';
+import { ErasedResourceEntity } from '../entities.js';
 
-/** Remembers which resources were erased, so that no import or lookup brings their data back. */
+/** Tells which resources were erased, so that no import or lookup brings their data back. */
 @Injectable()
 export class ErasedResources {
   constructor(private readonly database: Database) {}
-
-  async add(keys: readonly ResourceKey[]): Promise<void> {
-    await this.database.transaction((sql) =>
-      sql
-        .repository(ErasedResourceEntity)
-        .createQueryBuilder()
-        .insert()
-        .values([...keys])
-        .orIgnore()
-        .updateEntity(false)
-        .execute(),
-    );
-  }
 
   /** Leaves out the items that are about an erased resource. Pass `sql` if you hold a connection. */
   async leaveOut<Item>(

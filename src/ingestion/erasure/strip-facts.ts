@@ -1,9 +1,9 @@
 import { createHmac } from 'node:crypto';
-import type { Fact, Metadata } from '../domain/kinds/fact.js';
+import type { Fact, Metadata } from '../../domain/kinds/fact.js';
 
 /**
  * Removes the metadata from facts. Events of one second can be ordered by comparing their metadata with
- * each other's `previous`, so a keyed hash replaces it there, and that order stays. The key is not kept.
+ * each other's `previous`, so a keyed hash replaces it there, and that order stays. The key is then forgotten.
  */
 export function stripFacts(facts: readonly Fact[], key: Buffer): Fact[] {
   const tagged = (metadata: Metadata | undefined): { metadata_tag?: string } => {
