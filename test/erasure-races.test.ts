@@ -90,11 +90,12 @@ describeOnServer('an erasure among other work', () => {
       of('passes', { customer_id: 'linked' }, 1),
       of('passed', { customer_id: 'linked' }, 1),
       of('gift', { order_id: 'linked', ...strangers }),
+      of('gift', { order_id: 'linked', note: strangers.note }, 1),
     ]) {
       await replica.send('shop', event);
     }
     expect(await erase(service, { customer_id: 'linked' })).toMatchObject({ resources: 4 });
-    expect(await service.sql('SELECT FROM tangguh.work')).toHaveLength(6);
+    expect(await service.sql('SELECT FROM tangguh.work')).toHaveLength(7);
     expect(await tablesWith(service, 'of-linked')).toEqual([]);
 
     await resume();

@@ -5,6 +5,8 @@ import { chunksBySize } from '../platform/values/chunks.js';
 import { eraseMessages, type ListedMessage, listMessages } from './sql/erase-messages.js';
 import { pruneMessages } from './sql/prune-messages.js';
 
+export type { ListedMessage };
+
 const LAST_SEQ = 'SELECT coalesce(max(seq), 0) AS last FROM tangguh.messages';
 /** The most that is erased at once. The endpoints' lanes are locked meanwhile. */
 const BATCH = { items: 500, bytes: 4 * 2 ** 20 };

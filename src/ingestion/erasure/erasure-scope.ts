@@ -10,6 +10,8 @@ import {
 } from './mentions.js';
 import { type Owners, type OwnersRow, readOwners } from './sql/read-owners.js';
 
+export type { Owners };
+
 const MAX_KEYS = 1000;
 
 /** The customer or order to erase: the resource field that holds its id, and that id. */
@@ -49,6 +51,8 @@ export async function storedOwners(
 /** What one erasure covers. It decides for stored events and for those that are about to be stored. */
 export class ErasureScope {
   readonly subject: Name;
+  /** The keys of resources that are someone else's, even if no row says so yet. */
+  readonly strangers = new Set<string>();
   private readonly byKey = new Map<string, ScopeEntry>();
 
   constructor(readonly target: ErasureTarget) {
@@ -120,6 +124,7 @@ export class ErasureScope {
     if ((about && this.has(about)) || this.owns(mentions)) return true;
     const owners = named.filter(({ kind, certain }) => certain && kind === this.subject.kind);
     if (owners.some((name) => this.isSubject(name))) return true;
+    if (about && this.strangers.has(keyText(about))) return false;
     if (about && [mentions, rows.get(keyText(about))].some((o) => this.belongsToStranger(about, o)))
       return false;
 

@@ -1,4 +1,4 @@
-import type { ListedMessage } from '../../delivery/sql/erase-messages.js';
+import type { ListedMessage } from '../../delivery/message-remover.js';
 import { type ErasureScope, REACH } from '../../ingestion/erasure/erasure-scope.js';
 
 /** Whether a message goes with an erasure. A dry run gives the `seq`s of the events that it would erase. */

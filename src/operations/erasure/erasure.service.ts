@@ -164,8 +164,12 @@ export class ErasureService {
   private async resolveSome(scope: ErasureScope, keys: readonly ResourceKey[]): Promise<void> {
     const rows = await this.database.connection((sql) => storedOwners(sql, keys));
     const sizeOf = (key: ResourceKey): number => rows.get(keyText(key))?.size ?? 0;
-    // Where only some events are erased, the metadata of older ones can show again.
-    const groups = Map.groupBy(keys, (key) => scope.reachOf(key) === REACH.someEvents);
+    // Where only some events are erased, the metadata of older ones can show again. That is not worth
+    // reading all members of a large order for.
+    const groups = Map.groupBy(
+      keys,
+      (key) => scope.reachOf(key) === REACH.someEvents && !rows.get(keyText(key))?.large,
+    );
     for (const [fromAllEvents, group] of groups) {
       for (const part of chunksBySize(group, sizeOf, RESOURCE_BATCH)) {
         await this.writer.transaction<unknown>((_, batch) =>

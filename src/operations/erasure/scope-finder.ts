@@ -1,6 +1,7 @@
 import { keyText, type ResourceKey, resourceKey } from '../../domain/kinds/resource.js';
 import {
   type ErasureScope,
+  type Owners,
   REACH,
   type ScopeEntry,
   storedOwners,
@@ -11,7 +12,6 @@ import {
   resourceOfEvent,
   statedMentions,
 } from '../../ingestion/erasure/mentions.js';
-import type { Owners } from '../../ingestion/erasure/sql/read-owners.js';
 import { isProjected } from '../../ingestion/event-status.js';
 import type { Database } from '../../platform/database/database.js';
 import { chunksOf } from '../../platform/values/chunks.js';
@@ -83,6 +83,7 @@ export class ScopeFinder {
     for (const member of await this.withOwners(await this.membersOf(orders))) {
       const ofOrder = scope.reachOfOrder(member.order_id);
       if (ofOrder && (member.customer_id === null || ofOrder === REACH.allMembers)) add(member);
+      else if (scope.belongsToStranger(member, member)) scope.strangers.add(keyText(member));
     }
     return added;
   }

@@ -1,4 +1,4 @@
-import { END_OF_LOG } from '../../ingestion/sql/end-of-log.js';
+import { END_OF_LOG } from '../../ingestion/end-of-log.js';
 import { sqlFunction } from '../../platform/database/sql-function.js';
 
 /**

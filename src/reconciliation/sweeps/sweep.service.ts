@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ErasedResources } from '../../ingestion/erasure/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
-import { END_OF_LOG } from '../../ingestion/sql/end-of-log.js';
+import { END_OF_LOG } from '../../ingestion/end-of-log.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { instantAt } from '../../platform/values/instant.js';
