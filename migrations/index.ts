@@ -11,6 +11,7 @@ import { upgrades } from './0010-upgrades.js';
 import { pastCursors } from './0011-past-cursors.js';
 import { setAside } from './0012-set-aside.js';
 import { clocks } from './0013-clocks.js';
+import { erasures } from './0014-erasures.js';
 import { countsWithoutWaiting } from './0015-counts-without-waiting.js';
 
 export const MIGRATIONS = [
@@ -27,5 +28,6 @@ export const MIGRATIONS = [
   pastCursors,
   setAside,
   clocks,
+  erasures,
   countsWithoutWaiting,
 ];

@@ -8,7 +8,7 @@ import {
   QueueEntity,
 } from './entities.js';
 import { claimDeliveries } from './sql/claim-deliveries.js';
-import { eraseMessages } from './sql/erase-messages.js';
+import { eraseMessages, listMessages } from './sql/erase-messages.js';
 import { healQueue } from './sql/heal-queue.js';
 import { pruneMessages } from './sql/prune-messages.js';
 import { publishMessage } from './sql/publish-message.js';
@@ -32,6 +32,7 @@ export const DELIVERY_OBJECTS: DatabaseObjects = {
     healQueue,
     purgeDeliveries,
     pruneMessages,
+    listMessages,
     eraseMessages,
   ],
 };

@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { asCaller, impatient, INTAKE } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseBusy, isOutage } from '../platform/database/errors.js';
-import { chunksOf } from '../platform/values/chunks.js';
 import { halvesOf } from '../platform/values/halves.js';
 import type { Arrival } from './arrival.js';
-import { appendEvents, packArrivals } from './sql/append-events.js';
+import { appendEvents, packArrivals, rowIsLocked } from './sql/append-events.js';
 import { WorkQueue } from './work-queue.js';
 
 const MAX_BATCH_EVENTS = 500;
@@ -14,8 +13,6 @@ const MAX_BATCH_BYTES = 4 * 2 ** 20;
 const MIN_EVENTS_FOR_SECOND_COMMIT = 24;
 /** With this many waiting, a commit starts without waiting for the end of the event loop's turn. */
 const EVENTS_TO_COMMIT_AT_ONCE = 32;
-/** A sender's event waits behind at most this many of an import or of a provider's list. */
-const BULK_STEP_EVENTS = 250;
 /** How long an event is tried again while a lock is in its way, and the pause between two tries. */
 const MAX_LOCKED_MS = 2500;
 const LOCKED_PAUSE_MS = 250;
@@ -50,15 +47,6 @@ export class EventLog {
     return new Promise((resolve, reject) => {
       this.enqueue({ arrival, since: performance.now(), resolve, reject });
     });
-  }
-
-  /** Like `append` for each arrival, but in steps, so that senders' events get their turn in between. */
-  async appendMany(arrivals: readonly Arrival[]): Promise<boolean[]> {
-    const stored: boolean[] = [];
-    for (const step of chunksOf(arrivals, BULK_STEP_EVENTS)) {
-      stored.push(...(await Promise.all(step.map((arrival) => this.append(arrival)))));
-    }
-    return stored;
   }
 
   private enqueue(pending: PendingAppend): void {
@@ -127,10 +115,6 @@ export class EventLog {
   private retryLater(pending: PendingAppend, error: DatabaseBusy): void {
     if (!refuseIfLate(pending, error)) setTimeout(() => this.enqueue(pending), LOCKED_PAUSE_MS);
   }
-}
-
-function rowIsLocked(): DatabaseBusy {
-  return new DatabaseBusy('locked', new Error('a row of the stored event is locked'));
 }
 
 /** A lock on a whole table fails every half too, so the tries at a busy database end in time. */

@@ -76,7 +76,7 @@ export class LookupWorker {
       const cause = refusal ? `; ${describeError(refusal, source).details}` : '';
       return { outcome: 'not_found', details: `the provider knows no ${type} ${id}${cause}` };
     }
-    await this.fetchedEvents.append(source, bodies, notify);
+    await this.fetchedEvents.append(source, bodies, notify, { askedSeq: lookup.asked_seq });
     return { outcome: 'found' };
   }
 

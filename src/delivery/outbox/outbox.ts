@@ -5,7 +5,7 @@ import { Sources } from '../../ingestion/sources/sources.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { boundedChunks } from '../../platform/values/chunks.js';
+import { chunksBySize } from '../../platform/values/chunks.js';
 import { textOf, writeJson } from '../../platform/values/json.js';
 import { storable } from '../../platform/values/text.js';
 import type { NewMessage, Published } from '../api/message.dto.js';
@@ -80,7 +80,7 @@ export class Outbox {
 
     const now = this.clock.now();
     const written: number[][] = [];
-    for (const chunk of boundedChunks(messages, limits, ({ resource }) => resource.length)) {
+    for (const chunk of chunksBySize(messages, ({ resource }) => resource.length, limits)) {
       // Live messages go to an endpoint with no mode whatever the default is, so they need not ask for it.
       const hasTest = chunk.some(({ mode }) => mode === 'test');
       const defaultMode = hasTest ? await this.defaultMode.resolve(undefined, sql) : 'live';

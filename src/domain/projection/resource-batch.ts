@@ -10,7 +10,7 @@ import { type Difference, LockedResources, type OutdatedRows } from './locked-re
 import { projectOrders } from './orders/project-orders.js';
 import { resolveSteps, Step } from './step.js';
 
-/** One transaction's work on resources. Call `apply` or `recompute` once, then `save`. */
+/** One transaction's work on resources. Call `apply`, `recompute` or `refresh` once, then `save`. */
 export class ResourceBatch {
   /** The events that `apply` was given. */
   readonly events: WorkItem[] = [];
@@ -56,6 +56,18 @@ export class ResourceBatch {
       [...distinct].map((loaded) => new Step(loaded, notify)),
     );
     return resources.differences();
+  }
+
+  /**
+   * Resolves resources from their bases, after the facts in those have been changed. Unlike `recompute`, it
+   * reads no long history and no large order's members. It writes no messages.
+   */
+  async refresh(keys: readonly ResourceKey[]): Promise<void> {
+    const resources = new LockedResources(this.context, false, this.outdatedRows);
+    await this.project(
+      resources,
+      keys.map((key) => new Step(resources.of(key), false)),
+    );
   }
 
   async save(): Promise<void> {

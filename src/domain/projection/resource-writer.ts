@@ -74,6 +74,11 @@ export class ResourceWriter {
     return parts.flat();
   }
 
+  /** The same for `ResourceBatch.refresh`. */
+  async refresh(keys: readonly ResourceKey[]): Promise<void> {
+    await inParts(keys, (some) => this.transaction((_, batch) => batch.refresh(some)));
+  }
+
   /** Gives the rows that `recompute` would change, and changes nothing. */
   async compare(keys: readonly ResourceKey[]): Promise<Difference[]> {
     const parts = await inParts(keys, (some) =>

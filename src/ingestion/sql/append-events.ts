@@ -1,3 +1,4 @@
+import { DatabaseBusy } from '../../platform/database/errors.js';
 import {
   columnList,
   sqlFunction,
@@ -22,6 +23,7 @@ const COLUMNS = {
   answer: 'text',
   status_code: 'smallint',
   notify: 'boolean',
+  erased: 'boolean',
   headers: 'json',
   ...READING_COLUMNS,
 };
@@ -69,9 +71,10 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     ), logged AS (
       INSERT INTO tangguh.events (seq, received_at, reading_hash, delivery_attempt, status_code,
         notify, source, event_id, type, origin, key_id, idempotency_key, request_id, answer,
-        mode, headers, payload_hash, body)
+        mode, headers, payload_hash, erased, body)
       SELECT seq, received_at, reading_hash, delivery_attempt, status_code, notify, source, event_id,
-        type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}), ${BODY}
+        type, origin, key_id, idempotency_key, request_id, answer, mode, headers, sha256(${BODY}),
+        erased IS TRUE, CASE WHEN erased IS NULL THEN ${BODY} END
       -- ON CONFLICT alone would wait for a transaction that is removing the stored event's body.
       FROM (SELECT * FROM numbered a WHERE NOT EXISTS (SELECT FROM tangguh.events WHERE ${SAME_EVENT} OFFSET 0)
             ORDER BY event_id, source, n) a
@@ -107,7 +110,7 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
 
     -- Each duplicate webhook gets a receipt.
     WITH resent AS (
-      SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size, e.erased,
+      SELECT e.seq, a.received_at, a.delivery_attempt, a.request_id, a.start, a.size,
              e.reading_hash <> a.reading_hash AND e.payload_hash <> sha256(${BODY})
                -- A replay may have changed the event's reading, so compare with the current one too.
                AND a.reading_hash IS DISTINCT FROM (
@@ -120,7 +123,9 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     INSERT INTO tangguh.receipts (seq, received_at, delivery_attempt, status_code, reason, request_id, body)
     SELECT seq, received_at, delivery_attempt, 200,
            CASE WHEN mismatch THEN 'payload_mismatch' ELSE 'duplicate' END, request_id,
-           CASE WHEN mismatch AND NOT erased THEN ${BODY} END
+           -- The lock orders this body with an erasure of its event. If that is under way, it is not kept.
+           CASE WHEN mismatch THEN CASE WHEN NOT (
+             SELECT erased FROM tangguh.events WHERE seq = a.seq FOR SHARE SKIP LOCKED) THEN ${BODY} END END
     FROM resent a;
 
     -- The original of a duplicate may be committed here but not yet be on a standby, so this commit
@@ -157,6 +162,11 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
   },
 );
 
+/** The error for an arrival that `appendEvents` gives as `locked`. */
+export function rowIsLocked(): DatabaseBusy {
+  return new DatabaseBusy('locked', new Error('a row of the stored event is locked'));
+}
+
 /** The arguments of `appendEvents`. The bodies go as one binary value, which needs no encoding. */
 export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodies: Buffer] {
   let end = 1;
@@ -180,6 +190,7 @@ export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodi
       answer: arrival.answer,
       status_code: arrival.origin === 'lookup' ? undefined : arrival.statusCode,
       notify: arrival.notify,
+      erased: arrival.erased,
       headers: arrival.headers,
       status: reading.status ?? undefined,
       reason: reading.reason ?? undefined,

@@ -1,4 +1,4 @@
-import { boundedChunks } from '../../platform/values/chunks.js';
+import { chunksBySize } from '../../platform/values/chunks.js';
 
 /** The most events or resources in one transaction. Live events may wait for its locks. */
 export const MAX_BATCH_ROWS = 200;
@@ -12,9 +12,8 @@ export interface SizedEvent {
 
 /** Splits events so that each part fits in one transaction. */
 export function batchesOf<Event extends SizedEvent>(events: readonly Event[]): Generator<Event[]> {
-  return boundedChunks(
-    events,
-    { items: MAX_BATCH_ROWS, bytes: MAX_BATCH_BYTES },
-    ({ size }) => size,
-  );
+  return chunksBySize(events, ({ size }) => size, {
+    items: MAX_BATCH_ROWS,
+    bytes: MAX_BATCH_BYTES,
+  });
 }

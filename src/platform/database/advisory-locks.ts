@@ -5,6 +5,7 @@ export const LOCKS = {
   order: 0x74670002,
   subject: 0x74670003,
   subscriptions: 0x74670010,
+  erasure: 0x74670020,
 } as const;
 
 /** Whoever changes the schema runs this first, so that replicas take turns. */

@@ -2,11 +2,11 @@ export function* chunksOf<Item>(items: readonly Item[], size: number): Generator
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** Ends a chunk as soon as it has reached one of the limits, so the largest item still has a place. */
-export function* boundedChunks<Item>(
+/** Splits items into chunks of limited count and size. A chunk ends with the item that reaches a limit. */
+export function* chunksBySize<Item>(
   items: Iterable<Item>,
-  limits: { items: number; bytes: number },
   sizeOf: (item: Item) => number,
+  limits: { items: number; bytes: number },
 ): Generator<Item[]> {
   let chunk: Item[] = [];
   let bytes = 0;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { ErasedResources } from '../../ingestion/erased-resources.js';
+import { ErasedResources } from '../../ingestion/erasure/erased-resources.js';
 import { Sources } from '../../ingestion/sources/sources.js';
+import { END_OF_LOG } from '../../ingestion/end-of-log.js';
 import { Database } from '../../platform/database/database.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { CLOCK_SLACK_MS } from '../../platform/scheduling/time-healer.js';
@@ -97,21 +98,23 @@ export class SweepService {
     });
   }
 
-  async processPage(source: LookupSource, page: Lookup, get: Get): Promise<ProcessedPage> {
-    const name = page.id;
+  async processPage(source: LookupSource, lookup: Lookup, get: Get): Promise<ProcessedPage> {
+    const name = lookup.id;
     const key = { source: source.name, name };
     const stored = await this.sweeps.find(key);
     if (!stored) return {};
     const schedule = SCHEDULES[name];
-    const sweep = schedule ? this.rewindIfAhead(stored, schedule, page) : stored;
+    const sweep = schedule ? this.rewindIfAhead(stored, schedule, lookup) : stored;
     const cursor = sweep.cursor ?? undefined;
     const since = sweep.since ? Date.parse(sweep.since) : 0;
     const started = schedule && !cursor ? this.clock.now() : Date.parse(sweep.started_at);
 
+    // A backfill is asked for once. A sweep that repeats asks anew with each page.
+    const askedSeq = schedule ? await this.endOfLog() : lookup.asked_seq;
     const { found, next } =
       name === 'unfinished'
-        ? await this.queueUnfinished(source, { since, until: started, cursor })
-        : await this.fetchPage(source, name === 'backfill', since, cursor, get);
+        ? await this.queueUnfinished(source, { since, until: started, cursor }, askedSeq)
+        : await this.fetchPage(source, name === 'backfill', { since, cursor }, askedSeq, get);
 
     const now = this.clock.now();
     const progress: SweepProgress = {
@@ -139,25 +142,36 @@ export class SweepService {
     return { ...sweep, since: instantAt(Math.max(now - rewindMs, firstStart)), cursor: null };
   }
 
+  private async endOfLog(): Promise<string> {
+    const [end] = await this.database.query<{ seq: string }>(END_OF_LOG);
+    return end?.seq ?? '0';
+  }
+
   /** Fetches one page of a provider's list and appends it to the log. */
   private async fetchPage(
     source: LookupSource,
     backfill: boolean,
-    since: number,
-    cursor: string | undefined,
+    { since, cursor }: { since: number; cursor?: string },
+    askedSeq: string,
     get: Get,
   ): Promise<PageResult> {
     const { api } = source.provider;
     const request = { since: Math.floor(since / 1000), cursor };
     const page = await (backfill ? api.objects?.(request, get) : api.events?.(request, get));
     const { bodies = [], next } = page ?? {};
-    if (backfill) await this.fetchedEvents.appendHistory(source, bodies);
-    const found = backfill ? bodies.length : await this.fetchedEvents.append(source, bodies, true);
+    if (backfill) await this.fetchedEvents.appendHistory(source, bodies, askedSeq);
+    const found = backfill
+      ? bodies.length
+      : await this.fetchedEvents.append(source, bodies, true, { askedSeq, missed: true });
     return { found, next: next || undefined };
   }
 
   /** Queues lookups for the next page of unfinished resources. */
-  private queueUnfinished(source: LookupSource, range: UnfinishedRange): Promise<PageResult> {
+  private queueUnfinished(
+    source: LookupSource,
+    range: UnfinishedRange,
+    askedSeq: string,
+  ): Promise<PageResult> {
     return this.database.connection(async (sql) => {
       let page = await unfinishedPage(sql, this.erasedResources, source, range);
       // There is one list per age, and most are empty, so skip those within this job. A cursor that
@@ -170,6 +184,7 @@ export class SweepService {
         ...key,
         priority: PRIORITY.bulk,
         notify: true,
+        asked_seq: askedSeq,
       }));
       await this.lookups.queue(sql, requests, this.clock.now());
       return { found: requests.length, next: page.next };
