@@ -367,6 +367,7 @@ CREATE TABLE tangguh.lookups (
   last_error text,
   -- What tangguh.counts counts the rows by: their source. Sweeps never end, so they are left out.
   status text GENERATED ALWAYS AS ( CASE type WHEN '@sweep'::text THEN ''::text ELSE source END) STORED,
+  asked_seq bigint NOT NULL DEFAULT 0,
   CONSTRAINT lookups_pkey PRIMARY KEY (id, type, source)
 ) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
 CREATE INDEX lookups_source_priority_due_at_idx ON tangguh.lookups (source, priority, due_at);
@@ -513,6 +514,31 @@ CREATE TABLE tangguh.skewed_replicas (
   reported_at timestamptz NOT NULL,
   CONSTRAINT skewed_replicas_pkey PRIMARY KEY (replica)
 );
+
+CREATE TABLE tangguh.erasures (
+  id serial,
+  field text COLLATE "C" NOT NULL,
+  subject text COLLATE "C" NOT NULL,
+  -- It covers the events with a lower seq, and the answers to lookups with a lower asked_seq.
+  until_seq bigint NOT NULL DEFAULT 0,
+  until_time timestamptz,
+  -- The key of the hashes that stand in for metadata. It is kept only until the erasure is complete.
+  tag_key bytea,
+  CONSTRAINT erasures_pkey PRIMARY KEY (id),
+  CONSTRAINT erasures_subject_field_key UNIQUE (subject, field)
+);
+
+-- The resources that an erasure has come upon. The bodies that led to them are gone.
+CREATE TABLE tangguh.erasure_scopes (
+  erasure integer NOT NULL,
+  -- 0: some events about it are erased. 1: all are. 2: so are all that name this order.
+  reach smallint NOT NULL,
+  id text COLLATE "C" NOT NULL,
+  kind text COLLATE "C" NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  CONSTRAINT erasure_scopes_pkey PRIMARY KEY (erasure, id, kind, source)
+);
+CREATE INDEX erasure_scopes_id_idx ON tangguh.erasure_scopes (id);
 
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,

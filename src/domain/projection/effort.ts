@@ -1,6 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '../../platform/database/sql.js';
+import { TimeSlice } from '../../platform/scheduling/time-slice.js';
 import { halvesOf } from '../../platform/values/halves.js';
+import type { ResourceKey } from '../kinds/resource.js';
+import { HeldUp } from './held-up.js';
 import type { Transition } from './loaded-resource.js';
 
 const MiB = 2 ** 20;
@@ -9,19 +11,20 @@ const MAX_BATCH_BYTES = 24 * MiB;
 /** The same for a single event or resource, which cannot be split any further. */
 const MAX_LONE_BYTES = 128 * MiB;
 /** How many payments and invoices may be opened because they are linked to those of a batch. */
-const MAX_LINKED = { light: 1000, heavy: 25_000 };
-/** The longest stretch of work before the event loop gets a turn. */
-const SLICE_MS = 20;
+const MAX_LINKED = { lightest: 1000, light: 1000, heavy: 25_000 };
 /** Light work has about a second. It counts slices, so that a wait for the database counts as only one. */
 const MAX_LIGHT_SLICES = 50;
 /** The server ends a transaction that it has not heard of for a second. */
 const HEARTBEAT_MS = 300;
 
-/** Light work is that of live events, which must not wait for each other. Heavy work may take its time. */
-export type Weight = 'light' | 'heavy';
+/**
+ * Light work is that of events that others wait behind. The lightest does not even stop to upgrade a resource.
+ * Heavy work may take its time.
+ */
+export type Weight = 'lightest' | 'light' | 'heavy';
 
 /** A batch asks for more than it may. It must be split, or be done as heavy work. */
-export class TooHeavy extends Error {}
+export class TooHeavy extends HeldUp {}
 
 /** Runs `work` on all of `items`, or on each half in turn if they are too heavy for one transaction. */
 export async function inParts<Item, Result>(
@@ -43,8 +46,8 @@ export class Effort {
   private maxLinked = Infinity;
   private bytes = 0;
   private slices = 0;
-  private pausedAt = performance.now();
-  private beatAt = this.pausedAt;
+  private readonly slice = new TimeSlice();
+  private beatAt = performance.now();
 
   constructor(
     private readonly sql: Sql,
@@ -73,22 +76,24 @@ export class Effort {
   }
 
   /** Call it before so many resources are open at once. */
-  allowOpen(count: number): void {
+  allowOpen(count: number, causes: readonly ResourceKey[]): void {
     if (count <= this.maxLinked) return;
-    throw new TooHeavy(`it is linked to over ${MAX_LINKED[this.weight]} payments and invoices`);
+    throw new TooHeavy(
+      `it is linked to over ${MAX_LINKED[this.weight]} payments and invoices`,
+      causes,
+    );
   }
 
-  needHeavy(why: string): void {
-    if (this.weight === 'light') throw new TooHeavy(why);
+  needHeavy(why: string, causes?: readonly ResourceKey[]): void {
+    if (this.weight !== 'heavy') throw new TooHeavy(why, causes);
   }
 
   /** Call it for each item of a loop that can be long. */
   async pause(): Promise<void> {
-    const now = performance.now();
-    if (now - this.pausedAt < SLICE_MS) return;
+    if (!this.slice.isOver) return;
     if (++this.slices > MAX_LIGHT_SLICES) this.needHeavy('it takes too long');
-    await (now - this.beatAt < HEARTBEAT_MS ? nextTurn() : this.beat());
-    this.pausedAt = performance.now();
+    if (performance.now() - this.beatAt > HEARTBEAT_MS) await this.beat();
+    await this.slice.next();
   }
 
   /** Keeps the transaction open while `work`, which runs no statements, goes on elsewhere. */

@@ -4,7 +4,7 @@ import { type Changes, COMPARED_FIELDS, differences, UNCOMPARED_FIELDS } from '.
 import type { EventFacts } from '../kinds/fact.js';
 import { perKind } from '../kinds/kinds.js';
 import type { StoredMovement } from '../kinds/movement.js';
-import { keyText, type Resource, type ResourceKey } from '../kinds/resource.js';
+import { keyText, type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { movementsOf } from '../resolve/money/share.js';
 import type { BatchContext } from './batch-context.js';
 import type { Effort } from './effort.js';
@@ -60,7 +60,6 @@ export class LockedResources implements BatchContext {
    * open already, only the row is read again.
    */
   async open(keys: readonly ResourceKey[], locked = keys): Promise<void> {
-    this.effort.allowOpen(this.opened.union(new Set(keys.map((key) => this.of(key)))).size);
     // The first statement takes all the locks.
     for (const chunk of chunksOf(keys, MAX_ROWS_PER_STATEMENT))
       await this.load(this.locks.request(locked.map(keyText)), chunk, false);
@@ -188,12 +187,10 @@ export class LockedResources implements BatchContext {
     const outdated = rows.filter((row) => isOutdated(row) && !row.removed);
     if (outdated.length === 0) return;
     const members = outdated.filter(({ basis }) => basis === null);
-    if (
-      Map.groupBy(members, (row) => row.order_id)
-        .values()
-        .some(({ length }) => length > MAX_STEPWISE)
-    )
-      this.effort.needHeavy('a large order must be upgraded');
+    for (const [id, { length }] of Map.groupBy(members, ({ order_id }) => order_id ?? '')) {
+      if (length > MAX_STEPWISE)
+        this.effort.needHeavy('a large order must be upgraded', [resourceKey('order', '', id)]);
+    }
     throw new NotUpgraded(outdated.map((row) => this.of(row).key));
   }
 

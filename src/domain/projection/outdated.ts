@@ -1,6 +1,7 @@
 import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
 import type { ResourceKey } from '../kinds/resource.js';
+import { HeldUp } from './held-up.js';
 
 // To have stored events read again for a later format, its migration adds a row to `tangguh.upgrades` and a
 // column that is null in older rows, and has the `refuse_old_release` triggers ask for that format. The two
@@ -18,9 +19,9 @@ export const OUTDATED = 'mode IS NULL';
  * A transaction has met outdated resources. It must roll back and start again once they are upgraded, or
  * it would announce the upgrade's corrections as its own news.
  */
-export class NotUpgraded extends Error {
-  constructor(readonly keys: readonly ResourceKey[]) {
-    super('some resources are not upgraded yet');
+export class NotUpgraded extends HeldUp {
+  constructor(keys: readonly ResourceKey[]) {
+    super('some resources are not upgraded yet', keys);
   }
 }
 

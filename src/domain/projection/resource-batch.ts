@@ -1,12 +1,13 @@
 import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
-import { type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { announce, type Change, type Removal } from './announce.js';
 import type { BatchContext } from './batch-context.js';
 import { linkMembers } from './links/link-members.js';
 import { isMember, namedKey } from './links/link-search.js';
 import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
+import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
 import { resolveSteps, Step } from './step.js';
 
@@ -18,6 +19,7 @@ export class ResourceBatch {
   /** The resources that were deleted, if their deletion writes a message. */
   removals: Removal[] = [];
   private resources?: LockedResources;
+  private steps: readonly Step[] = [];
 
   constructor(
     private readonly context: BatchContext,
@@ -70,22 +72,28 @@ export class ResourceBatch {
     );
   }
 
+  /** The events that have led to any of some resources, as far as the batch has got. */
+  eventsAbout(keys: readonly ResourceKey[]): WorkItem[] {
+    const wanted = new Set(keys.map(keyText));
+    const steps = this.steps.filter((step) =>
+      reachOf(step).some((key) => wanted.has(keyText(key))),
+    );
+    const seqs = new Set(steps.map(({ event }) => event?.seq));
+    return this.events.filter(({ seq }) => seqs.has(seq));
+  }
+
   async save(): Promise<void> {
     await this.resources?.save();
   }
 
   private async project(resources: LockedResources, steps: readonly Step[]): Promise<void> {
     this.resources = resources;
+    this.steps = steps;
     const { effort } = resources;
     effort.begin(steps.length);
     const first = steps.filter(({ loaded }) => loaded.key.kind !== 'order');
     // What the events name is opened with them, which saves a statement and most clashes of locks.
-    await resources.open(
-      first.flatMap(({ loaded: { key }, event }) => [
-        key,
-        ...(event?.facts.flatMap(({ fields }) => namedKey(key, fields)) ?? []),
-      ]),
-    );
+    await resources.open(first.flatMap(namedBy));
 
     const skipped = await resolveSteps(first, effort);
     const taken = steps.filter((step) => !skipped.has(step));
@@ -106,6 +114,19 @@ export class ResourceBatch {
     await projectOrders(resources, taken, this.now);
     ({ changes: this.changes, removals: this.removals } = announce(taken));
   }
+}
+
+/** A step's resource, and the invoice or payment that its event names. */
+function namedBy({ loaded: { key }, event }: Step): ResourceKey[] {
+  return [key, ...(event?.facts.flatMap(({ fields }) => namedKey(key, fields)) ?? [])];
+}
+
+function reachOf(step: Step): ResourceKey[] {
+  const { key, stored } = step.loaded;
+  const orders = step.transitions.flatMap(({ before, after }) =>
+    [before?.order_id ?? [], after?.order_id ?? []].flat(),
+  );
+  return [...namedBy(step), ...namedKey(key, stored), ...orders.map(orderKey)];
 }
 
 function stepOf(work: WorkItem, resources: LockedResources): Step | undefined {

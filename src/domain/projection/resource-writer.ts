@@ -104,7 +104,7 @@ export class ResourceWriter {
         return await asCaller(caller, () => this.database.transaction(inTransaction));
       } catch (error) {
         if (error instanceof LockIsBusy) continue;
-        if (!(error instanceof NotUpgraded && this.upgrader)) throw error;
+        if (!(error instanceof NotUpgraded && this.upgrader) || weight === 'lightest') throw error;
         await this.upgrader.upgradeResources(error.keys);
         locks = undefined;
       }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LOCKS } from '../../platform/database/advisory-locks.js';
-import { DatabaseClock } from '../../platform/database/database-clock.js';
+import { Clock } from '../../platform/scheduling/clock.js';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { chunksOf } from '../../platform/values/chunks.js';
@@ -37,7 +37,7 @@ export interface PastErasure extends Pick<ErasureMatch, 'erasure' | 'until_seq' 
 export class ErasureRepository {
   constructor(
     private readonly database: Database,
-    private readonly databaseClock: DatabaseClock,
+    private readonly clock: Clock,
   ) {}
 
   /** What earlier erasures of a target have come upon, and whether the last of them was cut off. */
@@ -77,7 +77,7 @@ export class ErasureRepository {
     }
     const [row] = await this.database.transaction(async (sql) => {
       await sql.query(`SELECT pg_advisory_xact_lock(${LOCKS.erasure}, 0)`);
-      const now = new Date(this.databaseClock.now());
+      const now = new Date(this.clock.now());
       return sql.query<{ until_seq: string }>(ADVANCE, [id, now, tagKey]);
     });
     return row?.until_seq ?? '0';

@@ -1,10 +1,13 @@
 import type { Sql } from '../../../platform/database/sql.js';
-import { keyText, type ResourceKey } from '../../kinds/resource.js';
+import { keyText, type ResourceKey, resourceKey } from '../../kinds/resource.js';
 import type { LoadedResource } from '../loaded-resource.js';
 import type { LockedResources } from '../locked-resources.js';
 import { LockIsBusy } from '../locks.js';
-import { findLinked, packSearches } from '../sql/find-linked.js';
+import { findLinked, type LinkedRow, packSearches } from '../sql/find-linked.js';
 import { isMember, type LinkSearch, namedKey, scopesOf } from './link-search.js';
+
+/** If a batch is linked to too much, an invoice with more payments than this is taken for the cause. */
+const CROWD = 100;
 
 /**
  * Opens the payments and invoices that are linked to the open ones, or may become so.
@@ -35,23 +38,25 @@ export class LinkLoader {
         } else {
           this.followed.add(loaded);
         }
-        searches.push(loaded.key);
+        // Payments that name an invoice of which nothing is known yet do not affect each other.
+        if (loaded.key.kind === 'payment' || loaded.stored || loaded.own.state)
+          searches.push(loaded.key);
         await resources.effort.pause();
       }
 
       const found = await this.search(searches);
       const isNew = (key: ResourceKey): boolean => !resources.has(key);
-      const toLock = [...wanted, ...found.filter(({ guarded }) => !guarded)].filter(isNew);
+      const toLock = [...wanted, ...found.filter(({ guard }) => guard === null)].filter(isNew);
       const toOpen = [...toLock, ...found.filter(isNew), ...stale.map(({ key }) => key)];
       if (toOpen.length === 0) return grew;
+      const all = new Set([...resources.all(), ...toOpen.map((key) => resources.of(key))]);
+      resources.effort.allowOpen(all.size, crowdedInvoices(found));
       await resources.open(toOpen, [...toLock, ...stale.flatMap((s) => namedKey(s.key, s.stored))]);
       [keys, searches, grew] = [[], [], true];
     }
   }
 
-  private async search(
-    searches: readonly LinkSearch[],
-  ): Promise<(ResourceKey & { guarded: boolean })[]> {
+  private async search(searches: readonly LinkSearch[]): Promise<LinkedRow[]> {
     if (searches.length === 0) return [];
     const { sql, locks } = this.resources;
     const rows = await sql.call(
@@ -62,6 +67,13 @@ export class LinkLoader {
     if (rows[0]?.busy) throw new LockIsBusy();
     return rows;
   }
+}
+
+function crowdedInvoices(found: readonly LinkedRow[]): ResourceKey[] {
+  const payments = Map.groupBy(found, ({ source, guard }) => `${source}/${guard}`).values();
+  return [...payments].flatMap(({ 0: first, length }) =>
+    first?.guard && length > CROWD ? resourceKey('invoice', first.source, first.guard) : [],
+  );
 }
 
 /** Runs searches for a reader, which changes nothing and so needs no locks. */

@@ -27,8 +27,8 @@ async function sumUpOnThread(
   { sql, effort }: LockedResources,
   { loaded, steps }: OpenOrder,
 ): Promise<SummedUp> {
-  effort.needHeavy('all members of a large order must be read');
   const { key } = loaded;
+  effort.needHeavy('all members of a large order must be read', [key]);
   const changed = new Map<string, Member | undefined>();
   for (const { loaded: member, after } of steps.flatMap((step) => memberTransitions(step, loaded)))
     changed.set(keyText(member.key), after?.order_id === key.id ? after : undefined);

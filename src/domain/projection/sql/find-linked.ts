@@ -8,8 +8,8 @@ import { rowsIn, rowWriter } from './row-lists.js';
 import { takeLocks } from './take-locks.js';
 
 export interface LinkedRow extends ResourceKey {
-  /** It is a payment of an invoice that was asked about, and so that invoice's lock guards it. */
-  guarded: boolean;
+  /** For a payment of an invoice that was asked about, the id of that invoice, whose lock guards it. */
+  guard: string | null;
   busy: boolean | null;
 }
 
@@ -29,7 +29,7 @@ const NEAR = `interval '${MAX_GUESS_DISTANCE_MS} ms'`;
 
 /** The resources of the other kind that may be the same money as `s`, and have the same `buyer`. */
 const alike = (buyer: string): string => `
-  SELECT kind, source, id, false, opened_at, paid_at FROM tangguh.resources
+  SELECT kind, source, id, NULL, opened_at, paid_at FROM tangguh.resources
   -- This is the key of the index on unlinked resources. Given the buyer's column itself, the planner may
   -- take another index on it, and read all of that buyer's rows.
   WHERE s.${buyer} IS NOT NULL AND CASE WHEN match_amount IS NOT NULL THEN kind || ' ' || ${buyer} END
@@ -43,19 +43,19 @@ export const findLinked = sqlFunction<[...LockRequest, searches: string | null],
   'find_linked',
   {
     args: 'names text[], wait boolean, searches jsonb',
-    returns: 'TABLE (kind text, source text, id text, guarded boolean, busy boolean)',
+    returns: 'TABLE (kind text, source text, id text, guard text, busy boolean)',
     body: `BEGIN
     ${takeLocks(LOCKS.resource)}
 
     RETURN QUERY
-    SELECT r.kind, r.source, r.id, r.guarded, NULL::boolean
+    SELECT r.kind, r.source, r.id, r.guard, NULL::boolean
     FROM ${rowsIn('searches', SEARCH_COLUMNS)} s,
     -- OFFSET 0 keeps source out of these lookups, which would lead the planner to the index on it.
     LATERAL (
-      SELECT kind, source, id, true AS guarded, NULL::timestamptz AS opened_at, NULL::timestamptz AS paid_at
+      SELECT kind, source, id, s.id AS guard, NULL::timestamptz AS opened_at, NULL::timestamptz AS paid_at
       FROM tangguh.resources WHERE s.kind = 'invoice' AND invoice_id = s.id
       UNION ALL
-      SELECT kind, source, id, false, NULL, NULL
+      SELECT kind, source, id, NULL, NULL, NULL
       FROM tangguh.resources WHERE s.kind = 'payment' AND payment_id = s.id
       UNION ALL ${alike('order_id')}
       UNION ALL ${alike('customer_id')}

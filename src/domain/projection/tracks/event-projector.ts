@@ -12,6 +12,8 @@ import { type Instant, instantAt } from '../../../platform/values/instant.js';
 import { messageOf } from '../../../platform/values/refusal.js';
 import { excerpt } from '../../../platform/values/text.js';
 import { TooHeavy, type Weight } from '../effort.js';
+import { HeldUp } from '../held-up.js';
+import type { ResourceBatch } from '../resource-batch.js';
 import { ResourceWriter } from '../resource-writer.js';
 
 /** The waits before an event that threw is tried again. After the last one, it has `failed`. */
@@ -22,7 +24,14 @@ export type Claim = (sql: Sql, now: Instant) => Promise<WorkItem[]>;
 /** A try at one batch. If it has a `failure`, none of its events is projected. */
 export interface Attempt {
   events: WorkItem[];
-  failure?: { why: 'locked' | 'slow' | 'error'; error: unknown };
+  failure?: Failure;
+}
+
+export interface Failure {
+  why: 'locked' | 'slow' | 'error';
+  error: unknown;
+  /** The events that are known to be a cause. */
+  culprits: WorkItem[];
 }
 
 /** Turns one batch of stored events into resources, in one transaction. */
@@ -46,9 +55,11 @@ export class EventProjector {
   /** It throws only if the events cannot be the cause. */
   async attempt(claim: Claim, weight: Weight): Promise<Attempt> {
     let events: WorkItem[] = [];
+    let lastBatch: ResourceBatch | undefined;
     try {
       const outcomes = await this.writer.transaction(async (sql, batch) => {
         const now = this.clock.iso();
+        lastBatch = batch;
         // A transaction that starts again takes no newer events, or those could make it start again forever.
         events = await (events.length > 0
           ? this.queue.claimAgain(sql, events, now)
@@ -64,7 +75,8 @@ export class EventProjector {
       if (isOutage(error) || events.length === 0) throw error;
       const why =
         error instanceof DatabaseBusy ? error.why : error instanceof TooHeavy ? 'slow' : 'error';
-      return { events, failure: { why, error } };
+      const culprits = (error instanceof HeldUp && lastBatch?.eventsAbout(error.keys)) || [];
+      return { events, failure: { why, error, culprits } };
     }
   }
 

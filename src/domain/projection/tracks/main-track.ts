@@ -8,6 +8,7 @@ import type { Sql } from '../../../platform/database/sql.js';
 import { type Loop, Scheduler } from '../../../platform/scheduling/scheduler.js';
 import { halvesOf } from '../../../platform/values/halves.js';
 import type { Instant } from '../../../platform/values/instant.js';
+import { TooHeavy } from '../effort.js';
 import { BatchSize } from './batch-size.js';
 import { type Attempt, EventProjector } from './event-projector.js';
 import { MAIN_TRACK, SECOND_TRY } from './limits.js';
@@ -69,10 +70,14 @@ export class MainTrack {
       aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
       for (const [track, events] of aside) if (track) await this.queue.setAside(sql, track, events);
       return aside.get(null) ?? [];
-    }, 'light');
+    }, 'lightest');
 
     const { events, failure } = attempt;
-    if (failure?.why === 'slow' && events.length > MIN_BATCH_EVENTS)
+    if (
+      failure?.why === 'slow' &&
+      failure.culprits.length === 0 &&
+      events.length > MIN_BATCH_EVENTS
+    )
       this.size.shrinkBelow(events.length);
     else this.size.grow();
     if (failure) await this.isolate(attempt, performance.now() + MAX_SEARCH_MS);
@@ -85,20 +90,25 @@ export class MainTrack {
       await sleep(Math.min(claimed.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
   }
 
-  /** Halves a batch that has failed by its subjects, until each cause is alone, and sets those aside. */
+  /** Sets aside the causes of a failure, and projects the rest. Unknown causes are found by halving. */
   private async isolate({ events, failure }: Attempt, deadline: number): Promise<void> {
     if (!failure) return;
-    const subjects = [...Map.groupBy(events, ({ subject }) => subject).values()];
-    if (subjects.length === 1)
-      return this.setAside(failure.why === 'slow' ? 'slow' : 'retry', events);
+    const subjects = Map.groupBy(events, ({ subject }) => subject);
+    const culprits = subjects.size === 1 ? events : failure.culprits;
+    // A timeout may have been bad luck, so that gets a second try before it waits behind heavy work.
+    const track = failure.error instanceof TooHeavy ? 'slow' : 'retry';
+    if (culprits.length > 0) await this.setAside(track, culprits);
+    for (const { subject } of culprits) subjects.delete(subject);
 
-    for (const half of halvesOf(subjects).map((some) => some.flat())) {
-      if (performance.now() > deadline) {
-        await this.setAside('retry', half);
+    const rest = [...subjects.values()];
+    for (const part of (culprits.length > 0 ? [rest] : halvesOf(rest)).map((some) => some.flat())) {
+      if (part.length === 0) continue;
+      if (culprits.length === 0 && performance.now() > deadline) {
+        await this.setAside('retry', part);
         continue;
       }
       const attempt = await asCaller(SECOND_TRY, () =>
-        this.projector.attempt((sql, now) => this.queue.claimAgain(sql, half, now), 'light'),
+        this.projector.attempt((sql, now) => this.queue.claimAgain(sql, part, now), 'lightest'),
       );
       await this.isolate(attempt, deadline);
     }

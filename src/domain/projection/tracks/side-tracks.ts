@@ -26,7 +26,7 @@ interface Round {
 
 /**
  * The background loops for events that have been set aside. On each track, the subjects take turns.
- * - `retry` has those that met a lock or threw. It does light work, and hardly waits for a lock.
+ * - `retry` has those that met a lock, threw or need an upgrade. It does light work, and hardly waits for a lock.
  * - `slow` has those with a backlog, and those that need heavy work.
  */
 @Injectable()
@@ -76,32 +76,40 @@ export class SideTracks {
       track === 'slow' ? 'heavy' : 'light',
     );
     const { events, failure } = attempt;
-    // After a lock on a table, many subjects wait that are in order again, and they catch up together.
-    const widens = track === 'retry' && !failure && events.length > 0;
-    round.width = widens ? Math.min(round.width * 2, MAX_CLAIM_EVENTS) : 1;
+    const blamed = subjects.length === 1 ? events : (failure?.culprits ?? []);
+    if (track === 'retry' && failure?.why === 'slow' && blamed.length > 0) {
+      await this.database.connection((sql) => this.queue.setAside(sql, 'slow', blamed));
+      this.wake('slow');
+      return 0;
+    }
+    // Many subjects can wait for one cause, such as a locked table or a shared invoice. They go together.
+    const widens = !failure && events.length > 0 && !this.queue.isFull(events, size.events);
+    if (widens) round.width = Math.min(round.width * 2, MAX_CLAIM_EVENTS);
+    else if (failure || events.length > 0)
+      round.width = Math.ceil(Math.min(subjects.length, events.length) / 2);
     if (failure && subjects.length > 1) return 0;
 
-    round.after = last;
-    if (failure) size.shrinkBelow(events.length);
-    else if (events.length > 0) size.grow();
-    if (size.isLargest) round.sizes.delete(last);
-    else round.sizes.set(last, size);
-    if (failure ? await this.handle(track, attempt) : events.length > 0) round.progressed = true;
+    // Those that found no room in the batch keep their turn.
+    round.after = events.at(-1)?.subject ?? last;
+    if (subjects.length === 1) resize(round, last, size, attempt);
+    const [first, second] = events;
+    if (failure?.why !== 'locked' && first) round.progressed = true;
+    if (failure && failure.why !== 'locked' && first && !second)
+      await this.projector.fail(first, failure.error);
     return 0;
   }
+}
 
-  /** Acts on the failure of one subject's batch. True if its next try need not wait. */
-  private async handle(track: SideTrack, { events, failure }: Attempt): Promise<boolean> {
-    const [first, second] = events;
-    if (!first || !failure || failure.why === 'locked') return false;
-    if (failure.why === 'slow' && track === 'retry') {
-      await this.database.connection((sql) => this.queue.setAside(sql, 'slow', events));
-      this.wake('slow');
-    } else if (!second) {
-      await this.projector.fail(first, failure.error);
-    }
-    return true;
-  }
+function resize(
+  { sizes }: Round,
+  subject: string,
+  size: BatchSize,
+  { events, failure }: Attempt,
+): void {
+  if (failure) size.shrinkBelow(events.length);
+  else if (events.length > 0) size.grow();
+  if (size.isLargest) sizes.delete(subject);
+  else sizes.set(subject, size);
 }
 
 function endRound(round: Round): number {
