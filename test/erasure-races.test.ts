@@ -81,7 +81,7 @@ describeOnServer('an erasure among other work', () => {
     const resume = await before(
       'INSERT ON tangguh.work',
       'true',
-      `NEW.retry_at := now() + interval '1 day'`,
+      `NEW.retry_at := now() + interval '55 s'`,
     );
     for (const event of [
       envelope('order.created', { id: 'linked', note: 'of-linked' }),

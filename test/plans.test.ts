@@ -280,7 +280,7 @@ describeOnServer('plans', () => {
     test('no statement reads more than a page', async () => {
       await subscribe(service);
       await sendOnePayment(service);
-      await service.sql('VACUUM ANALYZE');
+      await queryOnce(service.environment.DATABASE_URL!, 'VACUUM ANALYZE');
       const id = await runTraffic(service);
       await fillTables(service);
       const recorded = await recordScans(service, () => erase(service, { customer_id: id }));

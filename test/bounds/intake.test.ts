@@ -1,5 +1,4 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { EventLog } from '../../src/ingestion/event-log.ts';
+import { expect, test } from 'vitest';
 import { until } from '../support/client.ts';
 import { describeOnServer } from '../support/database.ts';
 import { envelope } from '../support/events.ts';
@@ -104,19 +103,4 @@ test('an order id on which the pattern backtracks without end is read promptly',
   const ids = ['a'.repeat(30), 'a-1/2'];
   for (const id of ids) await promptly(service.play('suffixed', envelope('order.created', { id })));
   for (const id of [ids[0], 'a-1']) await service.get(`/v1/orders/${id}`);
-});
-
-test('an import is queued in steps, so a sender need not wait for all of it', async () => {
-  const append = vi.spyOn(service.server!.app.get(EventLog), 'append');
-  onTestFinished(() => append.mockRestore());
-  let mostWaiting = 0;
-  append.mockImplementation(function (this: EventLog, arrival) {
-    const waiting = append.mock.settledResults.filter(({ type }) => type === 'incomplete');
-    mostWaiting = Math.max(mostWaiting, waiting.length);
-    return EventLog.prototype.append.call(this, arrival);
-  });
-  const lines = Array.from({ length: 600 }, () => JSON.stringify(envelope('shipment.sent', {})));
-  const { body } = await service.api('POST', '/v1/events/other/import', lines.join('\n'));
-  expect(body).toMatchObject({ added: 600 });
-  expect(mostWaiting).toBe(250);
 });

@@ -128,7 +128,9 @@ describe('large metadata', () => {
       amount_paid: '30.00',
       revision: 30,
     });
-    expect(await service.sql('SELECT FROM tangguh.messages')).toHaveLength(30);
+    expect(
+      await service.sql(`SELECT FROM tangguh.messages WHERE event_type = 'order.paid'`),
+    ).toHaveLength(30);
     await expectSameFromNothing(service);
   });
 
