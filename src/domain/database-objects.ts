@@ -1,5 +1,6 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
 import { findLinked } from './projection/sql/find-linked.js';
+import { findLocked } from './projection/sql/find-locked.js';
 import { lockResources } from './projection/sql/lock-resources.js';
 import { readHistory } from './projection/sql/read-history.js';
 import { readAllMembers, readMembers } from './projection/sql/read-members.js';
@@ -14,6 +15,7 @@ export const DOMAIN_OBJECTS: DatabaseObjects = {
   entities: [ResourceEntity],
   functions: [
     findLinked,
+    findLocked,
     listMovements,
     lockResources,
     mergePendingSums,

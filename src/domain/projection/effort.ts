@@ -60,7 +60,8 @@ export class Effort {
 
   /** Call it first, with the number of events or resources in the batch. */
   begin(size: number): void {
-    if (size === 1 && this.weight === 'heavy') this.maxBytes = MAX_LONE_BYTES;
+    this.maxBytes = size === 1 && this.weight === 'heavy' ? MAX_LONE_BYTES : MAX_BATCH_BYTES;
+    this.bytes = this.slices = 0;
     this.maxLinked = 2 * size + MAX_LINKED[this.weight];
   }
 

@@ -11,10 +11,13 @@ import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
 import { resolveSteps, Step } from './step.js';
 
-/** One transaction's work on resources. Call `apply`, `recompute` or `refresh` once, then `save`. */
+/**
+ * One transaction's work on resources. Call `apply`, `recompute` or `refresh`, then `save`. Only `save`
+ * writes anything, so after a `HeldUp` the batch can be tried again with fewer events.
+ */
 export class ResourceBatch {
   /** The events that `apply` was given. */
-  readonly events: WorkItem[] = [];
+  events: readonly WorkItem[] = [];
   changes: Change[] = [];
   /** The resources that were deleted, if their deletion writes a message. */
   removals: Removal[] = [];
@@ -29,7 +32,7 @@ export class ResourceBatch {
 
   /** Takes events one by one, so that a batch makes the same changes as its events would alone. */
   async apply(batch: readonly WorkItem[]): Promise<Outcome[]> {
-    this.events.push(...batch);
+    this.events = batch;
     const resources = new LockedResources(this.context, false, this.outdatedRows);
     const steps = batch.flatMap((work) => stepOf(work, resources) ?? []);
     await this.project(resources, steps);
@@ -70,6 +73,11 @@ export class ResourceBatch {
       resources,
       keys.map((key) => new Step(resources.of(key), false)),
     );
+  }
+
+  /** The resources that it has opened, or was opening when it failed. */
+  get keys(): ResourceKey[] {
+    return this.resources?.all().map(({ key }) => key) ?? [];
   }
 
   /** The events that have led to any of some resources, as far as the batch has got. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { WorkQueue } from '../../ingestion/work-queue.js';
 import { Database } from '../../platform/database/database.js';
+import { describeTableLock } from '../../platform/database/table-lock.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { orderOf } from '../../providers/reading.js';
@@ -8,15 +9,6 @@ import { type Stall, STALL_CAUSES } from './stall.dto.js';
 
 const STALLED_AFTER_SECONDS = 10;
 const MAX_STALLS = 5;
-
-/** These modes keep writers out. Those of vacuum, of a dump and of ordinary statements do not. */
-const TABLE_LOCK = `
-  SELECT format('the table %s is locked by the session with process id %s', c.oid::regclass, pid) AS details
-  FROM pg_locks l JOIN pg_class c ON c.oid = l.relation
-  WHERE granted AND mode IN ('ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')
-    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-    AND relnamespace = 'tangguh'::regnamespace AND relkind = 'r'
-  ORDER BY relname LIMIT 1`;
 
 /** Names what projection is waiting for, whichever replica has met it. */
 @Injectable()
@@ -54,13 +46,13 @@ export class StallService {
       .sort((a, b) => b.age_seconds - a.age_seconds);
     if (waiting.length === 0) return [];
 
-    const [table] = await this.database.query<{ details: string }>(TABLE_LOCK);
+    const table = await describeTableLock(this.database);
     return waiting.map((event): Stall => {
       const { age_seconds, source, event_id, kind, resource_id, track, error } = event;
       const byTrack = track === 'retry' ? 'locked' : (track ?? 'queued');
       return {
         cause: table ? 'table_locked' : error === null ? byTrack : 'error',
-        details: table?.details ?? error,
+        details: table ?? error,
         age_seconds,
         source,
         event_id,

@@ -3,7 +3,7 @@ import type { Counter, Histogram } from 'prom-client';
 import type { Outcome, WorkItem } from '../../../ingestion/event-rows.js';
 import { WorkQueue } from '../../../ingestion/work-queue.js';
 import { Database } from '../../../platform/database/database.js';
-import { DatabaseBusy, isOutage } from '../../../platform/database/errors.js';
+import { isOutage } from '../../../platform/database/errors.js';
 import type { Sql } from '../../../platform/database/sql.js';
 import { Log, type LogFields, stackOf } from '../../../platform/logging/log.js';
 import { Metrics } from '../../../platform/metrics/metrics.js';
@@ -15,6 +15,7 @@ import { TooHeavy, type Weight } from '../effort.js';
 import { HeldUp } from '../held-up.js';
 import type { ResourceBatch } from '../resource-batch.js';
 import { ResourceWriter } from '../resource-writer.js';
+import { explain, type Failure } from './failure.js';
 
 /** The waits before an event that threw is tried again. After the last one, it has `failed`. */
 const RETRY_WAITS_MS = [250, 1000];
@@ -25,13 +26,8 @@ export type Claim = (sql: Sql, now: Instant) => Promise<WorkItem[]>;
 export interface Attempt {
   events: WorkItem[];
   failure?: Failure;
-}
-
-export interface Failure {
-  why: 'locked' | 'slow' | 'error';
-  error: unknown;
-  /** The events that are known to be a cause. */
-  culprits: WorkItem[];
+  /** It has set some of them aside. */
+  leftOut?: boolean;
 }
 
 /** Turns one batch of stored events into resources, in one transaction. */
@@ -57,26 +53,55 @@ export class EventProjector {
     let events: WorkItem[] = [];
     let lastBatch: ResourceBatch | undefined;
     try {
-      const outcomes = await this.writer.transaction(async (sql, batch) => {
+      const { projected, outcomes } = await this.writer.transaction(async (sql, batch) => {
         const now = this.clock.iso();
         lastBatch = batch;
         // A transaction that starts again takes no newer events, or those could make it start again forever.
         events = await (events.length > 0
           ? this.queue.claimAgain(sql, events, now)
           : claim(sql, now));
-        if (events.length === 0) return [];
-        const results = await batch.apply(await this.writer.upToDate(sql, events));
-        await this.queue.finish(sql, results, now);
-        return results;
+        const outcomes = await this.apply(
+          sql,
+          batch,
+          await this.writer.upToDate(sql, events),
+          weight,
+        );
+        if (outcomes.length > 0) await this.queue.finish(sql, outcomes, now);
+        return { projected: batch.events, outcomes };
       }, weight);
-      this.report(events, outcomes);
-      return { events };
+      this.report(projected, outcomes);
+      return { events, leftOut: projected.length < events.length };
     } catch (error) {
       if (isOutage(error) || events.length === 0) throw error;
-      const why =
-        error instanceof DatabaseBusy ? error.why : error instanceof TooHeavy ? 'slow' : 'error';
-      const culprits = (error instanceof HeldUp && lastBatch?.eventsAbout(error.keys)) || [];
-      return { events, failure: { why, error, culprits } };
+      return { events, failure: await explain(error, lastBatch, this.database) };
+    }
+  }
+
+  /**
+   * Sets aside the events that are known to hold up the rest, and goes on in the same transaction. If that
+   * rolled back, another replica could claim them all and meet the same trouble, again and again.
+   */
+  private async apply(
+    sql: Sql,
+    batch: ResourceBatch,
+    events: WorkItem[],
+    weight: Weight,
+  ): Promise<Outcome[]> {
+    try {
+      return await batch.apply(events);
+    } catch (error) {
+      const track = error instanceof TooHeavy ? 'slow' : 'retry';
+      const canLeave = track === 'slow' ? weight !== 'heavy' : weight === 'lightest';
+      const culprits = error instanceof HeldUp && canLeave ? batch.eventsAbout(error.keys) : [];
+      if (culprits.length === 0) throw error;
+      await this.queue.setAside(sql, track, culprits);
+      const subjects = new Set(culprits.map(({ subject }) => subject));
+      return this.apply(
+        sql,
+        batch,
+        events.filter(({ subject }) => !subjects.has(subject)),
+        weight,
+      );
     }
   }
 

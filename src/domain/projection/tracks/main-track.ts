@@ -20,8 +20,6 @@ const FULL_SCAN_INTERVAL_MS = 500;
 const PAUSE_PER_EVENT_MS = 3;
 const MAX_PAUSE_MS = 40;
 const MIN_BATCH_EVENTS = 16;
-/** How long a batch that has failed is searched for the cause. What is then still in doubt is set aside. */
-const MAX_SEARCH_MS = 400;
 /** A subject with this share of a full batch has a backlog, which others must not wait behind. */
 const BACKLOG_SHARE = 0.25;
 const MIN_BACKLOG_EVENTS = 10;
@@ -64,35 +62,31 @@ export class MainTrack {
 
     const atMost = this.size.events;
     let claimed: WorkItem[] = [];
-    let aside = new Map<SideTrack | null, WorkItem[]>();
     const attempt = await this.projector.attempt(async (sql: Sql, now: Instant) => {
       claimed = await this.queue.claim(sql, first, atMost, now);
-      aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
+      const aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
       for (const [track, events] of aside) if (track) await this.queue.setAside(sql, track, events);
       return aside.get(null) ?? [];
     }, 'lightest');
 
     const { events, failure } = attempt;
-    if (
-      failure?.why === 'slow' &&
-      failure.culprits.length === 0 &&
-      events.length > MIN_BATCH_EVENTS
-    )
+    if (failure?.why === 'slow' && events.length > MIN_BATCH_EVENTS)
       this.size.shrinkBelow(events.length);
     else this.size.grow();
-    if (failure) await this.isolate(attempt, performance.now() + MAX_SEARCH_MS);
-    for (const track of aside.keys()) if (track) this.sideTracks.wake(track);
+    if (failure) await this.isolate(attempt);
+    const setAside = attempt.leftOut || events.length < claimed.length;
+    if (setAside) this.sideTracks.wake();
 
     // A transaction that rolled back has not set anything aside, so the next one looks at those events again.
-    if (failure || events.length < claimed.length) this.wake(Number(claimed[0]?.seq));
+    if (failure || setAside) this.wake(Number(claimed[0]?.seq));
     else if (this.queue.isFull(claimed, atMost)) this.wake(Number(claimed.at(-1)?.seq) + 1);
     else if (claimed.length > 0)
       await sleep(Math.min(claimed.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
   }
 
   /** Sets aside the causes of a failure, and projects the rest. Unknown causes are found by halving. */
-  private async isolate({ events, failure }: Attempt, deadline: number): Promise<void> {
-    if (!failure) return;
+  private async isolate({ events, failure }: Attempt): Promise<void> {
+    if (!failure || failure.why === 'table') return;
     const subjects = Map.groupBy(events, ({ subject }) => subject);
     const culprits = subjects.size === 1 ? events : failure.culprits;
     // A timeout may have been bad luck, so that gets a second try before it waits behind heavy work.
@@ -101,22 +95,18 @@ export class MainTrack {
     for (const { subject } of culprits) subjects.delete(subject);
 
     const rest = [...subjects.values()];
-    for (const part of (culprits.length > 0 ? [rest] : halvesOf(rest)).map((some) => some.flat())) {
-      if (part.length === 0) continue;
-      if (culprits.length === 0 && performance.now() > deadline) {
-        await this.setAside('retry', part);
-        continue;
-      }
+    const parts = culprits.length > 0 ? [rest] : halvesOf(rest);
+    for (const part of parts.map((some) => some.flat()).filter(({ length }) => length > 0)) {
       const attempt = await asCaller(SECOND_TRY, () =>
         this.projector.attempt((sql, now) => this.queue.claimAgain(sql, part, now), 'lightest'),
       );
-      await this.isolate(attempt, deadline);
+      await this.isolate(attempt);
     }
   }
 
   private async setAside(track: SideTrack, events: readonly WorkItem[]): Promise<void> {
     await this.database.connection((sql) => this.queue.setAside(sql, track, events));
-    this.sideTracks.wake(track);
+    this.sideTracks.wake();
   }
 }
 

@@ -10,6 +10,7 @@ import { SECOND_TRY, SLOW_TRACK } from './limits.js';
 /** The wait after a round in which nothing could be done doubles, from the first of these to the second. */
 const MIN_WAIT_MS = 50;
 const MAX_WAIT_MS = 1000;
+const TABLE_WAIT_MS = 250;
 
 /** Where one replica is in its round of a track's subjects. */
 interface Round {
@@ -56,11 +57,12 @@ export class SideTracks {
   }
 
   /** Call it when events have been set aside. */
-  wake(track: SideTrack): void {
-    const round = this.rounds[track];
-    // They may be behind the subject whose turn it is, so this round must not be the last.
-    round.progressed = true;
-    round.loop.wake();
+  wake(): void {
+    for (const round of Object.values(this.rounds)) {
+      // They may be behind the subject whose turn it is, so this round must not be the last.
+      round.progressed = true;
+      round.loop.wake();
+    }
   }
 
   /** Gives the wait until the next step. */
@@ -76,13 +78,14 @@ export class SideTracks {
       track === 'slow' ? 'heavy' : 'light',
     );
     const { events, failure } = attempt;
-    const blamed = subjects.length === 1 ? events : (failure?.culprits ?? []);
-    if (track === 'retry' && failure?.why === 'slow' && blamed.length > 0) {
-      await this.database.connection((sql) => this.queue.setAside(sql, 'slow', blamed));
-      this.wake('slow');
+    if (failure?.why === 'table') return TABLE_WAIT_MS;
+    if (attempt.leftOut) this.wake();
+    if (track === 'retry' && failure?.why === 'slow' && subjects.length === 1) {
+      await this.database.connection((sql) => this.queue.setAside(sql, 'slow', events));
+      this.wake();
       return 0;
     }
-    // Many subjects can wait for one cause, such as a locked table or a shared invoice. They go together.
+    // Many subjects can wait for one cause, such as an upgrade or a shared invoice. They go together.
     const widens = !failure && events.length > 0 && !this.queue.isFull(events, size.events);
     if (widens) round.width = Math.min(round.width * 2, MAX_CLAIM_EVENTS);
     else if (failure || events.length > 0)
