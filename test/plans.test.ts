@@ -274,6 +274,27 @@ describeOnServer('plans', () => {
     });
   });
 
+  describe('of a basis that is too large to come with its row', () => {
+    const service = useShop();
+
+    test('the rest of a long history is not read', async () => {
+      const update = (n: number, more = {}) =>
+        envelope('order.updated', { id: 'long', currency: 'USD', ...more }, n);
+      // The first stays in the basis for its customer, with metadata that the next replaces.
+      const first = update(0, { customer_id: 'first', notes: 'x'.repeat(20_000) });
+      const later = Array.from({ length: 100 }, (_, n) => update(n + 1, { notes: 'short' }));
+      const lines = [first, ...later].map((event) => JSON.stringify(event));
+      await service.api('POST', '/v1/events/shop/import', lines.join('\n'));
+      await service.settled();
+
+      const recorded = await recordScans(service, () => service.play('shop', update(200)));
+      const scans = recorded.filter((scan) => scan.function === 'read_history');
+      expect(scans).not.toEqual([]);
+      expect(tooLarge(scans)).toEqual([]);
+      expect(await service.get('/v1/orders/long')).toMatchObject({ customer_id: 'first' });
+    });
+  });
+
   describe('of an erasure, when the tables were analyzed with one event', () => {
     const service = useShop();
 

@@ -20,6 +20,24 @@ export interface HistoryPage extends ResourceKey {
   more: boolean;
 }
 
+/** PL/pgSQL that reads the next page of the key `k` from some rows of `outcomes`. */
+const readPage = (outcomes: string): string => `
+  SELECT k.kind, k.source, k.id, ${EVENT_FACTS}, count(*) = ${MAX_EVENTS_PER_KEY}
+  INTO kind, source, id, events, more FROM (
+    -- The size of a stored value is known without reading it.
+    SELECT *, sum(octet_length(facts)) OVER (ROWS UNBOUNDED PRECEDING) - octet_length(facts) AS before
+    FROM (
+      SELECT * FROM ${outcomes}
+      -- An order's key has an empty source, and matches the events of every source.
+      WHERE resource_id = k.id AND kind = k.kind AND k.source IN (source, '')
+        -- "|| ''" hides status from its index, which has the same sort order but holds every event.
+        AND status || '' IN ${PROJECTED_STATUSES}
+        AND (received_at, seq) > (CASE WHEN k.after IS NULL THEN '-infinity'
+              ELSE (SELECT received_at FROM tangguh.events WHERE seq = k.after) END,
+              coalesce(k.after, 0))
+      ORDER BY received_at, seq LIMIT ${MAX_EVENTS_PER_KEY}) page) o
+  WHERE before < room;`;
+
 /** Reads the next page of each resource's projected events. It stops at the key that fills its answer. */
 export const readHistory = sqlFunction<[keys: string], HistoryPage>('read_history', {
   args: 'keys jsonb',
@@ -30,22 +48,12 @@ export const readHistory = sqlFunction<[keys: string], HistoryPage>('read_histor
   BEGIN
     FOR k IN SELECT * FROM jsonb_to_recordset(keys) AS j(kind text, source text, id text, after bigint, basis bigint[])
     LOOP
-      SELECT k.kind, k.source, k.id, ${EVENT_FACTS}, count(*) = ${MAX_EVENTS_PER_KEY}
-      INTO kind, source, id, events, more FROM (
-        -- The size of a stored value is known without reading it.
-        SELECT *, sum(octet_length(facts)) OVER (ROWS UNBOUNDED PRECEDING) - octet_length(facts) AS before
-        FROM (
-          SELECT * FROM tangguh.outcomes
-          -- An order's key has an empty source, and matches the events of every source.
-          WHERE resource_id = k.id AND kind = k.kind AND k.source IN (source, '')
-            -- "|| ''" hides status from its index, which has the same sort order but holds every event.
-            AND status || '' IN ${PROJECTED_STATUSES}
-            AND (k.basis IS NULL OR seq + 0 = ANY (k.basis))
-            AND (received_at, seq) > (CASE WHEN k.after IS NULL THEN '-infinity'
-                  ELSE (SELECT received_at FROM tangguh.events WHERE seq = k.after) END,
-                  coalesce(k.after, 0))
-          ORDER BY received_at, seq LIMIT ${MAX_EVENTS_PER_KEY}) page) o
-      WHERE before < room;
+      IF k.basis IS NULL THEN
+        ${readPage('tangguh.outcomes')}
+      ELSE
+        -- OFFSET 0 reads the basis by primary key, and so leaves the rest of the history unread.
+        ${readPage('(SELECT * FROM tangguh.outcomes WHERE seq = ANY (k.basis) OFFSET 0) basis')}
+      END IF;
       room := room - coalesce(octet_length(events), 0);
       more := more OR room <= 0;
       RETURN NEXT;
