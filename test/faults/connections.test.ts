@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { asCaller, BACKGROUND } from '../../src/platform/database/caller.ts';
+import { Database } from '../../src/platform/database/database.ts';
 import { publish, subscribe } from '../delivery/receiver.ts';
 import { until } from '../support/client.ts';
 import { describeOnServer } from '../support/database.ts';
@@ -60,6 +61,19 @@ describeOnServer('a pool of four', () => {
       expect(JSON.stringify(service.logs.slice(logged))).toContain('due to user request'),
     );
     expect(await sessions(`wait_event_type = 'Lock'`)).toEqual([]);
+  });
+
+  test('does not lend a connection again whose rollback was cancelled', async () => {
+    let pid: number | undefined;
+    const failed = service.server!.app.get(Database).connection(async (sql) => {
+      [{ pid }] = await sql.query('SELECT pg_backend_pid() AS pid');
+      // A real cancel has only microseconds in which to hit the rollback.
+      const spy = vi.spyOn(sql, 'query').mockRejectedValue(new Error('cancelled'));
+      onTestFinished(() => spy.mockRestore());
+      await sql.manager.query('SELECT 1 / 0');
+    });
+    await expect(failed).rejects.toMatchObject({ cause: { message: 'division by zero' } });
+    await vi.waitFor(async () => expect(await sessions(`pid = ${pid}`)).toEqual([]));
   });
 
   test('keeps the connection of a statement that is too slow', async () => {

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pg from 'pg';
 import {
@@ -146,27 +147,30 @@ export class Database {
     // These last for one transaction, as PgBouncer gives the next one any of its connections.
     const timeouts = `SET LOCAL lock_timeout = ${lockMs}; SET LOCAL statement_timeout = ${statementMs};
       SET LOCAL idle_in_transaction_session_timeout = ${idleMs}`;
-    return this.borrow(async (sql) => {
+    return this.borrow(async (sql, socket) => {
       try {
         await sql.query(this.embedded ? begin : `${begin}; ${timeouts}`);
         const result = await work(sql);
         await sql.query('COMMIT');
         return result;
       } catch (error) {
-        await sql.query('ROLLBACK').catch(() => undefined);
+        // A cancel can hit the rollback too. The next borrower must not get the transaction that this leaves.
+        await sql.query('ROLLBACK').catch(() => this.discard(socket));
         throw error;
       }
     });
   }
 
-  private async borrow<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+  private async borrow<Result>(
+    work: (sql: Sql, socket: Socket) => Promise<Result>,
+  ): Promise<Result> {
     const caller = currentCaller();
     using _turn = await this.shares.take(caller).catch(throwUnavailable);
     await using runner = this.source.createQueryRunner();
     const client = (await runner.connect().catch(throwUnavailable)) as pg.Client;
     const watched = this.watchdog.watch(client, caller);
     try {
-      const result = await work(new Sql(runner, this.functions));
+      const result = await work(new Sql(runner, this.functions), watched.socket);
       if (watched.socket.errored) throw watched.socket.errored;
       return result;
     } catch (error) {
@@ -184,8 +188,12 @@ export class Database {
     if (why) return new DatabaseBusy(why, error);
     if (!socket.destroyed && !meansUnavailable(error)) return error;
     // After a failover, this connection may lead to a server that will never take writes again.
-    if (!this.embedded) socket.destroy(new Error('discarded'));
+    this.discard(socket);
     return new DatabaseUnavailable(error);
+  }
+
+  private discard(socket: Socket): void {
+    if (!this.embedded) socket.destroy(new Error('discarded'));
   }
 }
 
