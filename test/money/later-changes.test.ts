@@ -220,6 +220,21 @@ describe('a coupon', () => {
     ]);
   });
 
+  test('is not used up by a double payment that was refunded before an edit', async () => {
+    const story = [
+      order('02-01', { amount: 95 }),
+      withCoupon('03-01'),
+      paid('03-02', 80, 80),
+      order('04-02', { amount: 110 }),
+    ];
+    await expectBooks(story, { amount_paid: '95.00' }, [
+      COUPON[0],
+      '2026-03-01 stripe credit 15.00',
+      '2026-03-02 gateway payment 80.00',
+      '2026-03-02 gateway refund -80.00',
+    ]);
+  });
+
   test('meets a price that was zero until it was known', async () => {
     const story = [
       order('02-01', { amount: 0 }),

@@ -2,7 +2,6 @@ import {
   compareDecimals,
   type Decimal,
   isPositive,
-  largest,
   less,
   minus,
   negate,
@@ -10,10 +9,11 @@ import {
   sum,
 } from '../../../platform/values/decimal.js';
 import type { Instant } from '../../../platform/values/instant.js';
-import { byTime, type Entry } from '../money/steps.js';
+import { byTime, type Entry, total } from '../money/steps.js';
 import { oldPriceAt } from './cover.js';
 import { entriesOf, type MemberEntry, type SharedMember } from './order-movements.js';
 import type { OldPrice } from './own-order.js';
+import { inflows } from './totals.js';
 
 /** An edit this soon after a payment may only be the shop catching up with its checkout. */
 const CATCHING_UP_MS = 3_600_000;
@@ -49,12 +49,29 @@ export function settledDiscounts(
   return weighing.credits;
 }
 
+/**
+ * What an order held at the first of its open discounts, and the payments that have come since. A refund takes
+ * nothing off that, except that a later payment no longer counts once it has wholly gone back.
+ */
+class PaidTowardsPrice {
+  private readonly later = new Map<SharedMember, { received: Decimal; held: Decimal }>();
+
+  constructor(public amount: Decimal) {}
+
+  add(entry: MemberEntry): void {
+    const member = this.later.getOrInsert(entry.of, { received: '0', held: '0' });
+    if (isPositive(member.held)) this.amount = minus(this.amount, member.received);
+    member.received = sum([member.received, total(inflows([entry]))]);
+    member.held = sum([member.held, entry.amount]);
+    if (isPositive(member.held)) this.amount = sum([this.amount, member.received]);
+  }
+}
+
 /** An order's money so far, and the discounts that are not yet known to be needed or not. */
 class Weighing {
   readonly credits = new Map<SharedMember, Decimal>();
   private held: Decimal = '0';
-  /** The most that it has held since the first of the open discounts. */
-  private mostHeld: Decimal = '0';
+  private paid = new PaidTowardsPrice('0');
   private open: MemberEntry[] = [];
   private openSum: Decimal = '0';
   /** A price may need only the earliest of the open discounts. These are their counts, by their sum. */
@@ -66,11 +83,12 @@ class Weighing {
     this.last = undefined;
     const credit = isDiscount ? this.credits.get(entry.of) : undefined;
     if (!isDiscount || credit) {
-      this.held = sum([this.held, credit ? grantedStep(entry, credit) : entry.amount]);
-      this.mostHeld = largest([this.mostHeld, this.held]);
+      const amount = credit ? grantedStep(entry, credit) : entry.amount;
+      this.held = sum([this.held, amount]);
+      if (this.open.length > 0) this.paid.add({ ...entry, amount });
       return;
     }
-    if (this.open.push(entry) === 1) this.mostHeld = this.held;
+    if (this.open.push(entry) === 1) this.paid = new PaidTowardsPrice(this.held);
     this.openSum = sum([this.openSum, entry.amount]);
     if (entry.followsReturn) this.earliest = new Map([['0', 0]]);
     this.earliest.set(this.openSum, this.open.length);
@@ -81,7 +99,7 @@ class Weighing {
     const latest = this.open.at(-1);
     if (!latest || Date.parse(at) - Date.parse(latest.at) <= CATCHING_UP_MS) return;
     if (!isPositive(price) || this.open.some(({ followsReturn }) => followsReturn)) return;
-    let lacking = less(price, this.mostHeld);
+    let lacking = less(price, this.paid.amount);
     if (compareDecimals(lacking, this.openSum) > 0) return;
     const credit = lacking;
     for (const { of, amount } of this.open) {
