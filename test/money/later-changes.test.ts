@@ -461,6 +461,20 @@ describe('a payment that two invoices name counts once', () => {
     );
   });
 
+  test('also if that invoice is voided with its refund', async () => {
+    const voided: Told = (id) =>
+      generic('shop', '04-01', 'invoice.updated', {
+        id: `b-${id}`,
+        status: 'void',
+        amount_refunded: 40,
+      });
+    await expectBooks(
+      [...TWO_ORDERS, payment('04-01', 40), voided],
+      { payment_status: 'refunded' },
+      [PORTION, '2026-04-01 shop refund -40.00'],
+    );
+  });
+
   test('and its dispute reaches the second order', async () => {
     const disputed: Told = (id) =>
       generic('shop', '04-01', 'payment.disputed', { id: `pay-${id}` });

@@ -28,8 +28,10 @@ export function splitSharedPayments(
   for (const [payment, further] of furtherInvoicesOf) {
     const lacking = (invoice: Unlinked): Decimal => {
       const others = paymentsOf.get(invoice)?.filter((other) => other !== payment) ?? [];
+      // An invoice that is voided after its refund may no longer say what it had received.
+      const { receipts, returns } = invoice.money;
       return less(
-        total(invoice.money.receipts),
+        largest([total(receipts), total(outflows(returns))]),
         total(others.flatMap(({ money }) => money.receipts)),
       );
     };
