@@ -142,6 +142,19 @@ test('an invoice that is paid again does not date that by its first payment', as
   );
 });
 
+test('an invoice that is unmarked and marked as paid again keeps the date that it states', async () => {
+  const whole = { amount: 100, amount_paid: 100, amount_refunded: 0, paid_at: on('03-01') };
+  await expectBooks(
+    [
+      bill('03-01', 'invoice.paid', whole),
+      bill('04-01', 'invoice.open', { ...whole, amount_paid: 0, paid_at: null }),
+      bill('04-02', 'invoice.paid', whole),
+    ],
+    { amount_paid: '100.00' },
+    ['2026-03-01 shop payment 100.00'],
+  );
+});
+
 describe('an order has been paid', () => {
   test('if it held its price before an item was added', async () => {
     await expectBooks(

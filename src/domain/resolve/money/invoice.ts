@@ -1,4 +1,4 @@
-import { compareDecimals, type Decimal } from '../../../platform/values/decimal.js';
+import { compareDecimals, type Decimal, isPositive } from '../../../platform/values/decimal.js';
 import type { Instant } from '../../../platform/values/instant.js';
 import type { Fields } from '../../kinds/fact.js';
 import { isReturn } from '../../kinds/payment.js';
@@ -76,9 +76,12 @@ function receivedSoFar(
   const { first, firstPaidAt, more } = paymentsWhilePaid(history, paidFrom);
   // The invoice's `paid_at` is the latest that is stated, so it dates only a single payment.
   const several = spans.length > 1 || compareDecimals(first ?? received, received) < 0;
-  const repeated = history
-    .slice(0, paidFrom)
-    .some(({ fact }) => fact.fields.status === 'paid' && fact.fields.paid_at === firstPaidAt);
+  // A `paid_at` from before the invoice was opened again belongs to the money that it has kept since, if any.
+  const repeated =
+    isPositive(before.at(-1)?.amount) &&
+    history
+      .slice(0, paidFrom)
+      .some(({ fact }) => fact.fields.status === 'paid' && fact.fields.paid_at === firstPaidAt);
   const when = several ? dateOf(lastSpan.start, repeated ? undefined : firstPaidAt) : paid;
   return [...before, { ...when, amount: first ?? received }, ...more, end];
 }
