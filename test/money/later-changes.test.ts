@@ -142,6 +142,19 @@ test('an invoice that is paid again does not date that by its first payment', as
   );
 });
 
+test('an invoice that is unmarked and marked as paid again keeps the date that it states', async () => {
+  const whole = { amount: 100, amount_paid: 100, amount_refunded: 0, paid_at: on('03-01') };
+  await expectBooks(
+    [
+      bill('03-01', 'invoice.paid', whole),
+      bill('04-01', 'invoice.open', { ...whole, amount_paid: 0, paid_at: null }),
+      bill('04-02', 'invoice.paid', whole),
+    ],
+    { amount_paid: '100.00' },
+    ['2026-03-01 shop payment 100.00'],
+  );
+});
+
 describe('an order has been paid', () => {
   test('if it held its price before an item was added', async () => {
     await expectBooks(
@@ -217,6 +230,21 @@ describe('a coupon', () => {
       COUPON[0],
       '2026-03-01 stripe credit 5.00',
       '2026-04-01 gateway refund -3.00',
+    ]);
+  });
+
+  test('is not used up by a double payment that was refunded before an edit', async () => {
+    const story = [
+      order('02-01', { amount: 95 }),
+      withCoupon('03-01'),
+      paid('03-02', 80, 80),
+      order('04-02', { amount: 110 }),
+    ];
+    await expectBooks(story, { amount_paid: '95.00' }, [
+      COUPON[0],
+      '2026-03-01 stripe credit 15.00',
+      '2026-03-02 gateway payment 80.00',
+      '2026-03-02 gateway refund -80.00',
     ]);
   });
 
@@ -441,6 +469,20 @@ describe('a payment that two invoices name counts once', () => {
       generic('shop', '04-01', 'invoice.updated', { id: `b-${id}`, amount_refunded: 40 });
     await expectBooks(
       [...TWO_ORDERS, payment('04-01', 40), refunded],
+      { payment_status: 'refunded' },
+      [PORTION, '2026-04-01 shop refund -40.00'],
+    );
+  });
+
+  test('also if that invoice is voided with its refund', async () => {
+    const voided: Told = (id) =>
+      generic('shop', '04-01', 'invoice.updated', {
+        id: `b-${id}`,
+        status: 'void',
+        amount_refunded: 40,
+      });
+    await expectBooks(
+      [...TWO_ORDERS, payment('04-01', 40), voided],
       { payment_status: 'refunded' },
       [PORTION, '2026-04-01 shop refund -40.00'],
     );
