@@ -53,6 +53,10 @@ export function columnList(types: Readonly<Record<string, string>>): string {
     .join(', ');
 }
 
-/** Makes this transaction's commit synchronous, whatever the server's default is. */
+/**
+ * Makes this transaction's commit synchronous, whatever the server's defaults are. It also turns warnings
+ * on, because a warning is all that tells `ConnectionWatchdog` that a commit did not reach the standby.
+ */
 export const SYNCHRONOUS_COMMIT = `set_config('synchronous_commit', CASE current_setting('synchronous_commit')
-  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true)`;
+  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true),
+  set_config('client_min_messages', replace(current_setting('client_min_messages'), 'error', 'warning'), true)`;
