@@ -66,6 +66,24 @@ describeOnServer('an order that is locked or far behind', () => {
     expect(await stalls()).toEqual([]);
   });
 
+  test('a session that waits for a locked row is not taken for a lock on its table', async () => {
+    await service.play('shop', payment('awaited'));
+    const statement = `SELECT FROM tangguh.resources WHERE id = 'awaited' FOR UPDATE`;
+    const release = await lock(statement);
+    const waiter = lock(statement);
+    const waiting = `SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%awaited%'`;
+    await until(async () => expect(await service.sql(waiting)).not.toEqual([]));
+    await service.send('shop', payment('awaited'));
+
+    await until(async () =>
+      expect(await stalls()).toMatchObject([{ cause: 'locked', order_id: 'awaited' }]),
+    );
+    await release();
+    const releaseWaiter = await waiter;
+    await releaseWaiter();
+    await service.settled();
+  });
+
   test('a locked table is named', async () => {
     const release = await lock('LOCK tangguh.movement_rows');
     await sendAll(service, [payment('a'), payment('b')]);
