@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Sender } from '../../src/delivery/dispatch/sender.ts';
 import { Target } from '../../src/delivery/dispatch/target.ts';
 import { deliveriesOf, drained, newestDelivery, publish, subscribe } from '../delivery/receiver.ts';
 import { until } from '../support/client.ts';
@@ -119,4 +120,26 @@ test('a delivery that always meets a bug ends dead, and the endpoint is not blam
   expect(await service.get(`/v1/endpoints/${receiver.id}`)).toMatchObject({
     consecutive_failures: 0,
   });
+});
+
+test('messages of some size do not each wait for a turn of the event loop', async () => {
+  let turn = 0;
+  let counting = setImmediate(function count() {
+    turn++;
+    counting = setImmediate(count);
+  });
+  onTestFinished(() => clearImmediate(counting));
+  const turns = new Set<number>();
+  const sender = service.server!.app.get(Sender);
+  const spy = vi.spyOn(sender, 'send').mockImplementation((...args) => {
+    turns.add(turn);
+    return Sender.prototype.send.apply(sender, args);
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  const receiver = await subscribe(service, { max_concurrency: 100 });
+  await service.sql(`SELECT tangguh.publish('parcel.sent', json_build_object('note', repeat('x', 20000)))
+    FROM generate_series(1, 100)`);
+  await receiver.got(100);
+  expect(turns.size).toBeLessThan(50);
 });

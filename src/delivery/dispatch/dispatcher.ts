@@ -6,6 +6,7 @@ import { isOutage } from '../../platform/database/errors.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { type Loop, Scheduler } from '../../platform/scheduling/scheduler.js';
+import { TimeSlice } from '../../platform/scheduling/time-slice.js';
 import { messageOf } from '../../platform/values/refusal.js';
 import { EndpointCipher } from '../endpoints/endpoint-cipher.js';
 import { claimDeliveries, type ClaimedDelivery, type LaneState } from '../sql/claim-deliveries.js';
@@ -41,6 +42,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private readonly unstored = new UnstoredAttempts();
   /** Settles when the last attempt with a large resource has had its turn to start. */
   private lastLargeStart: Promise<void> = Promise.resolve();
+  private readonly largeStarts = new TimeSlice();
   private polledAt = -Infinity;
   private wakePending = false;
   private stopping = false;
@@ -228,11 +230,7 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
   private launch(lane: LaneState, claimed: ClaimedDelivery, until: number): void {
     const slot = this.inFlight.start(lane.endpoint, claimed.size);
     // Deferring lets the next statement go out first, so the database works while this is signed.
-    // Signing a large resource takes a while, so each of those gets a turn of the event loop to itself.
-    const turn =
-      slot.bytes > 0
-        ? (this.lastLargeStart = this.lastLargeStart.then(() => nextTurn()))
-        : nextTurn();
+    const turn = slot.bytes > 0 ? this.nextLargeStart() : nextTurn();
     void turn.then(async () => {
       try {
         this.unstored.add(await this.runner.run(lane, claimed, until));
@@ -243,6 +241,14 @@ export class Dispatcher implements OnModuleDestroy, BeforeApplicationShutdown {
       this.inFlight.end(slot);
       this.wakeSoon();
     });
+  }
+
+  /** Signing large resources takes a while, so they start one by one, and let other work in now and then. */
+  private nextLargeStart(): Promise<void> {
+    const slice = this.largeStarts;
+    return (this.lastLargeStart = this.lastLargeStart.then(() =>
+      slice.isOver ? slice.next() : undefined,
+    ));
   }
 
   /** Wakes the loop once per turn of the event loop, so that its results are recorded together. */
