@@ -2,7 +2,7 @@ import pg from 'pg';
 import { expect, onTestFinished } from 'vitest';
 import type { Service } from '../support/service.ts';
 
-/** Well below the 3 s for which a statement waits for a lock, so that any such wait fails a test. */
+/** Rows stay held for longer than this, so work that depends on one fails a test. */
 export const PROMPTLY_MS = 2500;
 
 /** Runs a statement that locks rows, and holds them until the result is called or the test ends. */
