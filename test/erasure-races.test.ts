@@ -2,6 +2,7 @@ import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { LOCKS } from '../src/platform/database/advisory-locks.ts';
 import { deliveriesOf, drained, subscribe } from './delivery/receiver.ts';
+import { holdLock } from './faults/support/locks.ts';
 import { until } from './support/client.ts';
 import { rebuild } from './support/commands.ts';
 import { describeOnServer } from './support/database.ts';
@@ -48,7 +49,8 @@ describeOnServer('an erasure among other work', () => {
     const holder = new pg.Client(service.environment.DATABASE_URL);
     await holder.connect();
     await holder.query('SELECT pg_advisory_lock(1)');
-    await before(change, condition, 'PERFORM pg_advisory_xact_lock_shared(1)');
+    const wait = 'SET LOCAL lock_timeout = 0; PERFORM pg_advisory_xact_lock_shared(1)';
+    await before(change, condition, wait);
     const release = () => holder.end();
     onTestFinished(release);
     return { release, reached: () => waitingFor('classid = 0 AND objid = 1') };
@@ -150,6 +152,33 @@ describeOnServer('an erasure among other work', () => {
     await until(async () => expect(await service.sql(leases)).toEqual([]));
     expect(await deliveriesOf(service, receiver)).toMatchObject([{ status: 'dead' }]);
     expect(await tablesWith(service, 'of-leased')).toEqual([]);
+  });
+
+  test.each([
+    ['event', `SELECT FROM tangguh.outcomes WHERE resource_id = 'held_event' FOR UPDATE`],
+    ['order', `SELECT FROM tangguh.resources WHERE id = 'held_order' FOR UPDATE`],
+    ['message', `SELECT FROM tangguh.messages WHERE resource_id = 'held_message' FOR UPDATE`],
+    ['import', `SELECT pg_advisory_xact_lock_shared(${LOCKS.erasure}, 0)`],
+    ['table', 'LOCK tangguh.receipts'],
+  ])('it gives way to a lock, and then completes: %s', async (name, lock) => {
+    const [id, note] = [`held_${name}`, `of-held-${name}`];
+    const receiver = await subscribe(service, { event_types: ['order.*'] });
+    await service.play('shop', envelope('order.paid', { id, amount: 5, note }));
+    await drained(service, receiver);
+
+    const release = await holdLock(service.environment.DATABASE_URL!, lock);
+    const erasing = service.api('POST', '/v1/erasures', { order_id: id });
+    const waits = `SELECT DISTINCT xact_start::text FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+    const tries = new Set<string>();
+    await until(async () => {
+      for (const { xact_start } of await service.sql(waits)) tries.add(xact_start);
+      expect(tries.size).toBeGreaterThan(1);
+    }, 3000);
+    await release();
+
+    expect(await erasing).toMatchObject({ status: 200, body: { events: 1 } });
+    expect(await tablesWith(service, note)).toEqual([]);
   });
 
   test.each(['events', 'resources', 'receipts', 'messages'])(

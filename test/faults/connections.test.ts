@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { asCaller, BACKGROUND } from '../../src/platform/database/caller.ts';
+import { Database } from '../../src/platform/database/database.ts';
 import { publish, subscribe } from '../delivery/receiver.ts';
 import { until } from '../support/client.ts';
 import { describeOnServer } from '../support/database.ts';
@@ -20,6 +21,19 @@ describeOnServer('a pool of four', () => {
       `SELECT pid FROM pg_stat_activity
        WHERE datname = current_database() AND application_name = 'tangguh' AND ${condition}`,
     );
+
+  test('tries again for a caller that asks for it, but only for as long as that says', async () => {
+    await holdLock(url(), 'SELECT pg_advisory_xact_lock(1)');
+    let tries = 0;
+    const locking = asCaller({ ...BACKGROUND, lockMs: 10, retryMs: 500 }, () =>
+      service.server!.app.get(Database).connection((sql) => {
+        tries++;
+        return sql.query('SELECT pg_advisory_xact_lock(1)');
+      }),
+    );
+    await expect(locking).rejects.toMatchObject({ why: 'locked' });
+    expect(tries).toBeGreaterThan(1);
+  });
 
   test('serves senders and endpoints while readers wait for a locked table', async () => {
     const receiver = await subscribe(service, { event_types: ['parcel.sent'] });

@@ -1,4 +1,5 @@
 import { Body, Post, Query } from '@nestjs/common';
+import { API, asCaller, persistent } from '../../platform/database/caller.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { NoQuery } from '../../platform/http/no-query.dto.js';
 import { Refusal } from '../../platform/values/refusal.js';
@@ -17,6 +18,8 @@ export class ErasuresController {
       throw new Refusal('schema_error', 'give either customer_id or order_id');
     }
     const target = { field, id: request[field] ?? '' };
-    return request.dry_run ? this.erasures.plan(target) : this.erasures.erase(target);
+    return asCaller(persistent(API), () =>
+      request.dry_run ? this.erasures.plan(target) : this.erasures.erase(target),
+    );
   }
 }

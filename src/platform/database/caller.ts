@@ -12,6 +12,8 @@ export interface Caller {
   statementMs: number;
   /** After this pause in a transaction the server ends it, which frees the locks of a frozen replica. */
   idleMs: number;
+  /** For this long, a statement or transaction that met a lock or timed out is run again. */
+  retryMs?: number;
   /** It has given up, so its statement is cancelled. */
   signal?: AbortSignal;
 }
@@ -43,4 +45,15 @@ export const BRIEF_LOCK_MS = 200;
 /** For work that others wait behind, and that is tried again anyway: it gives up on a lock almost at once. */
 export function impatient(caller: Caller): Caller {
   return { ...caller, lockMs: BRIEF_LOCK_MS };
+}
+
+/** As long as one statement of a heavy projection may take. */
+const PERSISTENT_MS = 60_000;
+
+/**
+ * For long work whose steps are safe to repeat, and that would lose much by starting over. A step that meets
+ * a lock gives up its own, so that nobody waits behind it, and is tried again.
+ */
+export function persistent(caller: Caller): Caller {
+  return { ...impatient(caller), queueMs: PERSISTENT_MS, retryMs: PERSISTENT_MS };
 }

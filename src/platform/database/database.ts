@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import {
   DataSource,
@@ -25,6 +25,7 @@ import { type SqlFunction, SYNCHRONOUS_COMMIT } from './sql-function.js';
 import { Sql } from './sql.js';
 
 const CONNECT_TIMEOUT_MS = 2500;
+const RETRY_PAUSE_MS = 200;
 
 const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
 // A trigger refuses projections from a transaction that does not name the database's format.
@@ -159,7 +160,20 @@ export class Database {
     });
   }
 
+  /** Between two tries it holds no connection. */
   private async borrow<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    const deadline = performance.now() + (currentCaller().retryMs ?? 0);
+    for (;;) {
+      try {
+        return await this.borrowOnce(work);
+      } catch (error) {
+        if (!(error instanceof DatabaseBusy) || performance.now() >= deadline) throw error;
+        await sleep(RETRY_PAUSE_MS);
+      }
+    }
+  }
+
+  private async borrowOnce<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
     const caller = currentCaller();
     using _turn = await this.shares.take(caller).catch(throwUnavailable);
     await using runner = this.source.createQueryRunner();
