@@ -164,6 +164,28 @@ test('a missed webhook is erased if it is older than the erasure, and kept if it
   expect(receiver.requests).toMatchObject([{ text: expect.stringContaining('of-newer') }]);
 });
 
+test('a missed webhook that cannot be read has no date, and is erased if it may be older', async () => {
+  const unreadable = (name: string, customer: string) => {
+    const own = { customer, currency: 'not a currency', metadata: { note: `of-${name}` } };
+    const intent = stripePayment(name).intent('succeeded', own);
+    return stripeEvent('payment_intent.succeeded', intent, 0, { created: shop.clock.seconds() });
+  };
+  const sweep = async (...events: { id: string }[]) => {
+    api.objects.put(...events);
+    await pass(shop, 6 * 60_000);
+    for (const { id } of events)
+      await becomes(shop, `events/stripe/${id}`, { status: 'quarantined' });
+  };
+  const missed = [unreadable('undated', 'undated'), unreadable('neighbor', 'neighbor')];
+  await eraseCustomer('undated');
+  await sweep(...missed);
+  expect(await tablesWith(shop, 'of-undated')).toEqual([]);
+  expect(await tablesWith(shop, 'of-neighbor')).toEqual(['events']);
+
+  await sweep(unreadable('afterwards', 'undated'));
+  expect(await tablesWith(shop, 'of-afterwards')).toEqual(['events']);
+});
+
 test('a new webhook, and the answer to its lookup, are stored like any other', async () => {
   const { secret, path, paid } = await paymentOf('returns');
   await eraseCustomer('returns');

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { chunksBySize } from '../../platform/values/chunks.js';
-import { compareInstants } from '../../platform/values/instant.js';
+import { compareInstants, type Instant } from '../../platform/values/instant.js';
 import { type Arrival, resourceOf } from '../arrival.js';
 import { Sources } from '../sources/sources.js';
 import { appendEvents, packArrivals, rowIsLocked } from '../sql/append-events.js';
@@ -20,8 +20,11 @@ const BATCH = { items: 500, bytes: 4 * 2 ** 20 };
 export interface Occasion {
   /** The place in the log at which they were asked for. Erasures since then cover them. */
   askedSeq?: string;
-  /** They are webhooks that were missed, so an erasure also covers those that are dated before it. */
-  missed?: boolean;
+  /**
+   * They are webhooks that were missed since this time, so an erasure also covers those that are dated before
+   * it. One that has no date, as a quarantined one has not, counts as from this time.
+   */
+  missedSince?: Instant;
   /** They may repeat erased events under new ids, so those about erased resources are left out. */
   history?: boolean;
 }
@@ -127,9 +130,9 @@ function idsOf(candidates: readonly Candidate[]): Set<string> {
 }
 
 function precedes({ reading }: Arrival, occasion: Occasion, erasure: PastErasure): boolean {
-  const { askedSeq, missed } = occasion;
+  const { askedSeq, missedSince } = occasion;
   if (askedSeq !== undefined && BigInt(askedSeq) < BigInt(erasure.until_seq)) return true;
-  const time = missed && factsOf(reading)[0]?.time;
+  const time = missedSince && (factsOf(reading)[0]?.time ?? missedSince);
   return Boolean(time && compareInstants(time, erasure.until_time) < 0);
 }
 

@@ -162,7 +162,10 @@ export class SweepService {
     if (backfill) await this.fetchedEvents.appendHistory(source, bodies, askedSeq);
     const found = backfill
       ? bodies.length
-      : await this.fetchedEvents.append(source, bodies, true, { askedSeq, missed: true });
+      : await this.fetchedEvents.append(source, bodies, true, {
+          askedSeq,
+          missedSince: instantAt(since),
+        });
     return { found, next: next || undefined };
   }
 
