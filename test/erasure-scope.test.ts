@@ -88,6 +88,29 @@ test("a customer's erasure covers the ids of their orders, and leaves others who
   expect(await service.sql(kept)).toEqual([{ resource_id: 'gift_2' }]);
 });
 
+test("a customer's erasure leaves what is another order's, whatever numbers that has", async () => {
+  const going: Record<string, Case> = {
+    order: ['shop', 'order.created', { id: 5005, customer_id: 55 }],
+    shipment: ['shop', 'shipment.created', { id: 9, order_id: 5005 }],
+    reference: ['shop', 'parcel.sent', { id: 9, reference_id: 5005 }],
+    replacement: ['shop', 'order.created', { id: 7007, replaces: { order_id: 5005 } }],
+  };
+  const staying: Record<string, Case> = {
+    "a shipment with the order's number": [
+      'shop',
+      'shipment.created',
+      { id: 5005, order_id: 6006 },
+    ],
+    "a shipment with the customer's": ['shop', 'shipment.created', { id: 55, order_id: 6006 }],
+    "a guest's order": ['shop', 'order.created', { id: 6006, external_id: 5005 }],
+    'its payment': ['shop', 'payment.succeeded', { id: 'p', order_id: 6006, reference_id: 5005 }],
+    'an update of that': ['shop', 'payment.updated', { id: 'p', reference_id: 5005 }],
+  };
+  const left = await sendAll({ ...going, ...staying });
+  await erase(service, { customer_id: 55 });
+  expect(await left()).toEqual(Object.keys(staying));
+});
+
 test('a resend that names the order loses its body, whomever the first copy was about', async () => {
   const first = envelope('invoice.open', { id: 'inv_1', note: 'of-nobody' });
   await service.play('shop', first, {

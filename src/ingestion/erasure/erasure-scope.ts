@@ -125,15 +125,22 @@ export class ErasureScope {
     const owners = named.filter(({ kind, certain }) => certain && kind === this.subject.kind);
     if (owners.some((name) => this.isSubject(name))) return true;
     if (about && this.strangers.has(keyText(about))) return false;
-    if (about && [mentions, rows.get(keyText(about))].some((o) => this.belongsToStranger(about, o)))
-      return false;
+    const row = about && rows.get(keyText(about));
+    if (about && [mentions, row].some((one) => this.belongsToStranger(about, one))) return false;
 
-    // An order that names no customer may have been paid by several, each with events of their own.
-    const isShared = (name: Name): boolean =>
-      name.kind === 'order' && this.reachOf(name) === REACH.allEvents;
     const namesStranger = owners.length > 0;
-    if (named.some((name) => this.has(name) && !(namesStranger && isShared(name)))) return true;
-    if (namesStranger) return false;
+    const hasOrder = about && (about.kind === 'order' || mentions.order_id || row?.order_id);
+    const counts = (name: Mentions['named'][number]): boolean => {
+      if (name.kind !== 'order') return true;
+      // Where a resource's order is known, a member such as `reference_id` has some other use.
+      if (hasOrder && !name.certain) return false;
+      // An order that names no customer may have been paid by several, each with events of their own.
+      return !(namesStranger && this.reachOf(name) === REACH.allEvents);
+    };
+    if (named.some((name) => this.has(name) && counts(name))) return true;
+    // What says whose it is needs no guess at its own id.
+    if (namesStranger || named.some(({ kind, certain }) => certain && kind === 'order'))
+      return false;
 
     // An id that is an order's is not also taken for a payment's or a customer's.
     const orders = orderAmong(guesses).filter((key) => rows.has(keyText(key)));
