@@ -293,8 +293,6 @@ ALTER TABLE tangguh.messages ALTER resource SET STORAGE MAIN;
 ALTER TABLE tangguh.messages ALTER context SET STORAGE MAIN;
 CREATE INDEX messages_event_id_idx ON tangguh.messages (event_id);
 CREATE INDEX messages_resource_id_created_at_idx ON tangguh.messages (resource_id, created_at) WHERE resource_id IS NOT NULL;
-CREATE INDEX messages_customer_id_idx ON tangguh.messages (customer_id) WHERE customer_id IS NOT NULL;
-CREATE INDEX messages_order_id_idx ON tangguh.messages (order_id) WHERE order_id IS NOT NULL;
 CREATE INDEX messages_event_seq_idx ON tangguh.messages (event_seq) WHERE event_seq IS NOT NULL;
 
 -- The event ids that applications chose. They outlive their messages.

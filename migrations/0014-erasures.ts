@@ -29,5 +29,8 @@ CREATE TABLE tangguh.erasure_scopes (
 CREATE INDEX ON tangguh.erasure_scopes (id);
 
 -- The place in the log at which it was last asked for.
-ALTER TABLE tangguh.lookups ADD asked_seq bigint NOT NULL DEFAULT 0;`,
+ALTER TABLE tangguh.lookups ADD asked_seq bigint NOT NULL DEFAULT 0;
+
+-- Only erasures used these, and they now list all messages.
+DROP INDEX tangguh.messages_customer_id_idx, tangguh.messages_order_id_idx;`,
 );
