@@ -83,8 +83,8 @@ export async function checkMessages(
 
 /** An erasure and an upgrade each make a revision with no message, and all before it may be untold. */
 function firstToldRevision({ id, revision }: Resource, orders: Orders): number {
-  if (orders.untouched.has(id) || orders.erased.has(id)) return Infinity;
-  return orders.continued.has(id) ? revision : 1;
+  if (orders.continued.has(id)) return revision;
+  return orders.untouched.has(id) || orders.erased.has(id) ? Infinity : 1;
 }
 
 /** Compares a message with the resource itself, which the books have checked. */

@@ -3,7 +3,6 @@ import { AS_ADMIN } from '../api.ts';
 import { MARKER } from '../check/erasure.ts';
 import { metadataOf, waitForProjection, withMembers } from '../orders.ts';
 import type { Sendable } from '../traffic.ts';
-import { waitFor } from '../waiting.ts';
 import { envelopeOf, type Webhook } from '../wire-format.ts';
 import type { Fault } from './fault.ts';
 import { lockOrder } from './locks.ts';
@@ -22,6 +21,7 @@ export const ERASURE: Fault = {
     const [order, strangers] = [orders.add(3 * PART, FIRST_PRICE), orders.add(PART)];
     const customer_id = `cus_${order.id}`;
     for (const id of [order.id, ...order.paymentIds]) orders.erased.add(id);
+    orders.continued.add(order.id);
     const marked = (webhook: Webhook, members: object = { customer_id }): Sendable => ({
       ...withMembers(webhook, { ...members, note: MARKER }),
       erasure: 'certain',
@@ -47,12 +47,12 @@ export const ERASURE: Fault = {
       ),
     ]);
 
-    // The lock keeps acknowledged events waiting until the erasure has begun.
+    // The lock keeps acknowledged events waiting until the erasure has begun, and may make that wait too.
     const lock = await lockOrder(scene, order);
     await senders.sendNow(waiting);
     await Promise.all([
       erase(stack.url, customer_id),
-      sleep(scene.random.between(0, 300)).then(() => lock[Symbol.asyncDispose]()),
+      sleep(scene.random.between(0, 2500)).then(() => lock[Symbol.asyncDispose]()),
       senders.sendOver(600, scene.random.shuffle([...racing, ...waiting])),
     ]);
 
@@ -66,14 +66,10 @@ export const ERASURE: Fault = {
   },
 };
 
-/** An erasure that gets a 503 is run again, as the manual says. */
 async function erase(url: string, customer_id: string): Promise<void> {
-  let status = 503;
-  await waitFor('the erasure', async () => {
-    const options = { method: 'POST', headers: AS_ADMIN, body: JSON.stringify({ customer_id }) };
-    const answer = await fetch(`${url}/v1/erasures`, options);
-    await answer.arrayBuffer();
-    return (status = answer.status) !== 503;
-  });
-  if (status !== 200) throw new Error(`an erasure was answered with ${status}`);
+  const options = { method: 'POST', headers: AS_ADMIN, body: JSON.stringify({ customer_id }) };
+  const answer = await fetch(`${url}/v1/erasures`, options);
+  const text = await answer.text();
+  if (answer.status !== 200)
+    throw new Error(`an erasure was answered with ${answer.status}: ${text}`);
 }

@@ -20,7 +20,11 @@ export interface Scene {
   /** The number of ordinary events in the run. A fault's size follows it. */
   events: number;
   /** Set if the run began on a database of format 1. */
-  upgrade?: { begin(scene: Scene): Promise<void>; ended?: Promise<string> };
+  upgrade?: {
+    begin(scene: Scene): Promise<void>;
+    isComplete(): Promise<boolean>;
+    ended?: Promise<string>;
+  };
 }
 
 export interface Fault {

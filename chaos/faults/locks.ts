@@ -35,6 +35,7 @@ export const LOCKS: Fault[] = [
           const [row] = await scene.stack.databases.query<{ count: number }>(COUNT_CONNECTIONS, [
             since,
           ]);
+          if (row!.count === 0) throw new Error('no connection of a replica was counted');
           scene.gauges.note('connections', row!.count);
         }
       }

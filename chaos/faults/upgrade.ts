@@ -16,6 +16,7 @@ export const UPGRADE: Fault = {
   async inject(scene) {
     await scene.upgrade!.begin(scene);
     await sleep(1000);
+    if (await scene.upgrade!.isComplete()) throw new Error('the upgrade was over before the kill');
     await scene.random.pick(scene.stack.replicas).restart('SIGKILL');
   },
 };
@@ -75,7 +76,7 @@ export class Upgrade {
     return `The upgrade of ${this.stored.length} orders ${line}`;
   }
 
-  private async isComplete(): Promise<boolean> {
+  async isComplete(): Promise<boolean> {
     const unfinished = 'SELECT FROM tangguh.upgrades WHERE finished_at IS NULL';
     return (await this.databases.query(unfinished)).length === 0;
   }

@@ -15,6 +15,8 @@ const LIMITS = {
   },
 };
 
+const ALWAYS_MEASURED = ['wait', 'liveness', 'memory'];
+
 type Gauge = keyof typeof LIMITS;
 
 /** Keeps the highest value of each measure in each period of a run. */
@@ -35,6 +37,8 @@ export class Gauges {
       const describe = ([period, value]: [string, number]) =>
         `${Math.ceil(value)} ${unit}, in ${period}`;
       if (peaks[0]) console.log(`Worst ${name}: ${describe(peaks[0])}`);
+      if (ALWAYS_MEASURED.includes(gauge) && !peaks[0])
+        findings.broken.push(`no ${name} was measured`);
       const excesses = peaks.filter(([, value]) => value > most).map(describe);
       if (excesses.length > 0)
         findings.broken.push([`${name} over ${most} ${unit}:`, ...excesses].join('\n    '));

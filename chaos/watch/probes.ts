@@ -6,8 +6,8 @@ import type { Gauges } from './gauges.ts';
 
 const PROBE_INTERVAL_MS = 200;
 const POLL_INTERVAL_MS = 50;
-/** The server ends a silent transaction after 4 s, which frees the events that it has claimed. */
-const CLAIM_TIMEOUT_MS = 4000;
+/** The server ends a silent projection after a second, which frees the events that it has claimed. */
+const CLAIM_TIMEOUT_MS = 1000;
 
 /** All times are those of `performance.now()`. */
 interface Probe {

@@ -43,9 +43,12 @@ async function watchLiveness(replica: Replica, gauges: Gauges, stopwatch: Worker
   const url = `${replica.url}/health/live`;
   for (; ; await sleep(INTERVAL_MS)) {
     if (replica.state === 'starting' || replica.state === 'frozen') continue;
-    const askedAt = performance.now();
+    const [askedAt, asked] = [performance.now(), replica.process];
     const { status, milliseconds } = await time(stopwatch, url);
-    if (status !== 0 && status !== 200) throw new Error(`${url} answered ${status}`);
+    const excused =
+      status === 0 &&
+      (replica.state !== 'serving' || replica.process !== asked || replica.frozenAt > askedAt);
+    if (status !== 200 && !excused) throw new Error(`${url} answered ${status}`);
     const untilFrozen = replica.frozenAt > askedAt ? replica.frozenAt - askedAt : Infinity;
     gauges.note('liveness', Math.min(milliseconds, untilFrozen));
   }

@@ -22,6 +22,19 @@ describeOnServer('a pool of four', () => {
        WHERE datname = current_database() AND application_name = 'tangguh' AND ${condition}`,
     );
 
+  test('tries again for a caller that asks for it, but only for as long as that says', async () => {
+    await holdLock(url(), 'SELECT pg_advisory_xact_lock(1)');
+    let tries = 0;
+    const locking = asCaller({ ...BACKGROUND, lockMs: 10, retryMs: 500 }, () =>
+      service.server!.app.get(Database).connection((sql) => {
+        tries++;
+        return sql.query('SELECT pg_advisory_xact_lock(1)');
+      }),
+    );
+    await expect(locking).rejects.toMatchObject({ why: 'locked' });
+    expect(tries).toBeGreaterThan(1);
+  });
+
   test('serves senders and endpoints while readers wait for a locked table', async () => {
     const receiver = await subscribe(service, { event_types: ['parcel.sent'] });
     const release = await holdLock(url(), 'LOCK tangguh.resources');

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import {
   DataSource,
@@ -26,6 +26,7 @@ import { type SqlFunction, SYNCHRONOUS_COMMIT } from './sql-function.js';
 import { Sql } from './sql.js';
 
 const CONNECT_TIMEOUT_MS = 2500;
+const RETRY_PAUSE_MS = 200;
 
 const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
 // A trigger refuses projections from a transaction that does not name the database's format.
@@ -38,6 +39,8 @@ types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text) =>
     ? `${text.slice(0, 10)}T${text.slice(11, -3)}Z`
     : (readInstant(text) ?? text),
 );
+
+type WorkOnSocket<Result> = (sql: Sql, socket: Socket) => Promise<Result>;
 
 export interface DatabaseTarget {
   url: string;
@@ -151,7 +154,8 @@ export class Database {
       try {
         await sql.query(this.embedded ? begin : `${begin}; ${timeouts}`);
         const result = await work(sql);
-        await sql.query('COMMIT');
+        // The two words mean the same. They let a log, or a fault test, tell the durable commits from the rest.
+        await sql.query(begin === BEGIN_DURABLY ? 'COMMIT' : 'END');
         return result;
       } catch (error) {
         // A cancel can hit the rollback too. The next borrower must not get the transaction that this leaves.
@@ -161,9 +165,20 @@ export class Database {
     });
   }
 
-  private async borrow<Result>(
-    work: (sql: Sql, socket: Socket) => Promise<Result>,
-  ): Promise<Result> {
+  /** Between two tries it holds no connection. */
+  private async borrow<Result>(work: WorkOnSocket<Result>): Promise<Result> {
+    const deadline = performance.now() + (currentCaller().retryMs ?? 0);
+    for (;;) {
+      try {
+        return await this.borrowOnce(work);
+      } catch (error) {
+        if (!(error instanceof DatabaseBusy) || performance.now() >= deadline) throw error;
+        await sleep(RETRY_PAUSE_MS);
+      }
+    }
+  }
+
+  private async borrowOnce<Result>(work: WorkOnSocket<Result>): Promise<Result> {
     const caller = currentCaller();
     using _turn = await this.shares.take(caller).catch(throwUnavailable);
     await using runner = this.source.createQueryRunner();

@@ -4,10 +4,8 @@ import type { SideTrack, WorkItem } from '../../../ingestion/event-rows.js';
 import { WorkQueue } from '../../../ingestion/work-queue.js';
 import { asCaller } from '../../../platform/database/caller.js';
 import { Database } from '../../../platform/database/database.js';
-import type { Sql } from '../../../platform/database/sql.js';
 import { type Loop, Scheduler } from '../../../platform/scheduling/scheduler.js';
 import { halvesOf } from '../../../platform/values/halves.js';
-import type { Instant } from '../../../platform/values/instant.js';
 import { TooHeavy } from '../effort.js';
 import { BatchSize } from './batch-size.js';
 import { type Attempt, EventProjector } from './event-projector.js';
@@ -20,9 +18,12 @@ const FULL_SCAN_INTERVAL_MS = 500;
 const PAUSE_PER_EVENT_MS = 3;
 const MAX_PAUSE_MS = 40;
 const MIN_BATCH_EVENTS = 16;
-/** A subject with this share of a full batch has a backlog, which others must not wait behind. */
+/**
+ * A subject has a backlog, which others must not wait behind, if it has this share of a batch and more than
+ * so many events. Few are enough if the batch is full, as more then wait behind it.
+ */
 const BACKLOG_SHARE = 0.25;
-const MIN_BACKLOG_EVENTS = 10;
+const BACKLOG_EVENTS = { full: 10, partial: 100 };
 
 /**
  * The background loop that projects events in the order of arrival. Replicas share the work. It never waits
@@ -62,7 +63,7 @@ export class MainTrack {
 
     const atMost = this.size.events;
     let claimed: WorkItem[] = [];
-    const attempt = await this.projector.attempt(async (sql: Sql, now: Instant) => {
+    const attempt = await this.projector.attempt(async (sql, now) => {
       claimed = await this.queue.claim(sql, first, atMost, now);
       const aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
       for (const [track, events] of aside) if (track) await this.queue.setAside(sql, track, events);
@@ -74,12 +75,12 @@ export class MainTrack {
       this.size.shrinkBelow(events.length);
     else this.size.grow();
     if (failure) await this.isolate(attempt);
-    const setAside = attempt.leftOut || events.length < claimed.length;
-    if (setAside) this.sideTracks.wake();
 
-    // A transaction that rolled back has not set anything aside, so the next one looks at those events again.
-    if (failure || setAside) this.wake(Number(claimed[0]?.seq));
-    else if (this.queue.isFull(claimed, atMost)) this.wake(Number(claimed.at(-1)?.seq) + 1);
+    if (failure || attempt.leftOut || events.length < claimed.length) {
+      this.sideTracks.wake();
+      // A transaction that rolled back has set nothing aside, so the next one looks at those events again.
+      this.wake(Number(claimed[0]?.seq));
+    } else if (this.queue.isFull(claimed, atMost)) this.wake(Number(claimed.at(-1)?.seq) + 1);
     else if (claimed.length > 0)
       await sleep(Math.min(claimed.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
   }
@@ -91,7 +92,8 @@ export class MainTrack {
     const culprits = subjects.size === 1 ? events : failure.culprits;
     // A timeout may have been bad luck, so that gets a second try before it waits behind heavy work.
     const track = failure.error instanceof TooHeavy ? 'slow' : 'retry';
-    if (culprits.length > 0) await this.setAside(track, culprits);
+    if (culprits.length > 0)
+      await this.database.connection((sql) => this.queue.setAside(sql, track, culprits));
     for (const { subject } of culprits) subjects.delete(subject);
 
     const rest = [...subjects.values()];
@@ -103,20 +105,16 @@ export class MainTrack {
       await this.isolate(attempt);
     }
   }
-
-  private async setAside(track: SideTrack, events: readonly WorkItem[]): Promise<void> {
-    await this.database.connection((sql) => this.queue.setAside(sql, track, events));
-    this.sideTracks.wake();
-  }
 }
 
 /** An event follows the others of its subject, and a subject with a backlog goes to the slow track. */
 function byTrack(events: readonly WorkItem[], isFull: boolean): Map<SideTrack | null, WorkItem[]> {
-  const bySubject = isFull ? Map.groupBy(events, ({ subject }) => subject) : undefined;
-  const backlog = Math.max(events.length * BACKLOG_SHARE, MIN_BACKLOG_EVENTS);
+  const least = BACKLOG_EVENTS[isFull ? 'full' : 'partial'];
+  const backlog = Math.max(events.length * BACKLOG_SHARE, least);
+  const bySubject = Map.groupBy(events.length > backlog ? events : [], ({ subject }) => subject);
   return Map.groupBy(
     events,
     ({ subject, track }) =>
-      track ?? ((bySubject?.get(subject)?.length ?? 0) > backlog ? 'slow' : null),
+      track ?? ((bySubject.get(subject)?.length ?? 0) > backlog ? 'slow' : null),
   );
 }
