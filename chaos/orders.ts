@@ -14,7 +14,7 @@ export class Orders {
   readonly erased = new Set<string>();
   /** The ids of the orders and payments of format 1 that get no further event. */
   readonly untouched = new Set<string>();
-  /** The ids of the orders of format 1 that do. */
+  /** The ids of the orders of format 1 that do, and of erased orders. Their last revision must be told. */
   readonly continued = new Set<string>();
 
   constructor(histories: History[]) {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { environmentOf } from '../../test/support/environment.ts';
 import { freePort } from '../../test/support/postgres.ts';
+import { NODE_COMPILE_CACHE } from '../../test/support/process.ts';
 import { Relay } from '../../test/support/relay.ts';
 import { waitFor } from '../waiting.ts';
 import { SOURCES } from '../wire-format.ts';
@@ -40,6 +41,7 @@ export async function startStack(logs: string, main: string, databases: Database
       DATABASE_URL: `postgres://postgres@127.0.0.1:${network.port}/postgres`,
       DATABASE_POOL_SIZE: String(POOL_SIZE),
       NODE_OPTIONS,
+      NODE_COMPILE_CACHE,
       SHUTDOWN_DELAY: '5s',
       // Shorter than the defaults, to keep a run short.
       DELIVERY_TIMEOUT: '2s',

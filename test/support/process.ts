@@ -5,7 +5,7 @@ import { Daemon } from './daemon.ts';
 export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
 
 /** Lets each process reuse the code that an earlier one compiled, which makes it start sooner. */
-const NODE_COMPILE_CACHE = fileURLToPath(
+export const NODE_COMPILE_CACHE = fileURLToPath(
   new URL('../../node_modules/.cache/node', import.meta.url),
 );
 

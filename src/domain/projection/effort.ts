@@ -3,13 +3,15 @@ import { TimeSlice } from '../../platform/scheduling/time-slice.js';
 import { halvesOf } from '../../platform/values/halves.js';
 import type { ResourceKey } from '../kinds/resource.js';
 import { HeldUp } from './held-up.js';
-import type { Transition } from './loaded-resource.js';
+import type { LoadedResource, Transition } from './loaded-resource.js';
 
 const MiB = 2 ** 20;
 /** The text that a batch may read, build and write messages of. In memory that takes several times as much. */
 const MAX_BATCH_BYTES = 24 * MiB;
 /** The same for a single event or resource, which cannot be split any further. */
 const MAX_LONE_BYTES = 128 * MiB;
+/** A resource that takes more of a batch's bytes is heavy work. */
+const MAX_LIGHT_RESOURCE_BYTES = 2 * MiB;
 /** How many payments and invoices may be opened because they are linked to those of a batch. */
 const MAX_LINKED = { lightest: 1000, light: 1000, heavy: 25_000 };
 /** Light work has about a second. It counts slices, so that a wait for the database counts as only one. */
@@ -45,6 +47,7 @@ export class Effort {
   private maxBytes = MAX_BATCH_BYTES;
   private maxLinked = Infinity;
   private bytes = 0;
+  private readonly bytesOf = new Map<ResourceKey, number>();
   private slices = 0;
   private readonly slice = new TimeSlice();
   private beatAt = performance.now();
@@ -54,25 +57,33 @@ export class Effort {
     private readonly weight: Weight,
   ) {}
 
-  get bytesLeft(): number {
-    return this.maxBytes - this.bytes;
+  /** How much metadata one statement may read. Its events and messages take about three times as much again. */
+  get readableBytes(): number {
+    return this.weight === 'heavy' ? (this.maxBytes - this.bytes) >> 2 : MAX_LIGHT_RESOURCE_BYTES;
   }
 
   /** Call it first, with the number of events or resources in the batch. */
   begin(size: number): void {
     this.maxBytes = size === 1 && this.weight === 'heavy' ? MAX_LONE_BYTES : MAX_BATCH_BYTES;
-    this.bytes = this.slices = 0;
+    this.bytes = 0;
+    this.bytesOf.clear();
     this.maxLinked = 2 * size + MAX_LINKED[this.weight];
   }
 
-  spend(bytes: number): void {
-    if ((this.bytes += bytes) <= this.maxBytes) return;
-    throw new TooHeavy(`it touches over ${this.maxBytes / MiB} MiB of metadata`);
+  spend({ key }: LoadedResource, bytes: number): void {
+    const ofResource = (this.bytesOf.get(key) ?? 0) + bytes;
+    this.bytesOf.set(key, ofResource);
+    if (ofResource > MAX_LIGHT_RESOURCE_BYTES) this.needHeavy('it has much metadata', [key]);
+    if ((this.bytes += bytes) > this.maxBytes) throw this.tooMuchText();
+  }
+
+  tooMuchText(causes?: readonly ResourceKey[]): TooHeavy {
+    return new TooHeavy('it touches more metadata than fits in memory', causes);
   }
 
   /** Each change of a resource may write messages, which have its metadata. */
-  spendOn({ after, changes }: Transition): Promise<void> {
-    if (changes) this.spend(after?.metadata.length ?? 0);
+  spendOn({ loaded, after, changes }: Transition): Promise<void> {
+    if (changes) this.spend(loaded, after?.metadata.length ?? 0);
     return this.pause();
   }
 

@@ -31,7 +31,7 @@ export async function loadHistories(
       resource.events.push(...page);
       if (more) resource.events = resolve(key.kind, resource.events).basis;
       const size = metadataSize(resource.events);
-      effort.spend(size - spent);
+      effort.spend(resource, size - spent);
       if (more)
         unfinished.push({ resource, key: { ...key, after: page.at(-1)?.seq }, spent: size });
       await effort.pause();

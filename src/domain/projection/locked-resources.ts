@@ -153,17 +153,21 @@ export class LockedResources implements BatchContext {
       ...request,
       list,
       orders,
-      this.effort.bytesLeft >> 2,
+      this.effort.readableBytes,
     );
+    const unread = rows.filter(
+      ({ basis, metadata }) => basis && (metadata as string | null) === null,
+    );
+    if (unread.length > 0) throw this.effort.tooMuchText(unread);
+
     const largeBases = new Map<LoadedResource, string[]>();
     for (const row of rows) {
       if (row.busy) throw new LockIsBusy();
       if (row.removed) this.of(row).removedRevision = row.revision;
       if (row.basis === null) continue;
       const { basis, events } = row;
-      const metadata = row.metadata as string | null;
-      this.effort.spend(metadata === null ? Infinity : metadata.length + (events?.length ?? 0));
       const loaded = this.of(row);
+      this.effort.spend(loaded, row.metadata.length + (events?.length ?? 0));
       loaded.stored = loaded.resource = row;
       this.storedMovements.delete(loaded);
       // Once it is parsed, the text need not stay in memory.

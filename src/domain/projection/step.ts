@@ -43,7 +43,7 @@ export class Step {
     const steps = [...skipped, this];
     const own = this.loaded.add(steps.flatMap(({ event }) => event ?? []));
     for (const step of steps) step.own = own;
-    effort.spend(own.state?.metadata.length ?? 0);
+    effort.spend(this.loaded, own.state?.metadata.length ?? 0);
     return effort.pause();
   }
 }

@@ -12,10 +12,11 @@ import { takeLocks } from './take-locks.js';
 const COLUMNS = Object.keys(RESOURCE_COLUMNS)
   .map((name) => (name === 'metadata' ? 'CASE WHEN fits THEN r.metadata END' : `r.${name}`))
   .join(', ');
+const SMALL_METADATA_BYTES = 4 * 2 ** 10;
 /** A basis comes with its row if it is no larger than this plus twice the row's metadata. */
 const SMALL_BASIS_BYTES = 16 * 2 ** 10;
 
-/** Its `metadata` is null if the rows up to it have more than was asked for. */
+/** Its `metadata` is null if that is not small, and the rows up to it have more than was asked for. */
 export interface LockedRow extends Resource {
   /** The `seq` of each event in its basis. It is null for a row that is read as an order's member. */
   basis: string[] | null;
@@ -56,7 +57,8 @@ export const lockResources = sqlFunction<
            CASE WHEN orders THEN EXISTS (SELECT FROM tangguh.movement_rows WHERE maker = r.id OFFSET 0) END,
            NULL::boolean, NULL::boolean
     FROM (
-      SELECT r.*, sum(octet_length(r.metadata)) OVER (ROWS UNBOUNDED PRECEDING) <= max_bytes AS fits
+      SELECT r.*, octet_length(r.metadata) <= ${SMALL_METADATA_BYTES}
+        OR sum(octet_length(r.metadata)) OVER (ROWS UNBOUNDED PRECEDING) <= max_bytes AS fits
       FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
       -- OFFSET 0 leaves only id to choose an index by, which means the primary key. Given kind and source
       -- too, the planner may take an index that starts with those, and read every resource of the kind.

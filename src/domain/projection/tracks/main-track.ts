@@ -17,13 +17,10 @@ const FULL_SCAN_INTERVAL_MS = 500;
 /** After a batch the projector pauses, so that the next batch is larger and costs less per event. */
 const PAUSE_PER_EVENT_MS = 3;
 const MAX_PAUSE_MS = 40;
-const MIN_BATCH_EVENTS = 16;
-/**
- * A subject has a backlog, which others must not wait behind, if it has this share of a batch and more than
- * so many events. Few are enough if the batch is full, as more then wait behind it.
- */
+const MIN_BATCH_EVENTS = 32;
+/** A subject with more than this share of a batch, and this many events, has a backlog. */
 const BACKLOG_SHARE = 0.25;
-const BACKLOG_EVENTS = { full: 10, partial: 100 };
+const BACKLOG_EVENTS = 25;
 
 /**
  * The background loop that projects events in the order of arrival. Replicas share the work. It never waits
@@ -65,7 +62,7 @@ export class MainTrack {
     let claimed: WorkItem[] = [];
     const attempt = await this.projector.attempt(async (sql, now) => {
       claimed = await this.queue.claim(sql, first, atMost, now);
-      const aside = byTrack(claimed, this.queue.isFull(claimed, atMost));
+      const aside = byTrack(claimed);
       for (const [track, events] of aside) if (track) await this.queue.setAside(sql, track, events);
       return aside.get(null) ?? [];
     }, 'lightest');
@@ -108,9 +105,8 @@ export class MainTrack {
 }
 
 /** An event follows the others of its subject, and a subject with a backlog goes to the slow track. */
-function byTrack(events: readonly WorkItem[], isFull: boolean): Map<SideTrack | null, WorkItem[]> {
-  const least = BACKLOG_EVENTS[isFull ? 'full' : 'partial'];
-  const backlog = Math.max(events.length * BACKLOG_SHARE, least);
+function byTrack(events: readonly WorkItem[]): Map<SideTrack | null, WorkItem[]> {
+  const backlog = Math.max(events.length * BACKLOG_SHARE, BACKLOG_EVENTS);
   const bySubject = Map.groupBy(events.length > backlog ? events : [], ({ subject }) => subject);
   return Map.groupBy(
     events,
