@@ -10,6 +10,9 @@ import type { EventReason, EventStatus } from './event-status.js';
 /** Where the events of a subject go that would hold up the others. */
 export type SideTrack = 'retry' | 'slow';
 
+/** An event whose facts are longer belongs on the slow track. */
+export const LARGE_FACTS_BYTES = 256 * 2 ** 10;
+
 /** An event that waits for the projector. */
 export interface WorkItem extends Reading {
   seq: string;

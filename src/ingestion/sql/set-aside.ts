@@ -1,10 +1,13 @@
 import { sqlFunction } from '../../platform/database/sql-function.js';
-import type { SideTrack } from '../event-rows.js';
+import { LARGE_FACTS_BYTES, type SideTrack } from '../event-rows.js';
 
 /** One call looks this far along the queue. Events beyond that follow when they are claimed. */
 const MAX_SCANNED = 10_000;
 
-/** Moves the events of some subjects, from `first` on, to a side track. None leaves the slow track. */
+/**
+ * Moves the events of some subjects, from `first` on, to a side track. None leaves the slow track. Events with
+ * large facts go there too, so that they need not be claimed to find that out.
+ */
 export const setAside = sqlFunction<[track: SideTrack, subjects: string[], first: string]>(
   'set_aside',
   {
@@ -14,11 +17,11 @@ export const setAside = sqlFunction<[track: SideTrack, subjects: string[], first
     UPDATE tangguh.work SET track = to_track WHERE ctid = ANY (ARRAY(
       SELECT ctid FROM tangguh.work WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM (
-          SELECT ctid, subject FROM tangguh.work
+          SELECT ctid, subject, octet_length(facts) > ${LARGE_FACTS_BYTES} AS large FROM tangguh.work
           WHERE seq >= first_seq AND coalesce(track, '') NOT IN (to_track, 'slow')
           ORDER BY seq LIMIT ${MAX_SCANNED}) ahead
         -- IS TRUE makes this a lookup in a hash table.
-        WHERE (subject IN (SELECT unnest(subjects))) IS TRUE))
+        WHERE (subject IN (SELECT unnest(subjects))) IS TRUE OR (large AND to_track = 'slow')))
       FOR UPDATE SKIP LOCKED));
   END`,
   },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { SideTrack, WorkItem } from '../../../ingestion/event-rows.js';
+import { LARGE_FACTS_BYTES, type SideTrack, type WorkItem } from '../../../ingestion/event-rows.js';
 import { WorkQueue } from '../../../ingestion/work-queue.js';
 import { asCaller } from '../../../platform/database/caller.js';
 import { Database } from '../../../platform/database/database.js';
@@ -104,13 +104,15 @@ export class MainTrack {
   }
 }
 
-/** An event follows the others of its subject, and a subject with a backlog goes to the slow track. */
+/** An event follows the others of its subject. A subject with a backlog or a large event goes to the slow track. */
 function byTrack(events: readonly WorkItem[]): Map<SideTrack | null, WorkItem[]> {
   const backlog = Math.max(events.length * BACKLOG_SHARE, BACKLOG_EVENTS);
-  const bySubject = Map.groupBy(events.length > backlog ? events : [], ({ subject }) => subject);
-  return Map.groupBy(
-    events,
-    ({ subject, track }) =>
-      track ?? ((bySubject.get(subject)?.length ?? 0) > backlog ? 'slow' : null),
-  );
+  const counts = new Map<string, number>();
+  const slow = new Set<string>();
+  for (const { subject, facts } of events) {
+    const count = (counts.get(subject) ?? 0) + 1;
+    counts.set(subject, count);
+    if (count > backlog || (facts?.length ?? 0) > LARGE_FACTS_BYTES) slow.add(subject);
+  }
+  return Map.groupBy(events, ({ subject, track }) => track ?? (slow.has(subject) ? 'slow' : null));
 }
