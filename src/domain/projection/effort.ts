@@ -13,7 +13,7 @@ const MAX_LONE_BYTES = 128 * MiB;
 /** A resource that takes more of a batch's bytes is heavy work. */
 const MAX_LIGHT_RESOURCE_BYTES = 2 * MiB;
 /** How many payments and invoices may be opened because they are linked to those of a batch. */
-const MAX_LINKED = { lightest: 1000, light: 1000, heavy: 25_000 };
+const MAX_LINKED = { lightest: 1000, light: 1000, heavy: 15_000 };
 /** Light work has about a second. It counts slices, so that a wait for the database counts as only one. */
 const MAX_LIGHT_SLICES = 50;
 /** The server ends a transaction that it has not heard of for a second. */
