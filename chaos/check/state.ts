@@ -7,7 +7,10 @@ export type Resource = Record<string, unknown> & { id: string; revision: number 
 
 export async function hasNoBacklog(url: string): Promise<boolean> {
   const stats = await read<{ backlogs: Record<string, { size: number }> }>(`${url}/v1/stats`);
-  return Object.values(stats.backlogs).every(({ size }) => size === 0);
+  // In a long run, Midtrans's unfinished payments are looked up, at an API that is not there.
+  return Object.entries(stats.backlogs).every(
+    ([name, { size }]) => name === 'lookups' || size === 0,
+  );
 }
 
 /** Checks the stories' resources against the model, and gives every resource that the API lists. */

@@ -93,6 +93,19 @@ describeOnServer('an order that is locked or far behind', () => {
     await service.settled();
   });
 
+  test('a locked table that projection does not need hides no other lock', async () => {
+    await service.play('shop', payment('hidden', { id: 'moved' }));
+    await lock(
+      `LOCK tangguh.rejections; SELECT FROM tangguh.movement_rows WHERE order_id = 'hidden' FOR UPDATE`,
+    );
+    await sendAll(service, [payment('hidden', { id: 'moved', amount: 20 })]);
+    await sendAll(service, [payment('beside')]);
+    await expectPaid(service, 'beside', '10.00');
+    await until(async () =>
+      expect(await service.sql('SELECT track FROM tangguh.work')).toEqual([{ track: 'retry' }]),
+    );
+  });
+
   test('a backlog lets the orders behind it pass', async () => {
     const projectLater = await withoutProjector(service);
     await sendAll(

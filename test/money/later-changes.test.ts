@@ -248,6 +248,21 @@ describe('a coupon', () => {
     ]);
   });
 
+  test('is not used up by a deposit that was refunded and paid again before an edit', async () => {
+    const story = [
+      order('02-01', { amount: 135 }),
+      withCoupon('03-01'),
+      paid('03-02', 40, 39),
+      paid('03-03', 39, 0, 'second'),
+      order('04-02', { amount: 150 }),
+    ];
+    await expectBooks(
+      story,
+      { amount_paid: '135.00' },
+      expect.arrayContaining(['2026-03-01 stripe credit 15.00']),
+    );
+  });
+
   test('meets a price that was zero until it was known', async () => {
     const story = [
       order('02-01', { amount: 0 }),
@@ -313,6 +328,19 @@ test('a Shopify deposit that is partly refunded is not the whole price', async (
     '2026-03-01 shopify payment 60.00',
     '2026-03-01 shopify refund -10.00',
   ]);
+});
+
+test('an order that holds more than its lowered price is paid, though a part was refunded', async () => {
+  const refunded = { amount_paid: 75, amount_refunded: 25, payment_status: 'partially_refunded' };
+  await expectBooks(
+    [
+      order('03-01', { amount: 100, amount_paid: 100 }),
+      order('04-01', refunded),
+      order('04-02', { amount: 65 }),
+    ],
+    { payment_status: 'paid', attention: ['overpaid'] },
+    ['2026-03-01 shop payment 100.00', '2026-04-01 shop refund -25.00'],
+  );
 });
 
 test('a gift card that is refunded in full no longer covers its part of the price', async () => {

@@ -57,9 +57,10 @@ export class Effort {
     private readonly weight: Weight,
   ) {}
 
-  /** How much metadata one statement may read. Its events and messages take about three times as much again. */
-  get readableBytes(): number {
-    return this.weight === 'heavy' ? (this.maxBytes - this.bytes) >> 2 : MAX_LIGHT_RESOURCE_BYTES;
+  /** How much metadata a statement may read, of one row and of all. Events and messages take three times as much again. */
+  get readableBytes(): [ofRow: number, ofAll: number] {
+    const left = this.maxBytes - this.bytes;
+    return [(this.weight === 'heavy' ? left : MAX_LIGHT_RESOURCE_BYTES) >> 2, left >> 2];
   }
 
   /** Call it first, with the number of events or resources in the batch. */

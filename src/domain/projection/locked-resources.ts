@@ -153,7 +153,7 @@ export class LockedResources implements BatchContext {
       ...request,
       list,
       orders,
-      this.effort.readableBytes,
+      ...this.effort.readableBytes,
     );
     const unread = rows.filter(
       ({ basis, metadata }) => basis && (metadata as string | null) === null,

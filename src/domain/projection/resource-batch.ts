@@ -75,19 +75,22 @@ export class ResourceBatch {
     );
   }
 
-  /** The resources that it has opened, or was opening when it failed. */
+  /** The resources that its events have led to, as far as it has got. */
   get keys(): ResourceKey[] {
-    return this.resources?.all().map(({ key }) => key) ?? [];
+    return [...new Map(this.steps.flatMap(reachOf).map((key) => [keyText(key), key])).values()];
   }
 
-  /** The events that have led to any of some resources, as far as the batch has got. */
+  /** The events that have led to any of some resources, and the others of their subjects. */
   eventsAbout(keys: readonly ResourceKey[]): WorkItem[] {
     const wanted = new Set(keys.map(keyText));
     const steps = this.steps.filter((step) =>
       reachOf(step).some((key) => wanted.has(keyText(key))),
     );
     const seqs = new Set(steps.map(({ event }) => event?.seq));
-    return this.events.filter(({ seq }) => seqs.has(seq));
+    const subjects = new Set(
+      this.events.flatMap(({ seq, subject }) => (seqs.has(seq) ? subject : [])),
+    );
+    return this.events.filter(({ subject }) => subjects.has(subject));
   }
 
   async save(): Promise<void> {

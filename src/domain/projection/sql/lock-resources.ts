@@ -16,7 +16,7 @@ const SMALL_METADATA_BYTES = 4 * 2 ** 10;
 /** A basis comes with its row if it is no larger than this plus twice the row's metadata. */
 const SMALL_BASIS_BYTES = 16 * 2 ** 10;
 
-/** Its `metadata` is null if that is not small, and the rows up to it have more than was asked for. */
+/** Its `metadata` is null if that is not small, and it or the rows up to it have more than was asked for. */
 export interface LockedRow extends Resource {
   /** The `seq` of each event in its basis. It is null for a row that is read as an order's member. */
   basis: string[] | null;
@@ -34,10 +34,10 @@ export interface LockedRow extends Resource {
  * most one more than `MAX_STEPWISE`. To avoid deadlocks, a transaction locks its orders last, in one call.
  */
 export const lockResources = sqlFunction<
-  [...LockRequest, keys: string, orders: boolean, maxBytes: number],
+  [...LockRequest, keys: string, orders: boolean, maxRowBytes: number, maxBytes: number],
   LockedRow
 >('lock_resources', {
-  args: 'names text[], wait boolean, keys jsonb, orders boolean, max_bytes bigint',
+  args: 'names text[], wait boolean, keys jsonb, orders boolean, max_row_bytes bigint, max_bytes bigint',
   returns: `TABLE (${columnList(RESOURCE_COLUMNS)},
     basis bigint[], events text, has_movements boolean, removed boolean, busy boolean)`,
   body: `BEGIN
@@ -57,12 +57,12 @@ export const lockResources = sqlFunction<
            CASE WHEN orders THEN EXISTS (SELECT FROM tangguh.movement_rows WHERE maker = r.id OFFSET 0) END,
            NULL::boolean, NULL::boolean
     FROM (
-      SELECT r.*, octet_length(r.metadata) <= ${SMALL_METADATA_BYTES}
-        OR sum(octet_length(r.metadata)) OVER (ROWS UNBOUNDED PRECEDING) <= max_bytes AS fits
+      SELECT r.*, size <= ${SMALL_METADATA_BYTES} OR (size <= max_row_bytes
+        AND sum(size) FILTER (WHERE size <= max_row_bytes) OVER (ROWS UNBOUNDED PRECEDING) <= max_bytes) AS fits
       FROM jsonb_to_recordset(keys) AS k(kind text, source text, id text),
       -- OFFSET 0 leaves only id to choose an index by, which means the primary key. Given kind and source
       -- too, the planner may take an index that starts with those, and read every resource of the kind.
-      LATERAL (SELECT * FROM tangguh.resources WHERE id = k.id OFFSET 0) r
+      LATERAL (SELECT *, octet_length(metadata) AS size FROM tangguh.resources WHERE id = k.id OFFSET 0) r
       WHERE r.kind = k.kind AND r.source = k.source) r;
 
     IF orders THEN

@@ -95,13 +95,7 @@ export class EventProjector {
       const culprits = error instanceof HeldUp && canLeave ? batch.eventsAbout(error.keys) : [];
       if (culprits.length === 0) throw error;
       await this.queue.setAside(sql, track, culprits);
-      const subjects = new Set(culprits.map(({ subject }) => subject));
-      return this.apply(
-        sql,
-        batch,
-        events.filter(({ subject }) => !subjects.has(subject)),
-        weight,
-      );
+      return this.apply(sql, batch, [...new Set(events).difference(new Set(culprits))], weight);
     }
   }
 

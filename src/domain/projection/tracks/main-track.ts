@@ -8,7 +8,7 @@ import { type Loop, Scheduler } from '../../../platform/scheduling/scheduler.js'
 import { halvesOf } from '../../../platform/values/halves.js';
 import { TooHeavy } from '../effort.js';
 import { BatchSize } from './batch-size.js';
-import { type Attempt, EventProjector } from './event-projector.js';
+import { type Attempt, type Claim, EventProjector } from './event-projector.js';
 import { MAIN_TRACK, SECOND_TRY } from './limits.js';
 import { SideTracks } from './side-tracks.js';
 
@@ -82,10 +82,14 @@ export class MainTrack {
       await sleep(Math.min(claimed.length * PAUSE_PER_EVENT_MS, MAX_PAUSE_MS));
   }
 
-  /** Sets aside the causes of a failure, and projects the rest. Unknown causes are found by halving. */
-  private async isolate({ events, failure }: Attempt): Promise<void> {
-    if (!failure || failure.why === 'table') return;
+  /**
+   * Sets aside the causes of a failure, and projects the rest. Unknown causes are found by halving. A locked
+   * table is no subject's fault, but it may be one that projection does not need: `othersPass` then.
+   */
+  private async isolate({ events, failure }: Attempt, othersPass = false): Promise<void> {
     const subjects = Map.groupBy(events, ({ subject }) => subject);
+    const byTable = failure?.why === 'table' && !othersPass;
+    if (!failure || (byTable && subjects.size === 1)) return;
     const culprits = subjects.size === 1 ? events : failure.culprits;
     // A timeout may have been bad luck, so that gets a second try before it waits behind heavy work.
     const track = failure.error instanceof TooHeavy ? 'slow' : 'retry';
@@ -95,12 +99,14 @@ export class MainTrack {
 
     const rest = [...subjects.values()];
     const parts = culprits.length > 0 ? [rest] : halvesOf(rest);
+    const attempts: Attempt[] = [];
     for (const part of parts.map((some) => some.flat()).filter(({ length }) => length > 0)) {
-      const attempt = await asCaller(SECOND_TRY, () =>
-        this.projector.attempt((sql, now) => this.queue.claimAgain(sql, part, now), 'lightest'),
-      );
-      await this.isolate(attempt);
+      const claim: Claim = (sql, now) => this.queue.claimAgain(sql, part, now);
+      attempts.push(await asCaller(SECOND_TRY, () => this.projector.attempt(claim, 'lightest')));
     }
+    const anyPassed = attempts.some((attempt) => !attempt.failure && attempt.events.length > 0);
+    if (byTable && !anyPassed) return;
+    for (const attempt of attempts) await this.isolate(attempt, othersPass || byTable);
   }
 }
 

@@ -78,7 +78,6 @@ export class SideTracks {
       track === 'slow' ? 'heavy' : 'light',
     );
     const { events, failure } = attempt;
-    if (failure?.why === 'table') return TABLE_WAIT_MS;
     if (attempt.leftOut) this.wake();
     if (track === 'retry' && failure?.why === 'slow' && subjects.length === 1) {
       await this.database.connection((sql) => this.queue.setAside(sql, 'slow', events));
@@ -90,15 +89,16 @@ export class SideTracks {
     if (widens) round.width = Math.min(round.width * 2, MAX_CLAIM_EVENTS);
     else if (failure || events.length > 0)
       round.width = Math.ceil(Math.min(subjects.length, events.length) / 2);
-    if (failure && subjects.length > 1) return 0;
+    const waitMs = failure?.why === 'table' ? TABLE_WAIT_MS : 0;
+    if (failure && subjects.length > 1) return waitMs;
 
     // Those that found no room in the batch keep their turn.
     round.after = events.at(-1)?.subject ?? last;
     if (subjects.length === 1) resize(round, last, size, attempt);
     const [first, second] = events;
-    if (failure?.why !== 'locked' && first) round.progressed = true;
-    if (failure && failure.why !== 'locked' && first && !second)
-      await this.projector.fail(first, failure.error);
+    if (!first || failure?.why === 'locked' || failure?.why === 'table') return waitMs;
+    round.progressed = true;
+    if (failure && !second) await this.projector.fail(first, failure.error);
     return 0;
   }
 }

@@ -40,7 +40,13 @@ export function orderState(order: OwnOrder, summary: Summary): State {
   let payment_status = byMoney
     ? statusByMoney(held, due, totals, isPositive(refundedBy(claims)))
     : (said ?? (isPositive(totals.waiting) ? 'pending' : 'unpaid'));
-  if (payment_status === 'paid' && said === 'partially_refunded' && !hasPayers) {
+  // A shop may leave its refunds in what it says it holds. More than the price shows that it has not.
+  if (
+    payment_status === 'paid' &&
+    said === 'partially_refunded' &&
+    !hasPayers &&
+    atLeast(due, held)
+  ) {
     payment_status = said;
   }
 

@@ -2,6 +2,7 @@ import {
   compareDecimals,
   type Decimal,
   isPositive,
+  largest,
   less,
   minus,
   negate,
@@ -51,19 +52,29 @@ export function settledDiscounts(
 
 /**
  * What an order held at the first of its open discounts, and the payments that have come since. A refund takes
- * nothing off that, except that a later payment no longer counts once it has wholly gone back.
+ * nothing off that, except that a later payment no longer counts once it has wholly gone back. Money that only
+ * replaces a refund adds nothing, so it is never more than the order has held at one time.
  */
 class PaidTowardsPrice {
   private readonly later = new Map<SharedMember, { received: Decimal; held: Decimal }>();
+  private received: Decimal;
 
-  constructor(public amount: Decimal) {}
+  constructor(private mostHeld: Decimal) {
+    this.received = mostHeld;
+  }
 
-  add(entry: MemberEntry): void {
+  get amount(): Decimal {
+    return smaller(this.received, this.mostHeld);
+  }
+
+  /** `held` is what the order holds with this entry. */
+  add(entry: MemberEntry, held: Decimal): void {
+    this.mostHeld = largest([this.mostHeld, held]);
     const member = this.later.getOrInsert(entry.of, { received: '0', held: '0' });
-    if (isPositive(member.held)) this.amount = minus(this.amount, member.received);
+    if (isPositive(member.held)) this.received = minus(this.received, member.received);
     member.received = sum([member.received, total(inflows([entry]))]);
     member.held = sum([member.held, entry.amount]);
-    if (isPositive(member.held)) this.amount = sum([this.amount, member.received]);
+    if (isPositive(member.held)) this.received = sum([this.received, member.received]);
   }
 }
 
@@ -85,7 +96,7 @@ class Weighing {
     if (!isDiscount || credit) {
       const amount = credit ? grantedStep(entry, credit) : entry.amount;
       this.held = sum([this.held, amount]);
-      if (this.open.length > 0) this.paid.add({ ...entry, amount });
+      if (this.open.length > 0) this.paid.add({ ...entry, amount }, this.held);
       return;
     }
     if (this.open.push(entry) === 1) this.paid = new PaidTowardsPrice(this.held);
