@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { asCaller, impatient, INTAKE } from '../platform/database/caller.js';
+import { impatient, INTAKE } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseBusy, isOutage } from '../platform/database/errors.js';
 import { halvesOf } from '../platform/values/halves.js';
@@ -82,8 +82,10 @@ export class EventLog {
   private async commit(batch: PendingAppend[]): Promise<void> {
     try {
       const arrivals = batch.map(({ arrival }) => arrival);
-      const [appended] = await asCaller(impatient(INTAKE), () =>
-        this.database.call(appendEvents, ...packArrivals(arrivals)),
+      const [appended] = await this.database.callAs(
+        impatient(INTAKE),
+        appendEvents,
+        ...packArrivals(arrivals),
       );
       const stored = new Set(appended?.stored);
       batch.forEach((pending, index) => {

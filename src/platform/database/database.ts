@@ -10,7 +10,7 @@ import {
 } from 'typeorm';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import { readInstant } from '../values/instant.js';
-import { currentCaller } from './caller.js';
+import { type Caller, currentCaller } from './caller.js';
 import { ConnectionShares } from './connection-shares.js';
 import { ConnectionWatchdog, type Watched } from './connection-watchdog.js';
 import type { DatabaseObjects } from './database-objects.js';
@@ -118,7 +118,16 @@ export class Database {
 
   /** It takes one round trip, so its time is limited by the watchdog in place of `statement_timeout`. */
   call<Args extends unknown[], Row>(fn: SqlFunction<Args, Row>, ...args: Args): Promise<Row[]> {
-    return this.borrow((sql) => sql.callAlone(currentCaller().lockMs, fn, ...args));
+    return this.callAs(currentCaller(), fn, ...args);
+  }
+
+  /** For intake, where entering an async context with `asCaller` doubles the time spent collecting garbage. */
+  callAs<Args extends unknown[], Row>(
+    caller: Caller,
+    fn: SqlFunction<Args, Row>,
+    ...args: Args
+  ): Promise<Row[]> {
+    return this.borrow((sql) => sql.callAlone(caller.lockMs, fn, ...args), caller);
   }
 
   read<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
@@ -166,11 +175,14 @@ export class Database {
   }
 
   /** Between two tries it holds no connection. */
-  private async borrow<Result>(work: WorkOnSocket<Result>): Promise<Result> {
-    const deadline = performance.now() + (currentCaller().retryMs ?? 0);
+  private async borrow<Result>(
+    work: WorkOnSocket<Result>,
+    caller = currentCaller(),
+  ): Promise<Result> {
+    const deadline = performance.now() + (caller.retryMs ?? 0);
     for (;;) {
       try {
-        return await this.borrowOnce(work);
+        return await this.borrowOnce(work, caller);
       } catch (error) {
         if (!(error instanceof DatabaseBusy) || performance.now() >= deadline) throw error;
         await sleep(RETRY_PAUSE_MS);
@@ -178,8 +190,7 @@ export class Database {
     }
   }
 
-  private async borrowOnce<Result>(work: WorkOnSocket<Result>): Promise<Result> {
-    const caller = currentCaller();
+  private async borrowOnce<Result>(work: WorkOnSocket<Result>, caller: Caller): Promise<Result> {
     using _turn = await this.shares.take(caller).catch(throwUnavailable);
     await using runner = this.source.createQueryRunner();
     const client = (await runner.connect().catch(throwUnavailable)) as pg.Client;
