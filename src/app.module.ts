@@ -14,6 +14,7 @@ import { OverviewModule } from './operations/overview/overview.module.js';
 import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
 import { UpgradeModule } from './operations/upgrade/upgrade.module.js';
+import { WritesModule } from './operations/writes/writes.module.js';
 import { Settings } from './platform/config/settings.js';
 import { ClockSync } from './platform/database/clock-sync.js';
 import { Database } from './platform/database/database.js';
@@ -55,6 +56,7 @@ export const API_TAGS = {
     TransportModule,
     IngestionModule,
     DomainModule,
+    WritesModule,
     DeliveryModule,
     RepairModule,
     // This must follow the repair module, or `POST /v1/events/:source` would take `/v1/events/replay`.

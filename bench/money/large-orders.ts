@@ -1,7 +1,6 @@
 import { strictEqual } from 'node:assert';
 import { envelopeRequest } from '../rig/envelope.ts';
-import { intakeRate } from '../rig/intake.ts';
-import { load } from '../rig/load.ts';
+import { intakeRate, projectionMs } from '../rig/intake.ts';
 import { millisecondsOf } from '../rig/reads.ts';
 import { median, printTable, ratio } from '../rig/report.ts';
 import type { Rig } from '../rig/rig.ts';
@@ -48,25 +47,6 @@ async function fill(
   }
 }
 
-async function projectionSeconds(server: Server): Promise<number> {
-  const metrics = await (await server.request('GET', '/metrics')).text();
-  return Number(/^webhook_projection_seconds_sum (.+)$/m.exec(metrics)?.[1]);
-}
-
-/**
- * The milliseconds from one more payment's request to its projection, by the server's own clock. Timed from
- * outside, the polling would add as much to both sides, and so hide a difference.
- */
-async function nextPayment(server: Server, orderId: string): Promise<number> {
-  const before = await projectionSeconds(server);
-  await load(server.url, payments(orderId, 1), ALONE);
-  for (;;) {
-    await server.projected();
-    const seconds = (await projectionSeconds(server)) - before;
-    if (seconds > 0) return 1000 * seconds;
-  }
-}
-
 /** Times the 100,000th payment of an order against the 10th of others, in turns. */
 export async function largeOrders(rig: Rig): Promise<void> {
   const size = Math.max(20, rig.sized(100_000));
@@ -82,8 +62,8 @@ export async function largeOrders(rig: Rig): Promise<void> {
 
     const [tenth, last]: [number[], number[]] = [[], []];
     for (const id of small) {
-      tenth.push(await nextPayment(server, id));
-      last.push(await nextPayment(server, large));
+      tenth.push(await projectionMs(server, payments(id, 1)));
+      last.push(await projectionMs(server, payments(large, 1)));
     }
     const order = await server.call<{ amount_paid: string }>('GET', `/v1/orders/${large}`);
     strictEqual(Number(order.amount_paid), size - 1 + SAMPLES);

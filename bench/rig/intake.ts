@@ -1,4 +1,5 @@
 import { strictEqual } from 'node:assert';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Json } from '../../dist/src/platform/values/json.js';
 import { load, type LoadOptions } from './load.ts';
 import type { Rig } from './rig.ts';
@@ -6,6 +7,9 @@ import type { Server } from './server.ts';
 import { invoiceEvents, invoiceRequest } from './stripe-invoices.ts';
 
 export const STRIPE = { stripe: { TYPE: 'stripe' } };
+
+/** The server is left alone for this long, so that the benchmark's own reads do not slow it. */
+const QUIET_MS = 20;
 
 /**
  * Measures events per second, until the last is projected. Throws if any is quarantined or failed.
@@ -24,6 +28,25 @@ export async function intakeRate(
   strictEqual(events.quarantined, 0);
   strictEqual(events.failed, 0);
   return requests.length / seconds;
+}
+
+async function projectionSeconds(server: Server): Promise<number> {
+  const metrics = await (await server.request('GET', '/metrics')).text();
+  return Number(/^webhook_projection_seconds_sum (.+)$/m.exec(metrics)?.[1]);
+}
+
+/**
+ * The milliseconds from a lone webhook's request to its projection, by the server's own clock. Timed from
+ * outside, the polling would be added, and so hide a difference.
+ */
+export async function projectionMs(server: Server, request: Buffer[]): Promise<number> {
+  const before = await projectionSeconds(server);
+  await load(server.url, request, { connections: 1 });
+  for (;;) {
+    await sleep(QUIET_MS);
+    const seconds = (await projectionSeconds(server)) - before;
+    if (seconds > 0) return 1000 * seconds;
+  }
 }
 
 let invoices = 0;

@@ -4,11 +4,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export const CONNECTIONS = 64;
 
-/** Builds the bytes of a POST in advance, so that sending it takes little CPU from the server. */
-export function rawRequest(path: string, headers: Record<string, string>, body: Buffer): Buffer {
+/** Builds the bytes of a request in advance, so that sending it takes little CPU from the server. */
+export function rawRequest(
+  path: string,
+  headers: Record<string, string>,
+  body: Buffer,
+  method = 'POST',
+): Buffer {
   const all = { host: 'localhost', 'content-type': 'application/json', ...headers };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
-  const head = `POST ${path} HTTP/1.1\r\n${lines.join('')}content-length: ${body.length}\r\n\r\n`;
+  const head = `${method} ${path} HTTP/1.1\r\n${lines.join('')}content-length: ${body.length}\r\n\r\n`;
   return Buffer.concat([Buffer.from(head), body]);
 }
 

@@ -9,7 +9,8 @@ import { waitsForReplay } from './meanings.js';
 import { Replay } from './replay.js';
 
 export function EventResource({ event }: { event: EventSummary }): ReactNode {
-  const { kind, source, resource_id: id } = event;
+  const { kind, resource_id: id } = event;
+  const source = event.resource_source ?? '';
   return kind && id && <Id href={resourcePath({ kind, source, id })}>{id}</Id>;
 }
 

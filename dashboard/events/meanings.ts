@@ -19,6 +19,7 @@ const MEANINGS: Record<EventStatus | EventReason, string> = {
   mode_mismatch: 'Live and test events are kept apart.',
   provider_test: "The provider's own test event.",
   looked_up: "The provider was asked, and its answer counts in this event's place.",
+  voided: 'It was voided, so the state is as if it never came.',
   not_found: 'The provider does not know of it.',
   unsupported_version: 'Its version is not known here.',
   domain_error: 'A value in it cannot be right.',

@@ -66,7 +66,8 @@ function Entry({
   late,
 }: Placed<TimelineEvent> & { subject: ResourceKey }): ReactNode {
   const admin = useAdmin();
-  const { type, status, source, kind, resource_id: id, occurred_at, received_at } = event;
+  const { type, status, kind, resource_id: id, occurred_at, received_at } = event;
+  const source = event.resource_source ?? event.source;
   return (
     <li>
       <span className={`mark ${toneOf(status)}`}>{arrived}</span>
@@ -103,7 +104,7 @@ function Entry({
       ))}
       <footer className="row">
         <span>
-          {source} <Id href={admin ? eventPath(event) : undefined}>{event.event_id}</Id>
+          {event.source} <Id href={admin ? eventPath(event) : undefined}>{event.event_id}</Id>
         </span>
         {kind && id && kind !== subject.kind && (
           <span>

@@ -38,14 +38,6 @@ const COMMON_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'trace
 export function arrivalOf(source: Source, payload: Payload, context: ArrivalContext): Arrival {
   const identity = identifyEvent(source, payload);
 
-  const headers: Record<string, string> = {};
-  for (const names of [COMMON_HEADERS, source.provider.headers ?? []]) {
-    for (const name of names) {
-      const value = payload.header(name);
-      if (value !== undefined) headers[name] = excerpt(value);
-    }
-  }
-
   const reading = readEvent(source, payload, { now: context.receivedAt });
   const { status } = reading;
   return {
@@ -59,9 +51,21 @@ export function arrivalOf(source: Source, payload: Payload, context: ArrivalCont
     reading,
     answer: status === 'ignored' || status === 'quarantined' ? status : 'queued',
     statusCode: source.provider.answers?.stored ?? 200,
-    headers,
+    headers: keptHeaders(payload, source.provider.headers),
     body: payload.body,
   };
+}
+
+/** The headers that are stored with an event: the common ones, and those that its provider reads. */
+export function keptHeaders(payload: Payload, more: readonly string[] = []): Arrival['headers'] {
+  const headers: Record<string, string> = {};
+  for (const names of [COMMON_HEADERS, more]) {
+    for (const name of names) {
+      const value = payload.header(name);
+      if (value !== undefined) headers[name] = excerpt(value);
+    }
+  }
+  return headers;
 }
 
 /** The resource that an arrival is about, if any. */

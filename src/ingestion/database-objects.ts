@@ -14,7 +14,7 @@ import { appendEvents } from './sql/append-events.js';
 import { claimAgain, claimAside, claimWork } from './sql/claim-work.js';
 import { countWork } from './sql/count-work.js';
 import { finishWork } from './sql/finish-work.js';
-import { hasWork } from './sql/has-work.js';
+import { hasWork, lastWorkAbout } from './sql/has-work.js';
 import { lockEvents } from './sql/lock-events.js';
 import { oldestWork } from './sql/oldest-work.js';
 import { pruneBodies, pruneReceipts, pruneSpared } from './sql/prune-log.js';
@@ -34,6 +34,7 @@ export const INGESTION_OBJECTS: DatabaseObjects = {
     finishWork,
     countWork,
     hasWork,
+    lastWorkAbout,
     oldestWork,
     lockEvents,
     amendOutcomes,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { impatient, INTAKE } from '../platform/database/caller.js';
 import { Database } from '../platform/database/database.js';
 import { DatabaseBusy, isOutage } from '../platform/database/errors.js';
+import type { Sql } from '../platform/database/sql.js';
 import { halvesOf } from '../platform/values/halves.js';
 import type { Arrival } from './arrival.js';
 import { appendEvents, packArrivals, rowIsLocked } from './sql/append-events.js';
@@ -47,6 +48,12 @@ export class EventLog {
     return new Promise((resolve, reject) => {
       this.enqueue({ arrival, since: performance.now(), resolve, reject });
     });
+  }
+
+  /** Appends within the caller's transaction. Gives the event's `seq`, unless it is a duplicate. */
+  async appendIn(sql: Sql, arrival: Arrival): Promise<string | undefined> {
+    const [appended] = await sql.call(appendEvents, ...packArrivals([arrival]));
+    return appended?.first_work ?? undefined;
   }
 
   private enqueue(pending: PendingAppend): void {

@@ -33,6 +33,7 @@ export function selectEvents(manager: EntityManager): EventsQuery {
   selectColumns(query, 'e', ['idempotency_key', 'key_id']);
   selectColumns(query, 's', ['status', 'reason', 'details', 'kind', 'resource_id', 'order_id']);
   selectColumns(query, 's', ['received_at', 'processed_at']);
+  query.addSelect(`CASE WHEN s.kind <> 'order' THEN s.source END`, 'resource_source');
   return query;
 }
 
@@ -107,6 +108,23 @@ export class EventRepository {
     return new Set(rows.map(({ id }) => id));
   }
 
+  /** Gives nothing if there is no such event. */
+  async find(
+    sql: Sql,
+    source: string,
+    eventId: string,
+  ): Promise<Pick<EventEntity, 'seq' | 'headers'> | undefined> {
+    const select = { seq: true, headers: true };
+    const where = { source, event_id: eventId };
+    return (await sql.repository(EventEntity).findOne({ select, where })) ?? undefined;
+  }
+
+  /** Oldest first. */
+  summaries(sql: Sql, seqs: readonly string[]): Promise<EventSummary[]> {
+    const query = selectEvents(sql.manager).where('e.seq = ANY (:seqs)', { seqs });
+    return query.orderBy('e.seq').getRawMany<EventSummary>();
+  }
+
   /** Where the log ends now. */
   async lastSeq(): Promise<string> {
     const [last] = await this.database.withRepository(EventEntity, (events) =>
@@ -155,6 +173,6 @@ async function laterReceipts(sql: Sql, seq: string): Promise<Receipt[]> {
   return (await query.getRawMany<Receipt>()).reverse();
 }
 
-function noSuchEvent(source: string, eventId: string): Refusal {
+export function noSuchEvent(source: string, eventId: string): Refusal {
   return new Refusal('not_found', `there is no event ${excerpt(eventId)} of ${excerpt(source)}`);
 }

@@ -12,8 +12,9 @@ import { settleWaitingEvents } from './sql/settle-waiting-events.js';
 const READING = Object.keys(READING_COLUMNS);
 const RESTORE = `
   INSERT INTO tangguh.outcomes (seq, received_at, processed_at, source, event_id, ${READING.join(', ')})
-  SELECT seq, received_at, $2, source, event_id, ${READING.map((name) => `r.${name}`).join(', ')}
-  FROM jsonb_to_recordset($1) AS r(seq bigint, ${columnList(READING_COLUMNS)})
+  SELECT seq, received_at, $2, coalesce(resource_source, source), event_id,
+    ${READING.map((name) => `r.${name}`).join(', ')}
+  FROM jsonb_to_recordset($1) AS r(seq bigint, resource_source text, ${columnList(READING_COLUMNS)})
   JOIN tangguh.events USING (seq) ON CONFLICT DO NOTHING`;
 
 /** New values for some columns of one outcome. */

@@ -9,13 +9,14 @@ import type { Outcome, SideTrack, WorkItem } from './event-rows.js';
 import { claimAgain, claimAside, claimWork, MAX_CLAIM_BYTES } from './sql/claim-work.js';
 import { countWork, type WorkCount } from './sql/count-work.js';
 import { finishWork } from './sql/finish-work.js';
-import { hasWork } from './sql/has-work.js';
+import { hasWork, lastWorkAbout } from './sql/has-work.js';
 import { type OldestWork, oldestWork } from './sql/oldest-work.js';
 import { requeueEvents } from './sql/requeue-events.js';
 import { setAside, subjectsAside } from './sql/set-aside.js';
 
 export const MAX_CLAIM_EVENTS = 500;
 const PROJECTION_TIMEOUT_MS = 20_000;
+const CATCH_UP_TIMEOUT_MS = 2000;
 const MAX_POLL_INTERVAL_MS = 50;
 
 /** A range of the log, by `seq`. Both ends are included. */
@@ -46,7 +47,7 @@ export class WorkQueue {
   }
 
   /** Locks those of `events` that still wait, and that no other replica has taken. */
-  claimAgain(sql: Sql, events: readonly WorkItem[], now: Instant): Promise<WorkItem[]> {
+  claimAgain(sql: Sql, events: readonly { seq: string }[], now: Instant): Promise<WorkItem[]> {
     return sql.call(
       claimAgain,
       events.map(({ seq }) => seq),
@@ -125,15 +126,25 @@ export class WorkQueue {
    * its steps, so that it builds no backlog for live events to wait behind.
    */
   async untilProjected({ first, last }: SeqRange): Promise<void> {
-    const deadline = performance.now() + PROJECTION_TIMEOUT_MS;
-    for (
-      let pause = 8;
-      performance.now() < deadline;
-      pause = Math.min(pause * 2, MAX_POLL_INTERVAL_MS)
-    ) {
-      await sleep(pause);
+    await pollWhile(PROJECTION_TIMEOUT_MS, async () => {
       const [row] = await this.database.call(hasWork, first, last);
-      if (!row?.waiting) return;
-    }
+      return row?.waiting;
+    });
+  }
+
+  /** Waits a short while for the events that are queued by now about a resource or an order with this id. */
+  async untilCaughtUp(id: string): Promise<void> {
+    const lastUpTo = async (seq: string | null): Promise<string | null | undefined> =>
+      (await this.database.call(lastWorkAbout, id, seq))[0]?.last_seq;
+    const last = await lastUpTo(null);
+    if (last) await pollWhile(CATCH_UP_TIMEOUT_MS, () => lastUpTo(last));
+  }
+}
+
+async function pollWhile(timeoutMs: number, isWaiting: () => Promise<unknown>): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
+  for (let pause = 8; performance.now() < deadline; pause *= 2) {
+    await sleep(Math.min(pause, MAX_POLL_INTERVAL_MS));
+    if (!(await isWaiting())) return;
   }
 }

@@ -26,7 +26,7 @@ import type { Source } from './source.js';
  * Each metadata key is resolved separately, inside the projector's transaction, so their number is
  * limited.
  */
-const MAX_METADATA_KEYS = 10_000;
+export const MAX_METADATA_KEYS = 10_000;
 
 /** An authentic event that is not safe to project. */
 export class Quarantine extends Error {
@@ -130,7 +130,7 @@ function checkFields(stated: StatedFields, context: Context): Fields {
   return fields;
 }
 
-function toMetadata(object: JsonObject | undefined): Metadata | undefined {
+export function toMetadata(object: JsonObject | undefined): Metadata | undefined {
   if (!object) return undefined;
   const keys = Object.keys(object).filter((key) => object[key] !== undefined);
   if (keys.length > MAX_METADATA_KEYS) {

@@ -25,8 +25,11 @@ export function unstatedMode(
   if (source.hasMode) return received ?? source.mode;
   // Such an event is stored as live for want of a better word, so only `test` was really decided.
   if (orderId === null) return received === 'test' ? received : undefined;
-  const longest = source.prefixModes?.find(({ prefix }) => orderId.startsWith(prefix));
-  return received ?? longest?.mode ?? 'live';
+  return received ?? modeByPrefix(source.prefixModes, orderId);
+}
+
+export function modeByPrefix(prefixModes: Source['prefixModes'], orderId: string): Mode {
+  return prefixModes?.find(({ prefix }) => orderId.startsWith(prefix))?.mode ?? 'live';
 }
 
 /** Each order prefix, longest first, with the mode of its orders: `test` if only test sources have it. */

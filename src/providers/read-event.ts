@@ -12,7 +12,7 @@ import { orderOf, type Reading } from './reading.js';
 import { settingOf, type Source } from './source.js';
 
 const MAX_DETAILS_LENGTH = 500;
-const MAX_HOURS_AHEAD = 24;
+export const MAX_HOURS_AHEAD = 24;
 
 /** What a reading depends on besides the event and its source. */
 export interface Circumstances {

@@ -4,7 +4,7 @@ import type { Mode } from '../domain/kinds/mode.js';
 export type IgnoredReason = 'unknown_type' | 'mode_mismatch' | 'provider_test' | 'looked_up';
 export type QuarantineReason =
   'unsupported_version' | 'domain_error' | 'unreadable' | 'status_mismatch' | 'future_time';
-export type ReadingReason = IgnoredReason | QuarantineReason | 'awaiting_lookup';
+export type ReadingReason = IgnoredReason | QuarantineReason | 'awaiting_lookup' | 'voided';
 
 /** An object to fetch from a provider. `type` is a kind, or the provider's own name for a part. */
 export interface LookupTarget {
@@ -24,6 +24,11 @@ export interface Reading {
   details: string | null;
   kind: Kind | null;
   resource_id: string | null;
+  /**
+   * The source of the resource, which is the event's own unless that is a write. The column `source` of `work`
+   * and `outcomes` holds it, so that a resource's events are found together.
+   */
+  resource_source?: string | null;
   /** The order that a payment or an invoice names. */
   order_id: string | null;
   /** Null only in what format 1 stored, which must be read again before it is projected. */

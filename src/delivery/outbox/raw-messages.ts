@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { resourceKey } from '../../domain/kinds/resource.js';
+import { API_SOURCE } from '../../domain/kinds/write.js';
 import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
@@ -19,7 +20,8 @@ const READ_FORWARDED = `
     SELECT *, left('raw.' || source || '.' ||
       regexp_replace(coalesce(type, 'event'), '[^A-Za-z0-9_.:/-]', '_', 'g'), ${MAX_ID_LENGTH}) AS event_type
     FROM tangguh.events WHERE seq = ANY ($1)) e
-  WHERE body IS NOT NULL AND NOT (origin = 'lookup' AND event_id ~ '^(lookup|sha256)_')
+  WHERE body IS NOT NULL AND source <> '${API_SOURCE}'
+    AND NOT (origin = 'lookup' AND event_id ~ '^(lookup|sha256)_')
     AND EXISTS (SELECT FROM tangguh.subscribers(event_type))
   ORDER BY seq`;
 

@@ -4,6 +4,7 @@ import type { ValueOf } from './descriptor.js';
 import type { AllFields, AllHints } from './kinds.js';
 import type { Mode } from './mode.js';
 import type { Role } from './payment.js';
+import type { Decision } from './write.js';
 
 type StatableFields = AllHints & {
   [
@@ -67,4 +68,22 @@ export interface Fact {
   mergeMetadata?: true;
   /** The values that this event says it replaced. Empty if its sender gives such evidence elsewhere. */
   previous?: { fields: Fields; metadata?: Metadata };
+  /** Set on a write that states an order's fields. */
+  above?: Anchor;
+  decision?: Decision;
+}
+
+/** The values by which a fact is sorted. */
+export type SortValues = Pick<
+  Fact,
+  'version' | 'time' | 'statusFirst' | 'attempts' | 'fetched' | 'fields'
+>;
+
+/** The highest sender's event that a write saw. The write sorts just above it, and below any higher one. */
+export interface Anchor extends SortValues {
+  /** Both are empty if there was none. */
+  source: string;
+  event_id: string;
+  /** Orders the writes above one event, from 1. */
+  turn: number;
 }

@@ -1,7 +1,8 @@
 import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
-import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { keyText, type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { API_SOURCE } from '../kinds/write.js';
 import { announce, type Change, type Removal } from './announce.js';
 import type { BatchContext } from './batch-context.js';
 import { linkMembers } from './links/link-members.js';
@@ -9,7 +10,10 @@ import { isMember, namedKey } from './links/link-search.js';
 import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
 import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
-import { resolveSteps, Step } from './step.js';
+import { type PresentState, readPresent } from './present-state.js';
+import { type Cause, resolveSteps, Step } from './step.js';
+
+type ChangesMade = Pick<Outcome, 'changes' | 'order_changes'>;
 
 /**
  * One transaction's work on resources. Call `apply`, `recompute` or `refresh`, then `save`. Only `save`
@@ -73,6 +77,24 @@ export class ResourceBatch {
       resources,
       keys.map((key) => new Step(resources.of(key), false)),
     );
+  }
+
+  /** Resolves a resource from all its facts, after `cause` has taken some away. */
+  async withdraw(key: ResourceKey, cause: Cause): Promise<ChangesMade> {
+    const resources = new LockedResources(this.context, true, this.outdatedRows);
+    const step = new Step(resources.of(key), true, cause);
+    await this.project(resources, [step]);
+    return changesBy(step);
+  }
+
+  /** Locks and reads one resource, for a write that depends on it. Call it before anything else. */
+  read(key: ResourceKey): Promise<PresentState> {
+    return readPresent(new LockedResources(this.context, false, this.outdatedRows), key);
+  }
+
+  /** A resource that the batch has worked on, as it will be saved. */
+  resultFor(key: ResourceKey): Resource | undefined {
+    return this.resources?.of(key).resource;
   }
 
   /** The resources that its events have led to, as far as it has got. */
@@ -149,10 +171,12 @@ function stepOf(work: WorkItem, resources: LockedResources): Step | undefined {
 
   const loaded = resources.of(resourceKey(kind, source, resource_id));
   const event = status ? undefined : { seq, source, event_id, received_at, facts };
-  return new Step(loaded, notify, { source, event_id }, news, event);
+  const cause = { source: facts[0]?.decision ? API_SOURCE : source, event_id };
+  return new Step(loaded, notify, cause, news, event);
 }
 
-function outcomeOf({ own, transition, orderTransition }: Step, event: EventFacts): Outcome {
+function outcomeOf(step: Step, event: EventFacts): Outcome {
+  const { own, transition } = step;
   const changes = transition?.changes;
   const onlyAmbiguity = changes?.ambiguous !== undefined && Object.keys(changes).length === 1;
   const stale = !own.newest.includes(event) && !onlyAmbiguity;
@@ -160,7 +184,13 @@ function outcomeOf({ own, transition, orderTransition }: Step, event: EventFacts
     seq: event.seq,
     status: stale ? 'stale' : changes ? 'applied' : 'unchanged',
     reason: stale && changes ? 'backfill' : undefined,
-    changes: changes && JSON.stringify(changes),
+    ...changesBy(step),
+  };
+}
+
+function changesBy({ transition, orderTransition }: Step): ChangesMade {
+  return {
+    changes: transition?.changes && JSON.stringify(transition.changes),
     order_changes: orderTransition?.changes && JSON.stringify(orderTransition.changes),
   };
 }

@@ -68,12 +68,13 @@ export class ResourceRepository {
   }
 
   async get(key: ResourceKey): Promise<Resource> {
-    const { kind, source, id } = key;
-    const resource = await this.database.withRepository(ResourceEntity, (resources) =>
-      resources.findOneBy({ kind, source, id }),
-    );
+    const resource = await this.database.connection((sql) => this.find(sql, key));
     if (resource) return resource;
     throw noSuchResource(key);
+  }
+
+  async find(sql: Sql, { kind, source, id }: ResourceKey): Promise<Resource | undefined> {
+    return (await sql.repository(ResourceEntity).findOneBy({ kind, source, id })) ?? undefined;
   }
 
   async asOf(key: ResourceKey, time: Instant): Promise<Resource> {
@@ -88,6 +89,19 @@ export class ResourceRepository {
     return sql.repository(ResourceEntity).find({
       select: { kind: true, source: true, id: true },
       where: { order_id: Any(orderIds) },
+    });
+  }
+
+  /** The first of an order's payments and invoices, or of an invoice's payments. */
+  firstMembersOf(
+    sql: Sql,
+    { kind, source, id }: ResourceKey,
+    take: number,
+  ): Promise<(ResourceKey & Pick<Resource, 'match_amount'>)[]> {
+    return sql.repository(ResourceEntity).find({
+      select: { kind: true, source: true, id: true, match_amount: true },
+      where: kind === 'order' ? { order_id: id } : { source, invoice_id: id },
+      take,
     });
   }
 

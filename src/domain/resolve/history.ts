@@ -33,7 +33,7 @@ function oldestFirst(a: RankedFact, b: RankedFact): number {
   return (
     compareMoments(a, b) ||
     compareValues(a, b) ||
-    (a.fact.time ? 0 : compareInstants(a.event.received_at, b.event.received_at)) ||
+    (a.place.time ? 0 : compareInstants(a.event.received_at, b.event.received_at)) ||
     compareIdentities(a, b)
   );
 }

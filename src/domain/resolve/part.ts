@@ -19,10 +19,32 @@ export interface Part {
   newest: EventFacts[];
   /** The events that can still affect the state, whichever events arrive later, beside those of `history`. */
   basis: EventFacts[];
+  /** What its writes alone state, if it has any. */
+  written?: Pick<Part, 'fields' | 'metadata'>;
 }
 
 /** Each field takes its value from the highest fact that states it. */
 export function resolvePart(kind: Kind, entries: RankedFact[]): Part {
+  if (!entries.some(isWrite)) return resolveFacts(kind, entries);
+
+  // A write has the sort values of the event below it, but is not tied with that. So ties are sought among
+  // the senders' facts alone. Sorting changes an entry, so each pass gets copies.
+  const only = (write: boolean): RankedFact[] =>
+    entries.filter((entry) => isWrite(entry) === write).map((entry) => ({ ...entry }));
+  const sent = entries.every(isWrite) ? undefined : resolveFacts(kind, only(false));
+  const written = resolveFacts(kind, only(true));
+  const all = resolveFacts(kind, entries);
+  const { ambiguous, newest } =
+    sent && !isWrite(all.top) ? sent : { ambiguous: false, newest: [all.top.event] };
+  const basis = [...all.basis, ...written.basis, ...(sent?.basis ?? [])];
+  return { ...all, ambiguous, newest, basis, written };
+}
+
+function isWrite({ fact }: RankedFact): boolean {
+  return fact.above !== undefined;
+}
+
+function resolveFacts(kind: Kind, entries: RankedFact[]): Part {
   const moments = groupIntoMoments(entries);
   const highest = sortMoment(moments[0] as RankedFact[]);
   const top = highest[0] as RankedFact;

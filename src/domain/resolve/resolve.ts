@@ -6,6 +6,7 @@ import { ALL_FIELDS, type AllFields, type FieldOfType, type Kind } from '../kind
 import type { Mode } from '../kinds/mode.js';
 import { isReturn, ROLES } from '../kinds/payment.js';
 import { EMPTY_STATE, type State } from '../kinds/resource.js';
+import { type Assignment, isDecision, resolveDecisions } from './decisions.js';
 import { withoutMetadata } from './metadata-size.js';
 import { addUpInvoice } from './money/invoice.js';
 import type { OwnMoney } from './money/own-money.js';
@@ -29,6 +30,9 @@ export interface Resolution {
   money?: OwnMoney;
   /** Of an order. */
   said?: SaidOfMoney;
+  /** What the next write goes on from: the part that has no role, and the assignment that holds. */
+  ownPart?: Part;
+  assignment?: Assignment;
   /** The events that are not older than the state. */
   newest: EventFacts[];
   /** The events that can still affect the state. Later projections load only these. */
@@ -65,9 +69,11 @@ function modeOf({ facts }: EventFacts): Mode | undefined {
 }
 
 function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[]): Resolution {
+  const decided = events.some(isDecision) ? resolveDecisions(events.filter(isDecision)) : undefined;
+  const stating = decided ? events.filter((event) => !isDecision(event)) : events;
   const parts: Part[] = [];
-  for (const entries of factsByPart(kind, events).values()) parts.push(resolvePart(kind, entries));
-  if (parts.length === 0) return { newest: [], basis: [] };
+  for (const entries of factsByPart(kind, stating).values()) parts.push(resolvePart(kind, entries));
+  if (parts.length === 0 && !decided) return { newest: [], basis: [] };
   parts.sort(byAuthority);
 
   const merged = mergeParts(parts);
@@ -76,10 +82,12 @@ function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[])
   const state = stateOf(fields ? { ...merged, ...fields } : merged, parts);
   state.mode = mode;
   for (const name of AMOUNT_FIELDS) state[name] &&= padAmount(state[name], state.currency);
-  const said = kind === 'order' ? saidOfMoney(parts, merged.paid_at) : undefined;
+  const said = kind === 'order' ? saidOfMoney(parts, merged.paid_at, decided) : undefined;
+  const assignment = decided?.assignment;
+  if (assignment && money) assign(state, money, assignment);
 
-  const newest: EventFacts[] = [];
-  const basis = new Set<EventFacts>();
+  const newest = [...(decided?.standing ?? [])];
+  const basis = new Set(newest);
   for (const part of parts) {
     for (const event of part.newest) newest.push(event);
     for (const event of part.basis) basis.add(event);
@@ -91,7 +99,15 @@ function resolveIn(mode: Mode | null, kind: Kind, events: readonly EventFacts[])
   if (mode && !basis.values().some((event) => modeOf(event) === mode)) {
     basis.add(events.find((event) => modeOf(event) === mode) as EventFacts);
   }
-  return { state, money, said, newest, basis: [...basis] };
+  const ownPart = parts[0]?.role ? undefined : parts[0];
+  return { state, money, said, ownPart, assignment, newest, basis: [...basis] };
+}
+
+/** An assignment also names a link that was only guessed, as a guess holds only within one order. */
+function assign(state: State, money: OwnMoney, { fields }: Assignment): void {
+  state.order_id = money.fixedOrderId = fields.order_id ?? null;
+  state.invoice_id ??= fields.invoice_id ?? null;
+  state.payment_id ??= fields.payment_id ?? null;
 }
 
 /** An event that is given twice would count twice as evidence, and could disagree with itself. */

@@ -71,11 +71,14 @@ export class EventSummary {
   mode!: Mode | null;
   @ResponseField(oneOf(KINDS), 'The kind of its resource', NULLABLE) kind!: Kind | null;
   @ResponseField(TEXT, 'The id of its resource', NULLABLE) resource_id!: string | null;
+  @ResponseField(TEXT, 'The source of its resource; null for an order', NULLABLE) resource_source!:
+    string | null;
   @ResponseField(TEXT, 'The order that its payment or invoice names', NULLABLE) order_id!:
     string | null;
   @ResponseField(TEXT, "The sender's key for the operation", NULLABLE) idempotency_key!:
     string | null;
-  @ResponseField(TEXT, 'The secret that signed it', NULLABLE) key_id!: string | null;
+  @ResponseField(TEXT, 'The secret that signed it, or the key that wrote it', NULLABLE) key_id!:
+    string | null;
   @ResponseField(TEXT, 'SHA-256 of the body, in hex') payload_hash!: string;
   @ResponseField(TIME, 'Its first arrival') received_at!: string;
   @ResponseField(TIME, 'When it was projected', NULLABLE) processed_at!: string | null;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { OutcomeRepository } from '../outcome.repository.js';
+import { voidsOf } from '../voids.js';
 import { REACH, type ScopeEntry } from './erasure-scope.js';
 import { type Erasure, ErasureRepository } from './erasure.repository.js';
 import { factsOf, resourceOfEvent } from './mentions.js';
@@ -25,8 +26,11 @@ export class EventEraser {
    * Erases the bodies and metadata of events. The resources that they are about may still show that
    * metadata. So they join the erasure's scope in the same commit, and are returned.
    */
-  erase({ id, tagKey }: Erasure, seqs: string[]): Promise<ScopeEntry[]> {
+  erase({ id, tagKey }: Erasure, given: string[]): Promise<ScopeEntry[]> {
     return this.database.transaction(async (sql) => {
+      // The note of a void is about its event, even if that names no resource.
+      const voids = await voidsOf(sql, given);
+      const seqs = [...new Set([...given, ...voids.map(({ seq }) => seq)])];
       await sql.query(LOCK_LOG, [seqs]);
       const events = await this.outcomes.lock(sql, seqs, { withBodies: false });
       const stripped = events

@@ -56,9 +56,10 @@ export function nameText({ kind, source, id }: Name): string {
 }
 
 export function resourceOfEvent(
-  event: Pick<Mentioning, 'kind' | 'source' | 'resource_id'>,
+  event: Pick<Reading, 'kind' | 'resource_id' | 'resource_source'> & { source: string },
 ): ResourceKey | undefined {
-  const { kind, source, resource_id } = event;
+  const { kind, resource_id } = event;
+  const source = event.resource_source ?? event.source;
   return kind && resource_id !== null ? resourceKey(kind, source, resource_id) : undefined;
 }
 

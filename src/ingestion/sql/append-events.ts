@@ -25,6 +25,7 @@ const COLUMNS = {
   notify: 'boolean',
   erased: 'boolean',
   headers: 'json',
+  resource_source: 'text',
   ...READING_COLUMNS,
 };
 
@@ -87,7 +88,8 @@ export const appendEvents = sqlFunction<[arrivals: string, bodies: Buffer], Appe
     ), queued AS (
       INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, status,
         reason, details, ${READING})
-      SELECT seq, received_at, size, notify, true, source, event_id, status, reason, details, ${READING}
+      SELECT seq, received_at, size, notify, true, coalesce(resource_source, source), event_id, status,
+        reason, details, ${READING}
       FROM new
     )
     SELECT array_agg(n), min(seq) INTO stored, first_work FROM new;
@@ -197,6 +199,7 @@ export function packArrivals(batch: readonly Arrival[]): [arrivals: string, bodi
       details: reading.details ?? undefined,
       kind: reading.kind,
       resource_id: reading.resource_id,
+      resource_source: reading.resource_source,
       order_id: reading.order_id ?? undefined,
       lookup_type: reading.lookup_type ?? undefined,
       lookup_id: reading.lookup_id ?? undefined,

@@ -16,7 +16,7 @@ export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean, now: num
   {
     args: 'seqs bigint[], bodies boolean, at float8',
     returns: `TABLE (seq bigint, source text, event_id text, ${columnList(READING_COLUMNS)},
-    changes text, received_mode text, taken_at float8, origin text, notify boolean, erased boolean,
+    resource_source text, changes text, received_mode text, taken_at float8, origin text, notify boolean, erased boolean,
     headers json, body bytea)`,
     body: `DECLARE
     waiting int; projected int;
@@ -30,8 +30,8 @@ export const lockEvents = sqlFunction<[seqs: string[], bodies: boolean, now: num
         OR waiting + projected >= (SELECT count(*) FROM tangguh.event_states WHERE seq = ANY (seqs));
     END LOOP;
     RETURN QUERY
-    SELECT e.seq, e.source, e.event_id, ${READING}, s.changes, e.mode, at, e.origin, e.notify, e.erased,
-           e.headers, CASE WHEN bodies THEN e.body END
+    SELECT e.seq, e.source, e.event_id, ${READING}, s.source, s.changes, e.mode, at, e.origin,
+           e.notify, e.erased, e.headers, CASE WHEN bodies THEN e.body END
     FROM tangguh.events e
     -- LATERAL with OFFSET 0 reads each event's state by its seq. A plain join may read all outcomes.
     LEFT JOIN LATERAL (SELECT * FROM tangguh.event_states WHERE seq = e.seq OFFSET 0) s ON true

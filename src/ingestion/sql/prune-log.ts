@@ -4,11 +4,11 @@ import { bytesBefore, MAX_STEP_BYTES } from '../../platform/database/steps.js';
 const STEP = 500;
 
 /**
- * Whether the event `e` may still need its body, because it waits for the projector, a lookup or a
- * replay. It is a subquery and not a join, so that each outcome is read by its primary key.
+ * Whether the event `e` may still need its body, because it waits for the projector, a lookup, a
+ * replay or a restore. It is a subquery and not a join, so that each outcome is read by its primary key.
  */
-const WAITS = `coalesce((SELECT status FROM tangguh.outcomes WHERE seq = e.seq), 'pending')
-  IN ('pending', 'quarantined', 'failed')`;
+const WAITS = `coalesce((SELECT status IN ('pending', 'quarantined', 'failed') OR reason IS NOT DISTINCT FROM 'voided'
+  FROM tangguh.outcomes WHERE seq = e.seq), true)`;
 
 /**
  * The body of a function that prunes the next `STEP` rows of a table. All replicas share the position

@@ -1,7 +1,7 @@
 import type { Reading } from '../../providers/reading.js';
 
 /** The columns of `work` and `outcomes` that hold a `Reading`, with their SQL types. */
-export const READING_COLUMNS: Record<keyof Reading, string> = {
+export const READING_COLUMNS: Record<Exclude<keyof Reading, 'resource_source'>, string> = {
   status: 'text',
   reason: 'text',
   details: 'text',

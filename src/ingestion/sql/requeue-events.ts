@@ -12,14 +12,15 @@ export const requeueEvents = sqlFunction<[readings: string, notify: boolean]>('r
   returns: 'void',
   body: `BEGIN
     WITH given AS (
-      SELECT * FROM jsonb_to_recordset(readings) AS r(seq bigint, ${columnList(READING_COLUMNS)})
+      SELECT * FROM jsonb_to_recordset(readings) AS r(seq bigint, resource_source text, ${columnList(READING_COLUMNS)})
     ), taken AS (
       -- "= ANY" reads only the batch. With a join, a plan made for a small table reads all outcomes.
       DELETE FROM tangguh.outcomes WHERE seq = ANY (ARRAY(SELECT seq FROM given)) RETURNING seq, status
     )
     INSERT INTO tangguh.work (seq, received_at, size, notify, fresh, source, event_id, ${NAMES.join(', ')})
     SELECT seq, e.received_at, coalesce(octet_length(e.body), 0), with_messages,
-           seq IN (SELECT seq FROM taken WHERE status = 'failed'), e.source, e.event_id,
+           seq IN (SELECT seq FROM taken WHERE status = 'failed'),
+           coalesce(resource_source, e.source), e.event_id,
            ${NAMES.map((name) => `given.${name}`).join(', ')}
     FROM given JOIN tangguh.events e USING (seq)
     ON CONFLICT (seq) DO UPDATE SET tries = 0, retry_at = NULL,

@@ -4,6 +4,7 @@ import type { Difference } from '../../domain/projection/locked-resources.js';
 import { ResourceWriter } from '../../domain/projection/resource-writer.js';
 import { OutcomeRepository } from '../../ingestion/outcome.repository.js';
 import { Sources } from '../../ingestion/sources/sources.js';
+import { voidsOf } from '../../ingestion/voids.js';
 import { Database } from '../../platform/database/database.js';
 import { readCursor, writeCursor } from '../../platform/http/cursor.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -45,7 +46,10 @@ export class RebuildService {
     if (seqs.length > 0 && !check) {
       await this.database.transaction(async (sql) => {
         const events = await this.outcomes.lock(sql, seqs, { withBodies: true });
-        const restored = events.map((event) => restoredOutcome(event, this.sources));
+        const last = new Map((await voidsOf(sql, seqs)).map(({ target, type }) => [target, type]));
+        const restored = events.map((event) =>
+          restoredOutcome(event, this.sources, last.get(event.seq) === 'event.voided'),
+        );
         await this.outcomes.restore(sql, restored, this.clock.iso());
       });
     }

@@ -1,6 +1,6 @@
 import type { StoredEvent } from '../../ingestion/event-rows.js';
 import type { Reading } from '../../providers/reading.js';
-import { projectedResourceOf } from './stored-event.js';
+import { projectedResourceOf, storedReading } from './stored-event.js';
 
 /** The fields of a reading that decide how an event is projected. */
 const PROJECTED_FIELDS = [
@@ -21,6 +21,7 @@ export function planReplay(
   event: StoredEvent,
   reading: Reading | undefined,
 ): { keep: true } | { amend: Reading } | { requeue: Reading } {
+  if (event.reason === 'voided') return { keep: true };
   if (!reading)
     return event.status === 'failed' ? { requeue: storedReading(event) } : { keep: true };
   const lookupGaveUp = event.status === 'quarantined' && reading.status === 'pending';
@@ -35,29 +36,4 @@ export function planReplay(
   const key = projectedResourceOf(event);
   const stays = !reading.status && key?.kind === reading.kind && key.id === reading.resource_id;
   return stays ? { amend: reading } : { requeue: reading };
-}
-
-/** The reading that was stored with an event, for retrying one whose body or source is gone. */
-function storedReading({
-  kind,
-  resource_id,
-  order_id,
-  lookup_type,
-  lookup_id,
-  mode,
-  facts,
-}: StoredEvent): Reading {
-  const fields = {
-    kind,
-    resource_id,
-    order_id,
-    lookup_type,
-    lookup_id,
-    mode,
-    facts,
-    details: null,
-  };
-  return lookup_id === null
-    ? { ...fields, status: null, reason: null }
-    : { ...fields, status: 'pending', reason: 'awaiting_lookup' };
 }

@@ -1,5 +1,6 @@
 import type { Outcome, StoredEvent } from '../../ingestion/event-rows.js';
 import { Sources } from '../../ingestion/sources/sources.js';
+import { VOIDED } from '../../ingestion/voids.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import type { Reading } from '../../providers/reading.js';
@@ -12,6 +13,7 @@ import { readStoredEvent } from './stored-event.js';
 export function restoredOutcome(
   event: StoredEvent,
   sources: Sources,
+  isVoided: boolean,
 ): Outcome & Omit<Reading, keyof Outcome> {
   const reading = readStoredEvent(event, sources);
   if (!reading) {
@@ -20,6 +22,7 @@ export function restoredOutcome(
       `the facts of event ${excerpt(event.event_id)} of ${event.source} were deleted, and its ${event.body ? 'source is not configured' : 'body is gone'}. Restore tangguh.outcomes from a backup: a rebuild without it would lose state`,
     );
   }
+  if (isVoided) return { seq: event.seq, ...reading, ...VOIDED };
   const { status } = reading;
   const outcome = { seq: event.seq, ...reading };
   // The response to its lookup is in the log too, so the lookup need not be repeated.

@@ -24,7 +24,7 @@ export class ApiInterceptor implements NestInterceptor {
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     const [request, response] = context.getArgs<[Request, Response]>();
-    if (request.method === 'POST' || request.method === 'PATCH') {
+    if (['POST', 'PUT', 'PATCH'].includes(request.method)) {
       request.body = await this.bodyReader.read(request, response);
     }
     response.setHeader('cache-control', 'private, no-store');

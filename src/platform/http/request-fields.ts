@@ -15,10 +15,11 @@ import {
 } from 'class-validator';
 import { readDate, readTimeZone } from '../values/calendar.js';
 import { currencyDigits } from '../values/currency.js';
+import { isPositive, readDecimal } from '../values/decimal.js';
 import { readInstant } from '../values/instant.js';
 import { type Json, textOf } from '../values/json.js';
-import { MAX_ID_LENGTH, storedId } from '../values/text.js';
-import { DATE, FLAG, integer, OBJECT, oneOf, type Schema, TEXT, TIME } from './schemas.js';
+import { isTooLongForId, MAX_ID_LENGTH, storedId } from '../values/text.js';
+import { DATE, DECIMAL, FLAG, integer, OBJECT, oneOf, type Schema, TEXT, TIME } from './schemas.js';
 
 export interface FieldOptions {
   required?: boolean;
@@ -61,6 +62,12 @@ const TEXT_RULES: FieldRules = {
 
 export function TextField(description: string, options: FieldOptions = {}): PropertyDecorator {
   return RequestField(description, options, TEXT_RULES);
+}
+
+/** Text that is to be stored, and so is held to the length of an id. */
+export function IdField(description: string, options: FieldOptions = {}): PropertyDecorator {
+  const validators = readableBy((id) => (id === '' || isTooLongForId(id) ? undefined : id));
+  return RequestField(description, options, { ...TEXT_RULES, validators });
 }
 
 /** A source's name, in any letter case. */
@@ -144,10 +151,15 @@ function readField(
   schema: Schema,
   expected: string,
   read: (text: string) => string | undefined,
-): (description: string) => PropertyDecorator {
+): (description: string, presence?: FieldOptions) => PropertyDecorator {
   const normalize = (value: Json): unknown => read(textOf(value)?.trim() ?? '');
-  return (description) =>
-    RequestField(description, {}, { schema, expected, normalize, validators: readableBy(read) });
+  return (description, presence = {}) =>
+    RequestField(description, presence, {
+      schema,
+      expected,
+      normalize,
+      validators: readableBy(read),
+    });
 }
 
 export const DateField = readField(DATE, 'a date such as 2026-06-01', readDate);
@@ -163,6 +175,18 @@ export const CurrencyField = readField(TEXT, 'an ISO 4217 code such as USD', (te
   const code = text.toUpperCase();
   return currencyDigits(code) === undefined ? undefined : code;
 });
+
+/** An exact sum of money in major units, given as text or as a number. */
+export function AmountField(
+  description: string,
+  { aboveZero = false, ...presence }: FieldOptions & { aboveZero?: boolean } = {},
+): PropertyDecorator {
+  const expected = `a number ${aboveZero ? 'above zero' : 'of zero or more'}, such as "19.99"`;
+  return readField(DECIMAL, expected, (text) => {
+    const amount = readDecimal(text);
+    return isPositive(amount) || (amount === '0' && !aboveZero) ? amount : undefined;
+  })(description, presence);
+}
 
 /** The caller's own JSON object, which is passed on untouched. */
 export function ObjectField(description: string, presence: FieldOptions = {}): PropertyDecorator {

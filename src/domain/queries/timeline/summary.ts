@@ -15,6 +15,7 @@ const BY_STATUS: Record<EventStatus, string> = {
 const BY_REASON: Record<string, string> = {
   awaiting_lookup: 'Waits for the provider to confirm it',
   looked_up: "Prompted a lookup, and the provider's answer counts in its place",
+  voided: 'Voided, so state is as if it never came',
   duplicate_operation: 'Repeats an operation that came before under another event id',
   backfill: 'Older than the state, but filled in what no newer event states',
 };

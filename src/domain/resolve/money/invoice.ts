@@ -40,7 +40,7 @@ export function addUpInvoice(parts: readonly Part[], merged: Fields): AddedUp {
       discount,
       renewal,
       collectedSince: merged.collected_since,
-      sessionOrderId: merged.session_order_id,
+      fixedOrderId: merged.session_order_id,
     },
   };
 }

@@ -201,7 +201,8 @@ function invoiceWithPayments(
       const inherited = {
         ...inCurrencyOf(state, payment.state),
         invoice_id: invoice.key.id,
-        order_id: money.sessionOrderId ?? payment.state.order_id ?? order_id,
+        order_id:
+          payment.money.fixedOrderId ?? money.fixedOrderId ?? payment.state.order_id ?? order_id,
         customer_id: payment.state.customer_id ?? state.customer_id,
         mode: payment.state.mode ?? mode,
       };

@@ -22,8 +22,11 @@ export interface OwnMoney {
   renewal?: boolean | null;
   /** It is an invoice whose money came through payments since then, whether or not they are linked yet. */
   collectedSince?: Instant | null;
-  /** It is an invoice whose payments belong to this order, whichever they name. */
-  sessionOrderId?: string | null;
+  /**
+   * The order that it was assigned to, or that a checkout gave an invoice. An invoice's payments belong to
+   * that order, whichever they name, unless they have one of their own.
+   */
+  fixedOrderId?: string | null;
 }
 
 /** A payment's or an invoice's money, and the fields that follow from it. */

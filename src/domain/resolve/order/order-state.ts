@@ -15,7 +15,7 @@ import { refundedBy } from '../money/own-money.js';
 import { total } from '../money/steps.js';
 import { type OwnOrder, WAS_PAID } from './own-order.js';
 import { ownClaims, type Summary } from './summary.js';
-import { inflows, type Totals } from './totals.js';
+import { inflows, movementsDigest, type Totals } from './totals.js';
 
 const atLeast = (a: Decimal, b: Decimal): boolean => compareDecimals(a, b) >= 0;
 
@@ -79,6 +79,9 @@ export function orderState(order: OwnOrder, summary: Summary): State {
     heldPriceAt !== null &&
     isPositive(held) &&
     atLeast(minus(totals.kept, sum([totals.keptChargedBack, summary.doubtful])), due);
+  const cleared = (believed ? (order.said?.cleared ?? []) : [])
+    .filter(({ movements }) => movements === movementsDigest(totals))
+    .flatMap(({ attention }) => attention);
   const latest = own.last_event_id === null ? summary.latestEvent : undefined;
   return {
     ...own,
@@ -91,7 +94,9 @@ export function orderState(order: OwnOrder, summary: Summary): State {
     amount_refunded: padAmount(totals.refunded, currency),
     paid_at: coveredAt ?? saidAt ?? null,
     fulfillable: (free || covered) && own.status !== 'canceled' && !flags.disputed,
-    attention: (Object.keys(flags) as Attention[]).filter((flag) => flags[flag]),
+    attention: (Object.keys(flags) as Attention[]).filter(
+      (flag) => flags[flag] && !cleared.includes(flag),
+    ),
     updated_at: latest ? latest.at : own.updated_at,
     last_event_id: latest ? latest.value : own.last_event_id,
   };

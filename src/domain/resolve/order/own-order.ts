@@ -10,6 +10,8 @@ import {
 } from '../../../platform/values/decimal.js';
 import { compareInstants, earlier, type Instant } from '../../../platform/values/instant.js';
 import type { State } from '../../kinds/resource.js';
+import type { ClearedFlags } from '../../kinds/write.js';
+import type { Decisions, RecordedRefund } from '../decisions.js';
 import {
   byTime,
   changesOf,
@@ -44,6 +46,8 @@ export interface SaidOfMoney {
   inFull: boolean;
   /** The amounts that it had before its present one, oldest first. */
   oldPrices: OldPrice[];
+  recordedRefunds?: RecordedRefund[];
+  cleared?: ClearedFlags[];
 }
 
 export interface OldPrice {
@@ -55,7 +59,11 @@ export interface OldPrice {
 export const WAS_PAID = ['paid', 'partially_refunded', 'refunded'];
 
 /** Reads what an order's own events say of its money. `paidAt` is the `paid_at` that they state. */
-export function saidOfMoney(parts: readonly Part[], paidAt?: Instant | null): SaidOfMoney {
+export function saidOfMoney(
+  parts: readonly Part[],
+  paidAt?: Instant | null,
+  decided?: Decisions,
+): SaidOfMoney {
   const history = parts.find(({ role }) => !role)?.history ?? [];
   const named = namedRefunds(parts);
   const first = history.find(({ fact }) => WAS_PAID.includes(fact.fields.payment_status ?? ''));
@@ -85,6 +93,8 @@ export function saidOfMoney(parts: readonly Part[], paidAt?: Instant | null): Sa
     paidAt: first && date(first).at,
     inFull: history.some(({ fact }) => fact.fields.payment_status === 'paid'),
     oldPrices: oldPrices(history),
+    recordedRefunds: decided?.refunds,
+    cleared: decided?.cleared,
   };
 }
 

@@ -4,6 +4,7 @@ import { compareText } from '../../../platform/values/text.js';
 import type { Mode } from '../../kinds/mode.js';
 import type { StoredMovement } from '../../kinds/movement.js';
 import { keyText, resourceKey } from '../../kinds/resource.js';
+import { API_SOURCE } from '../../kinds/write.js';
 import { sameCurrency } from '../money/links.js';
 import { refundedBy } from '../money/own-money.js';
 import { type Member, movementOf, type Share, shareOf } from '../money/share.js';
@@ -14,6 +15,7 @@ import { doubtfulMoney, mayHaveDoubtfulMoney } from './doubtful-money.js';
 import { FIRST_CURRENCY, LARGEST_PRICE, LATEST_EVENT, type Leader, leaderOf } from './leaders.js';
 import { entriesOf, excessOf, type SharedMember } from './order-movements.js';
 import type { OwnClaim, OwnOrder } from './own-order.js';
+import { notBeforeMoney, returnedInFull } from './recorded-refunds.js';
 import {
   addTo,
   countsOf,
@@ -75,21 +77,27 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
   const asCredit = isPositive(totals.foreignPayers);
   const reported = entriesOf(local, 'entries');
   const credits = amount === null ? [] : discountCredits(local, amount, oldPrices);
-  const claimed = excessOf(entriesOf(local, 'claims'), [...reported, ...credits], asCredit);
-  const ofMembers = [...reported, ...credits, ...claimed];
   const claims = ownClaims(own, mode, totals);
-  const ofOrder = excessOf(claims, ofMembers, asCredit);
+  const memberClaims = entriesOf(local, 'claims');
+  const stated = own.state?.mode === mode ? own.said?.recordedRefunds : undefined;
+  const recorded = stated ? notBeforeMoney(stated, [...reported, ...memberClaims, ...claims]) : [];
+  const refunds = recorded.filter((refund) => sameCurrency(refund.currency, currency));
+  const claimed = excessOf(memberClaims, [...reported, ...credits, ...refunds], asCredit);
+  const ofMembers = [...reported, ...credits, ...claimed];
+  const ofOrder = excessOf(claims, [...ofMembers, ...refunds], asCredit);
 
-  for (const [{ share }, entries] of Map.groupBy(ofMembers, ({ of }) => of)) {
-    const refundedInFull = share.refundedInFull ?? (share.claims && isEmptied(entries));
-    addTo(totals, movementTotalsOf(entries, { ...share, refundedInFull }));
+  const byMember = Map.groupBy(ofMembers, ({ of }) => of);
+  const returned = returnedInFull([...byMember.values(), ofOrder], refunds);
+  for (const [{ share }, entries] of byMember) {
+    const whole =
+      returned.has(entries) || (share.refundedInFull ?? (share.claims && isEmptied(entries)));
+    addTo(totals, movementTotalsOf(entries, { ...share, refundedInFull: whole }));
   }
-  addTo(
-    totals,
-    movementTotalsOf(ofOrder, { refundedInFull: isRefundedInFull(claims) ?? isEmptied(ofOrder) }),
-  );
+  const whole = returned.has(ofOrder) || (isRefundedInFull(claims) ?? isEmptied(ofOrder));
+  addTo(totals, movementTotalsOf(ofOrder, { refundedInFull: whole }));
+  addTo(totals, movementTotalsOf(refunds, {}));
 
-  const entries = [...ofMembers, ...ofOrder];
+  const entries = [...ofMembers, ...ofOrder, ...refunds];
   const order = { ...own.state, ...resourceKey('order', '', own.id), currency, mode } as Member;
   return {
     summary: {
@@ -108,6 +116,10 @@ export function summarize(own: OwnOrder, all: readonly Member[]): Summarized {
     movements: [
       ...[...credits, ...claimed].map((entry) => movementOf(entry, entry.of.member, own.id)),
       ...ofOrder.map((claim) => ({ ...movementOf(claim, order, own.id), source: claim.source })),
+      ...recorded.map((refund) => ({
+        ...movementOf(refund, { ...order, currency: refund.currency ?? currency }, own.id),
+        source: API_SOURCE,
+      })),
     ],
   };
 }

@@ -4,6 +4,7 @@ import {
   minus,
   negate,
   product,
+  readDecimal,
   sum,
 } from '../../../platform/values/decimal.js';
 import { chargedBackBy, refundedBy } from '../money/own-money.js';
@@ -29,6 +30,10 @@ export const NO_TOTALS = {
   /** Those that got money in another currency, and those of them that still hold some. */
   foreignPayers: '0',
   foreignHolders: '0',
+
+  /** How many movements it has in any currency, and the sum of those in another than its own. */
+  movements: '0',
+  foreignNet: '0',
 
   /** Sums of the order's movements. All but `net` leave out the sign. */
   net: '0',
@@ -63,6 +68,12 @@ export function addTo(totals: Totals, part: Partial<Totals>, sign: 1 | -1 = 1): 
     if (sign === -1) totals[name] = minus(totals[name], value);
     else totals[name] = totals[name] === '0' ? value : sum([totals[name], value]);
   }
+}
+
+/** A text that changes when an order's movements do. Events store it, so its form must stay. */
+export function movementsDigest(totals: Totals): string {
+  const { movements, net, received, refunded, foreignNet } = totals;
+  return [movements, net, received, refunded, foreignNet].map(readDecimal).join(' ');
 }
 
 const one = (counts: unknown): Decimal | undefined => (counts ? '1' : undefined);
@@ -106,6 +117,8 @@ export function foreignTotalsOf({ price, entries = [], claims = [] }: Share): Pa
   return {
     foreignPayers: one(isPositive(total(inflows(entries)))),
     foreignHolders: one(price && isPositive(total([...entries, ...claims]))),
+    movements: String(entries.length),
+    foreignNet: total(entries),
   };
 }
 
@@ -138,6 +151,7 @@ export function movementTotalsOf(
   const held = total(entries.filter(({ type }) => type !== 'credit'));
   const holds = !renewal && !refundedInFull && isPositive(held);
   return {
+    movements: String(entries.length),
     net,
     received,
     refunded: refundedBy(entries),

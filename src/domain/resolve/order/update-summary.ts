@@ -34,6 +34,7 @@ export function updateSummary(
   membersAfter: readonly Member[],
 ): SummaryUpdate | undefined {
   const { mode, currency } = old;
+  if (own.said?.recordedRefunds?.length) return undefined;
   if (mode === 'test' && membersAfter.some((member) => member.mode === 'live')) return undefined;
   const [before, after] = [membersBefore, membersAfter].map((members) =>
     withShares(members.filter((member) => member.mode === mode)),

@@ -12,7 +12,7 @@ const bodyOr = (read: (column: string) => string, readCopy = read): string =>
 /** OFFSET 0 reads the state of the event `e` by its seq. A plain join may read all outcomes. */
 const STATE =
   'LEFT JOIN LATERAL (SELECT * FROM tangguh.event_states WHERE seq = e.seq OFFSET 0) s ON true';
-const READING = 's.kind, s.resource_id, s.order_id';
+const READING = 'coalesce(s.source, e.source) AS source, s.kind, s.resource_id, s.order_id';
 const READING_TYPES = 'source text, kind text, resource_id text, order_id text';
 
 /** An event without its texts. */
@@ -30,7 +30,7 @@ export const listEvents = sqlFunction<[after: string, last: string], ListedEvent
   returns: `TABLE (seq bigint, ${READING_TYPES}, status text, erased boolean, size int)`,
   body: `BEGIN
     RETURN QUERY
-    SELECT e.seq, e.source, ${READING}, s.status, e.erased,
+    SELECT e.seq, ${READING}, s.status, e.erased,
            coalesce(${bodyOr((column) => `octet_length(${column})`)}, 0) + coalesce(octet_length(s.facts), 0)
     FROM tangguh.events e ${STATE}
     WHERE e.seq > after AND e.seq <= last_seq ORDER BY e.seq LIMIT ${PAGE_SIZE};
@@ -53,7 +53,7 @@ export const searchEvents = sqlFunction<
   body: `BEGIN
     RETURN QUERY
     SELECT * FROM (
-      SELECT e.seq, e.source, ${READING}, e.type, s.facts || '' AS facts,
+      SELECT e.seq, ${READING}, e.type, s.facts || '' AS facts,
              CASE WHEN (e.seq IN (SELECT unnest(with_body))) THEN ${bodyOr(
                (column) => `${column} || ''::bytea`,
                (column) => `convert_to(${column}, 'UTF8')`,
@@ -93,7 +93,7 @@ export const readResends = sqlFunction<[seqs: string[], ids: string[]], ReadRese
     returns: `TABLE (seq bigint, id bigint, ${READING_TYPES}, type text, facts text, erased boolean, body bytea)`,
     body: `BEGIN
     RETURN QUERY
-    SELECT r.seq, r.id, e.source, ${READING}, e.type, NULL, e.erased, CASE WHEN NOT e.erased THEN r.body END
+    SELECT r.seq, r.id, ${READING}, e.type, NULL, e.erased, CASE WHEN NOT e.erased THEN r.body END
     FROM unnest(seqs, ids) AS given(seq, id),
     -- OFFSET 0 makes each of these one lookup by primary key.
     LATERAL (SELECT * FROM tangguh.receipts WHERE (seq, id) = (given.seq, given.id) OFFSET 0) r,

@@ -1,0 +1,29 @@
+import { Body, Patch, type Type } from '@nestjs/common';
+import { titleOf } from '../../domain/kinds/kinds.js';
+import { present, type ResourceKey } from '../../domain/kinds/resource.js';
+import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
+import { RESOURCE_DTOS } from '../../domain/queries/resource.dto.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { named } from '../../platform/http/response-fields.js';
+import { Assignments } from './assignments.js';
+import { type Writer, WrittenBy } from './writer.js';
+import { Assigning } from './writes.dto.js';
+
+export function assignmentsController(kind: 'payment' | 'invoice'): Type {
+  @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
+  class AssignmentsController {
+    constructor(private readonly assignments: Assignments) {}
+
+    @Patch(pathOf(kind))
+    @KeyParams(kind)
+    @Operation(`Give one ${kind} to an order, whatever its sender says`, RESOURCE_DTOS[kind])
+    async assign(
+      @Key(kind) key: ResourceKey,
+      @Body() assigning: Assigning,
+      @WrittenBy() by: Writer,
+    ): Promise<object> {
+      return present(await this.assignments.assign(key, assigning, by));
+    }
+  }
+  return named(`${titleOf(kind)}AssignmentsController`, AssignmentsController);
+}

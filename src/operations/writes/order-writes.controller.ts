@@ -1,0 +1,83 @@
+import { Body, Post, Put, Res } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { present, type ResourceKey } from '../../domain/kinds/resource.js';
+import { Key, KeyParams } from '../../domain/queries/resource-route.js';
+import { RESOURCE_DTOS } from '../../domain/queries/resource.dto.js';
+import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { IdempotencyKey, NeedsIdempotencyKey } from '../../platform/http/idempotency-key.js';
+import { Refusal } from '../../platform/values/refusal.js';
+import { isTooLongForId, MAX_ID_LENGTH } from '../../platform/values/text.js';
+import { OrderWrites, type Recorded } from './order-writes.js';
+import { type Writer, WrittenBy } from './writer.js';
+import { NewPayment, NewRefund, OrderStatement, Resolving } from './writes.dto.js';
+
+const REPEATED = { type: RESOURCE_DTOS.order, description: 'The key was used before' };
+
+@ApiController('v1/orders', 'Orders')
+export class OrderWritesController {
+  constructor(private readonly writes: OrderWrites) {}
+
+  @Put(':id')
+  @KeyParams('order')
+  @Operation("State an order's price or other fields", RESOURCE_DTOS.order)
+  async put(
+    @Key('order') key: ResourceKey,
+    @Body() statement: OrderStatement,
+    @WrittenBy() by: Writer,
+  ): Promise<object> {
+    return present(await this.writes.state(storable(key), statement, by));
+  }
+
+  @Post(':id/payments')
+  @KeyParams('order')
+  @NeedsIdempotencyKey()
+  @Operation('Record money that came outside any gateway', RESOURCE_DTOS.order, 201)
+  @ApiOkResponse(REPEATED)
+  async recordPayment(
+    @Key('order') key: ResourceKey,
+    @Body() payment: NewPayment,
+    @IdempotencyKey() once: string,
+    @WrittenBy() by: Writer,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<object> {
+    return answer(response, await this.writes.recordPayment(storable(key), payment, once, by));
+  }
+
+  @Post(':id/refunds')
+  @KeyParams('order')
+  @NeedsIdempotencyKey()
+  @Operation('Record money that went back outside any gateway', RESOURCE_DTOS.order, 201)
+  @ApiOkResponse(REPEATED)
+  async recordRefund(
+    @Key('order') key: ResourceKey,
+    @Body() refund: NewRefund,
+    @IdempotencyKey() once: string,
+    @WrittenBy() by: Writer,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<object> {
+    return answer(response, await this.writes.recordRefund(key, refund, once, by));
+  }
+
+  @Post(':id/resolve')
+  @KeyParams('order')
+  @Operation("Clear flags until the order's movements change", RESOURCE_DTOS.order)
+  async resolve(
+    @Key('order') key: ResourceKey,
+    @Body() resolving: Resolving,
+    @WrittenBy() by: Writer,
+  ): Promise<object> {
+    return present(await this.writes.resolve(key, resolving, by));
+  }
+}
+
+/** For the writes that can create an order. */
+function storable(key: ResourceKey): ResourceKey {
+  if (!isTooLongForId(key.id)) return key;
+  throw new Refusal('invalid_parameter', `id must have at most ${MAX_ID_LENGTH} characters`);
+}
+
+function answer(response: Response, { order, isNew }: Recorded): object {
+  if (!isNew) response.status(200);
+  return present(order);
+}
