@@ -57,25 +57,45 @@ export function settledDiscounts(
  */
 class PaidTowardsPrice {
   private readonly later = new Map<SharedMember, { received: Decimal; held: Decimal }>();
-  private received: Decimal;
+  private readonly entries: MemberEntry[] = [];
+  /** The most that `amount` can be, which takes no pass over the entries. */
+  received: Decimal;
 
-  constructor(private mostHeld: Decimal) {
-    this.received = mostHeld;
+  constructor(private readonly atFirst: Decimal) {
+    this.received = atFirst;
   }
 
   get amount(): Decimal {
-    return smaller(this.received, this.mostHeld);
+    const standing = this.entries.filter(({ of }) => {
+      const member = this.later.get(of);
+      return !isPositive(member?.received) || isPositive(member?.held);
+    });
+    let held = this.atFirst;
+    let mostHeld = held;
+    for (const { amount } of refundsFirst(standing)) {
+      held = sum([held, amount]);
+      mostHeld = largest([mostHeld, held]);
+    }
+    return smaller(this.received, mostHeld);
   }
 
-  /** `held` is what the order holds with this entry. */
-  add(entry: MemberEntry, held: Decimal): void {
-    this.mostHeld = largest([this.mostHeld, held]);
+  add(entry: MemberEntry): void {
+    this.entries.push(entry);
     const member = this.later.getOrInsert(entry.of, { received: '0', held: '0' });
     if (isPositive(member.held)) this.received = minus(this.received, member.received);
     member.received = sum([member.received, total(inflows([entry]))]);
     member.held = sum([member.held, entry.amount]);
     if (isPositive(member.held)) this.received = sum([this.received, member.received]);
   }
+}
+
+/** Within an instant, members go by what they add, so that a refund comes before the money that replaces it. */
+function refundsFirst(entries: readonly MemberEntry[]): MemberEntry[] {
+  return [...Map.groupBy(entries, ({ at }) => at).values()].flatMap((ofInstant) =>
+    [...Map.groupBy(ofInstant, ({ of }) => of).values()]
+      .sort((a, b) => compareDecimals(total(a), total(b)))
+      .flat(),
+  );
 }
 
 /** An order's money so far, and the discounts that are not yet known to be needed or not. */
@@ -96,7 +116,7 @@ class Weighing {
     if (!isDiscount || credit) {
       const amount = credit ? grantedStep(entry, credit) : entry.amount;
       this.held = sum([this.held, amount]);
-      if (this.open.length > 0) this.paid.add({ ...entry, amount }, this.held);
+      if (this.open.length > 0) this.paid.add({ ...entry, amount });
       return;
     }
     if (this.open.push(entry) === 1) this.paid = new PaidTowardsPrice(this.held);
@@ -110,6 +130,7 @@ class Weighing {
     const latest = this.open.at(-1);
     if (!latest || Date.parse(at) - Date.parse(latest.at) <= CATCHING_UP_MS) return;
     if (!isPositive(price) || this.open.some(({ followsReturn }) => followsReturn)) return;
+    if (compareDecimals(less(price, this.paid.received), this.openSum) > 0) return;
     let lacking = less(price, this.paid.amount);
     if (compareDecimals(lacking, this.openSum) > 0) return;
     const credit = lacking;
