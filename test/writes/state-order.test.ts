@@ -8,7 +8,7 @@ import { answered, ok, paid, usd, writeCount, writesOf } from './calls.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },
-  timeless: { TYPE: 'signed-body' },
+  timeless: { TYPE: 'timestamped' },
   sandbox: { TYPE: 'envelope', MODE: 'test', ORDER_PREFIX: 'test-' },
 });
 const write = writesOf(service);

@@ -5,6 +5,7 @@ import { type Resource, type ResourceKey, resourceKey } from '../../domain/kinds
 import { noSuchResource, ResourceRepository } from '../../domain/queries/resource.repository.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
+import { instantAt } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { WriteLog } from './write-log.js';
@@ -40,7 +41,7 @@ export class Assignments {
 
       const fields = { ...earlier?.fields, ...(await this.guessedLink(sql, resource)), order_id };
       const decision = { type: 'assignment', turn: (earlier?.turn ?? 0) + 1 } as const;
-      const fact = { time: this.clock.iso(), fields, decision };
+      const fact = { time: instantAt(this.clock.now()), fields, decision };
       const type = key.kind === 'payment' ? 'payment.assigned' : 'invoice.assigned';
       await this.log.apply(writing, { type, mode, resource: key, order_id, fact, note });
       return batch.resultFor(key) as Resource;

@@ -10,6 +10,7 @@ import type { Part } from '../../domain/resolve/part.js';
 import { anchorAbove } from '../../domain/resolve/sort-key.js';
 import { Clock } from '../../platform/scheduling/clock.js';
 import { compareDecimals } from '../../platform/values/decimal.js';
+import { instantAt } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { toMetadata } from '../../providers/check-statement.js';
 import { checkDecimals, checkPast } from './checks.js';
@@ -46,7 +47,7 @@ export class OrderWrites {
       if (resource && holdsAlready && own.state?.mode === mode) return resource;
 
       const above = anchorAbove(own.ownPart?.top);
-      const fact = { time: this.clock.iso(), fields, metadata, above };
+      const fact = { time: instantAt(this.clock.now()), fields, metadata, above };
       await this.log.apply(writing, { type: 'order.stated', mode, resource: key, fact });
       return this.result(writing, key);
     });
@@ -69,7 +70,7 @@ export class OrderWrites {
       const currency = payment.currency ?? order?.currency ?? null;
       checkDecimals(amount, currency);
 
-      const time = this.clock.iso();
+      const time = instantAt(this.clock.now());
       const money = { status: 'succeeded', amount, currency, method, paid_at: paid_at ?? time };
       const fields = { ...money, order_id: key.id, customer_id: order?.customer_id };
       const write: Write = {
@@ -104,7 +105,7 @@ export class OrderWrites {
         throw new Refusal('conflict', `amount is more than the order holds, which is ${held}`);
       }
 
-      const time = this.clock.iso();
+      const time = instantAt(this.clock.now());
       const write: Write = {
         type: 'refund.recorded',
         mode: order.mode as Mode,
@@ -131,7 +132,7 @@ export class OrderWrites {
 
       const movements = movementsDigest(summary().totals);
       const decision = { type: 'resolution', attention: raised, movements } as const;
-      const fact = { time: this.clock.iso(), fields: {}, decision };
+      const fact = { time: instantAt(this.clock.now()), fields: {}, decision };
       const mode = order.mode as Mode;
       await this.log.apply(writing, {
         type: 'attention.resolved',
