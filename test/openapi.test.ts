@@ -6,6 +6,7 @@ import { drained, subscribe } from './delivery/receiver.ts';
 import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.ts';
 import { envelope } from './support/events.ts';
 import { useService } from './support/service.ts';
+import { writesOf } from './writes/calls.ts';
 
 const service = useService({
   shop: { TYPE: 'envelope' },
@@ -150,6 +151,19 @@ test('the real answer of every route, and every message, is as the document says
   await call('get /v1/events/{source}/{event_id}', ids);
   await call('get /v1/events/{source}/{event_id}/raw', ids);
   await call('post /v1/events/{source}/{event_id}/replay', ids);
+  await call('post /v1/events/{source}/{event_id}/void', ids, { note: 'a test' });
+  await call('post /v1/events/{source}/{event_id}/restore', ids);
+  const written = { source: 'shop', id: 'full' };
+  await call('put /v1/orders/{id}', written, { amount: '4', customer_id: null, metadata: {} });
+  for (const what of ['payments', 'refunds']) {
+    const path = `/v1/orders/{id}/${what}`;
+    const record = writesOf(service)[what === 'payments' ? 'pay' : 'refund'];
+    for (const status of [201, 200])
+      hold('post', path, await record('full', { amount: 1 }, what), status);
+  }
+  await call('post /v1/orders/{id}/resolve', written, { attention: ['overpaid'] });
+  await call('patch /v1/payments/{source}/{id}', written, { order_id: 'full' });
+  await call('patch /v1/invoices/{source}/{id}', written, { order_id: 'full' });
   await call('post /v1/events/replay', {}, { source: 'shop', limit: 2 });
   await service.sql(`UPDATE tangguh.resources SET status = 'canceled', attention = '{disputed}'`);
   const { next_cursor: cursor } = await call('post /v1/rebuild');
