@@ -22,6 +22,26 @@ test("another list's cursor, past any endpoint's number, is no error", async () 
   expect((await service.api('GET', `/v1/endpoints?cursor=${cursor}`)).status).toBe(200);
 });
 
+test("an endpoint signs with the caller's own secret", async () => {
+  const secret = `whsec_${btoa('k'.repeat(24))}`;
+  const receiver = await subscribe(service, { secret });
+  await publish(service);
+  const [{ text, headers, body }] = await receiver.got(1);
+  expect(new Webhook(secret).verify(text, headers)).toEqual(body);
+});
+
+test.each([
+  `whsec_${btoa('k'.repeat(23))}`,
+  `whsec_${btoa('k'.repeat(65))}`,
+  `whsec_${'_'.repeat(44)}`,
+  btoa('k'.repeat(32)),
+])('the secret %s is refused, and not echoed', async (secret) => {
+  const { status, text } = await service.api('POST', '/v1/endpoints', { url, secret });
+  expect(status).toBe(400);
+  expect(text).toContain('secret must be');
+  expect(text).not.toContain(secret.slice(6));
+});
+
 test('an endpoint is created, listed, changed and deleted, and shows its secret once', async () => {
   const { secret, ...endpoint } = await createEndpoint(service, {
     url: ' HTTP://127.0.0.1:1/hook#top ',

@@ -27,6 +27,9 @@ const CONCURRENCY = { min: 1, max: 200 };
 const RATE = { min: 1, max: 100_000 };
 const MAX_PATTERNS = 100;
 
+/** The lengths of key that Standard Webhooks allows. */
+const SECRET_BYTES = { min: 24, max: 64 };
+
 const ENDPOINT_MODES = [...MODES, 'all'] as const;
 export type EndpointMode = (typeof ENDPOINT_MODES)[number];
 
@@ -75,6 +78,30 @@ function EventTypesField(): PropertyDecorator {
   });
 }
 
+function isSecret(value: unknown): boolean {
+  if (typeof value !== 'string') return false;
+  const key = Buffer.from(value.slice('whsec_'.length), 'base64');
+  // Node.js decodes leniently. Only the standard spelling gives every receiver the same key.
+  const standard = value === `whsec_${key.toString('base64')}`;
+  return standard && key.length >= SECRET_BYTES.min && key.length <= SECRET_BYTES.max;
+}
+
+function SecretField(): PropertyDecorator {
+  const expected = `whsec_ followed by the padded base64 of ${SECRET_BYTES.min} to ${SECRET_BYTES.max} bytes`;
+  return RequestField(
+    `Signs its messages: ${expected}. By default, a new one`,
+    {},
+    {
+      schema: TEXT,
+      expected,
+      normalize: (value) => (typeof value === 'string' ? value.trim() : undefined),
+      validators: (options) => [
+        ValidateBy({ name: 'isSecret', validator: { validate: isSecret } }, options),
+      ],
+    },
+  );
+}
+
 class EndpointOptions {
   @TextField(ABOUT.description, NULLABLE) description?: string | null;
   @EventTypesField() event_types?: string[] | null;
@@ -87,6 +114,7 @@ class EndpointOptions {
 
 export class NewEndpoint extends EndpointOptions {
   @UrlField(REQUIRED) url!: string;
+  @SecretField() secret?: string;
 }
 
 export class EndpointChanges extends EndpointOptions {

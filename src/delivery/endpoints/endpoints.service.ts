@@ -56,11 +56,15 @@ export class EndpointsService {
     return this.repository.get(id);
   }
 
-  async create({ url, event_types = null, ...options }: NewEndpoint): Promise<EndpointWithSecret> {
+  async create({
+    url,
+    secret = newSecret(),
+    event_types = null,
+    ...options
+  }: NewEndpoint): Promise<EndpointWithSecret> {
     refuseMasked(url);
     await this.guard.checkUrl(new URL(url));
     const id = `ep_${randomBytes(12).toString('hex')}`;
-    const secret = newSecret();
     const endpoint = await this.repository.create({
       id,
       created_at: this.clock.iso(),
