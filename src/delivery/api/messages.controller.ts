@@ -1,7 +1,8 @@
-import { Body, Post, Res } from '@nestjs/common';
+import { Body, Post, Req, Res } from '@nestjs/common';
 import { ApiExtraModels, ApiOkResponse } from '@nestjs/swagger';
-import type { Response } from 'express';
+import type { Request, Response } from 'express';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { readTraceparent } from '../../platform/http/traceparent.js';
 import { Outbox } from '../outbox/outbox.js';
 import { NewMessage, OutboundEnvelope, Published } from './message.dto.js';
 
@@ -15,9 +16,13 @@ export class MessagesController {
   @ApiOkResponse({ type: Published, description: 'The event id was seen before' })
   async publish(
     @Body() message: NewMessage,
+    @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<Published> {
-    const published = await this.outbox.publish(message);
+    const published = await this.outbox.publish(
+      message,
+      readTraceparent(request.headers.traceparent),
+    );
     if (published.duplicate) response.status(200);
     return published;
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter, Histogram } from 'prom-client';
 import { Settings } from '../../platform/config/settings.js';
+import { traceIdOf } from '../../platform/http/traceparent.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -8,6 +9,7 @@ import { messageOf } from '../../platform/values/refusal.js';
 import { UNREADABLE_SECRET, EndpointCipher } from '../endpoints/endpoint-cipher.js';
 import type { ClaimedDelivery, LaneState } from '../sql/claim-deliveries.js';
 import type { AttemptRecord } from '../sql/record-attempts.js';
+import { traceparentOf } from './envelope.js';
 import { decideRetry } from './retry-policy.js';
 import type { SendResult } from './send-result.js';
 import { Sender } from './sender.js';
@@ -60,6 +62,7 @@ export class AttemptRunner {
     if (result === 'delivered') this.latency.observe((now - created) / 1000);
     const fields = {
       request_id: sent.request_id,
+      trace_id: traceIdOf(traceparentOf(claimed)),
       endpoint_id: lane.id,
       delivery_id: String(delivery),
       event_id: claimed.event_id,

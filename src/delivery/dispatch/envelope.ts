@@ -15,6 +15,19 @@ export interface Message {
 
 const NO_CONTEXT = '{"previous":null,"cause":null,"mode":null}';
 
+/** A stored context may end with this member, which is sent as a header and not in the body. */
+const TRACE_MEMBER = /^,"traceparent":"([\da-f-]{55})"}$/;
+const TRACE_MEMBER_LENGTH = ',"traceparent":""}'.length + 55;
+
+/** The context to store for a message that continues a trace. */
+export function withTraceparent(context: string | null, traceparent: string): string {
+  return `${(context ?? NO_CONTEXT).slice(0, -1)},"traceparent":"${traceparent}"}`;
+}
+
+export function traceparentOf({ context }: Message): string | undefined {
+  return context ? TRACE_MEMBER.exec(context.slice(-TRACE_MEMBER_LENGTH))?.[1] : undefined;
+}
+
 /** The body of one attempt, in the shape of `OutboundEnvelope`. */
 export function envelopeOf(message: Message, attempt: number): string {
   const head = JSON.stringify({
@@ -25,6 +38,7 @@ export function envelopeOf(message: Message, attempt: number): string {
     delivery_attempt: attempt,
     idempotency_key: message.idempotency_key ?? message.event_id,
   });
-  const context = (message.context ?? NO_CONTEXT).slice(1, -1);
+  const end = traceparentOf(message) ? -TRACE_MEMBER_LENGTH : -1;
+  const context = (message.context ?? NO_CONTEXT).slice(1, end);
   return `${head.slice(0, -1)},"resource":${message.resource},${context}}`;
 }

@@ -9,7 +9,7 @@ import { standardHeaders } from '../../platform/signatures/standard-webhooks.js'
 import { messageOf } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { AddressGuard } from '../endpoints/address-guard.js';
-import { envelopeOf, type Message } from './envelope.js';
+import { envelopeOf, type Message, traceparentOf } from './envelope.js';
 import { ResponseHandler } from './response-handler.js';
 import { type SendResult, responseExcerpt, isSuccess } from './send-result.js';
 import type { Target } from './target.js';
@@ -98,6 +98,8 @@ export class Sender implements OnApplicationShutdown {
     headers['content-type'] = 'application/json';
     headers['user-agent'] = 'Tangguh';
     headers['x-request-id'] = requestId;
+    const traceparent = traceparentOf(message);
+    if (traceparent) headers.traceparent = traceparent;
     if (target.authorization) headers.authorization = target.authorization;
     return headers;
   }

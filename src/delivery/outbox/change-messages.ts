@@ -5,25 +5,30 @@ import type { Mode } from '../../domain/kinds/mode.js';
 import { present, type Resource } from '../../domain/kinds/resource.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
+import { withTraceparent } from '../dispatch/envelope.js';
 import type { Notice } from './notices.js';
 import type { MessageContext, OutboxMessage } from './outbox-message.js';
 
 /** Old metadata that is longer is left out of `previous`, so that it cannot double a large message. */
 const MAX_PREVIOUS_METADATA_BYTES = 64 * 2 ** 10;
 
-export function changeMessage({ type, before, after, cause }: Notice): OutboxMessage {
+export function changeMessage(
+  { type, before, after, cause }: Notice,
+  traceparent?: string,
+): OutboxMessage {
   const resource = (after ?? before) as Resource;
   const { kind, source, id, customer_id, order_id, revision } = resource;
   const mode = resource.mode as Mode | null;
   const shown = after ? present(after) : removedResource(resource);
   shown.version = revision;
   const previous = previousValues(resource, before, after);
+  const context = writeJson({ previous, cause: cause ?? null, mode } satisfies MessageContext);
   return {
     event_type: type,
     mode,
     idempotency_key: idempotencyKey(type, resource),
     resource: writeJson(shown),
-    context: writeJson({ previous, cause: cause ?? null, mode } satisfies MessageContext),
+    context: traceparent ? withTraceparent(context, traceparent) : context,
     kind,
     source,
     resource_id: id,

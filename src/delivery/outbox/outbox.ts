@@ -10,9 +10,11 @@ import { textOf, writeJson } from '../../platform/values/json.js';
 import { storable } from '../../platform/values/text.js';
 import type { NewMessage, Published } from '../api/message.dto.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
+import { withTraceparent } from '../dispatch/envelope.js';
 import { PassedOverLog } from '../endpoints/passed-over-log.js';
 import { publishMessage } from '../sql/publish-message.js';
 import { wantedTypes } from '../sql/wanted-types.js';
+import { readCauseTraces } from './cause-traces.js';
 import { changeMessage } from './change-messages.js';
 import { noticesOf } from './notices.js';
 import { rawMessages } from './raw-messages.js';
@@ -39,7 +41,10 @@ export class Outbox {
     writer.listen((sql, projected) => this.write(sql, projected));
   }
 
-  async publish({ event_type, resource, event_id }: NewMessage): Promise<Published> {
+  async publish(
+    { event_type, resource, event_id }: NewMessage,
+    traceparent?: string,
+  ): Promise<Published> {
     const ids = Object.entries(resource).flatMap(([name, value]) => {
       const id = /^(\w+_)?id$/.test(name) ? textOf(value) : undefined;
       return id === undefined ? [] : [[name, storable(id)]];
@@ -52,6 +57,7 @@ export class Outbox {
       writeJson(resource),
       JSON.stringify(Object.fromEntries(ids)),
       event_id ?? null,
+      traceparent ? withTraceparent(null, traceparent) : null,
     );
     const written = row?.written;
     if (written) this.dispatcher.queued(written, now);
@@ -71,8 +77,15 @@ export class Outbox {
     if (!subscribed?.endpoints) return;
     const wanted = notices.filter(({ type }) => subscribed.wanted.includes(type));
     const raw = subscribed.raw ? await rawMessages(sql, fresh, this.sources) : [];
+    const traceOf = await readCauseTraces(
+      sql,
+      wanted.flatMap(({ cause }) => cause ?? []),
+    );
     // Each message is built only when its statement's turn has come, as it can be megabytes long.
-    const messages = Iterator.concat(wanted.values().map(changeMessage), raw);
+    const messages = Iterator.concat(
+      wanted.values().map((notice) => changeMessage(notice, traceOf(notice.cause))),
+      raw,
+    );
     const limits = {
       items: Math.ceil(MAX_DELIVERIES_PER_STATEMENT / subscribed.endpoints),
       bytes: MAX_BYTES_PER_STATEMENT,

@@ -3,11 +3,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { resourceKey } from '../../domain/kinds/resource.js';
 import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
+import { readTraceparent } from '../../platform/http/traceparent.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { forwardedBody } from '../../providers/forwarded-body.js';
 import { type Origin, Payload } from '../../providers/payload.js';
 import { orderOf } from '../../providers/reading.js';
 import type { Source } from '../../providers/source.js';
+import { withTraceparent } from '../dispatch/envelope.js';
 import type { MessageContext, OutboxMessage } from './outbox-message.js';
 
 // The type goes into an HTTP header, so unusual characters in it are replaced.
@@ -44,11 +46,13 @@ export async function rawMessages(
     const { kind, source, event_id, resource_id, mode } = work;
     const context: MessageContext = { previous: null, cause: { source, event_id }, mode };
     const provider = sources.get(source)?.provider;
+    const traceparent = readTraceparent(headers?.traceparent);
+    const text = JSON.stringify(context);
     return {
       event_id: forwardedId(work),
       event_type,
       mode,
-      context: JSON.stringify(context),
+      context: traceparent ? withTraceparent(text, traceparent) : text,
       resource: forwardedBody(new Payload(body, headers, origin), provider),
       kind,
       source: kind ? resourceKey(kind, source, '').source : source,

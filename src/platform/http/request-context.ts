@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { readTraceparent, traceIdOf } from './traceparent.js';
 
 /** What is known of a request from its start. */
 export interface RequestContext {
@@ -18,7 +19,7 @@ export function requestContext(request: RequestWithContext): RequestContext {
   const { 'x-request-id': given, traceparent } = request.headers;
   return (request.context = {
     requestId: typeof given === 'string' && /^[ -~]{1,200}$/.test(given) ? given : randomUUID(),
-    traceId: traceparent && /^[\da-f]{2}-([\da-f]{32})-/.exec(String(traceparent))?.[1],
+    traceId: traceIdOf(readTraceparent(traceparent)),
     startedAt: performance.now(),
   });
 }
