@@ -167,6 +167,15 @@ CREATE TABLE tangguh.resources (
   share text,
   summary text,
   unannounced text,
+  current_period_start timestamptz,
+  trial_end timestamptz,
+  cancel_at timestamptz,
+  ended_at timestamptz,
+  collection_paused boolean,
+  user_id text COLLATE "C",
+  items text,
+  checkout_subscription_id text COLLATE "C",
+  checkout_user_id text COLLATE "C",
   CONSTRAINT resources_pkey PRIMARY KEY (id, kind, source),
   CONSTRAINT resource_key CHECK ( CASE kind WHEN 'order'::text THEN source = ''::text ELSE source <> ''::text AND (kind = ANY (ARRAY['invoice'::text, 'payment'::text, 'subscription'::text])) END)
 );
@@ -193,6 +202,8 @@ CREATE INDEX resources_by_invoice ON tangguh.resources (invoice_id) WHERE invoic
 CREATE INDEX resources_by_payment ON tangguh.resources (payment_id) WHERE payment_id IS NOT NULL;
 CREATE INDEX resources_unlinked_by_order ON tangguh.resources (( CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || order_id ELSE NULL::text END), match_amount, paid_at) WHERE CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || order_id ELSE NULL::text END IS NOT NULL;
 CREATE INDEX resources_unlinked_by_customer ON tangguh.resources (( CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || customer_id ELSE NULL::text END), match_amount, paid_at) WHERE CASE WHEN match_amount IS NOT NULL THEN (kind || ' '::text) || customer_id ELSE NULL::text END IS NOT NULL;
+CREATE INDEX resources_user_id_kind_seq_idx ON tangguh.resources (user_id, kind, seq) WHERE user_id IS NOT NULL;
+CREATE INDEX resources_checkout_subscription_id_idx ON tangguh.resources (checkout_subscription_id) WHERE checkout_subscription_id IS NOT NULL;
 
 CREATE TABLE tangguh.traffic (
   minute timestamptz NOT NULL,
@@ -574,7 +585,8 @@ CREATE VIEW tangguh.subscriptions AS
  SELECT id, source, current_period_end, cancel_at_period_end, status, provider_status,
     customer_id, amount, currency,
     regexp_replace(replace(metadata, '\\'::text, '\u005c'::text), '\\u(0000|d[89a-f][0-9a-f]{2})'::text, '\\ufffd'::text, 'g'::text)::json AS metadata,
-    updated_at, last_event_id, changed_at, revision, ambiguous, mode
+    updated_at, last_event_id, changed_at, revision, ambiguous, mode, items::json AS items,
+    user_id, current_period_start, trial_end, cancel_at, ended_at, collection_paused
    FROM tangguh.resources
   WHERE kind = 'subscription'::text;
 

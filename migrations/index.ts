@@ -13,6 +13,7 @@ import { setAside } from './0012-set-aside.js';
 import { clocks } from './0013-clocks.js';
 import { erasures } from './0014-erasures.js';
 import { countsWithoutWaiting } from './0015-counts-without-waiting.js';
+import { subscriptions } from './0017-subscriptions.js';
 
 export const MIGRATIONS = [
   log,
@@ -30,4 +31,5 @@ export const MIGRATIONS = [
   clocks,
   erasures,
   countsWithoutWaiting,
+  subscriptions,
 ];

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Field } from '../../src/domain/kinds/descriptor.js';
+import { describeItems } from '../../src/domain/kinds/items.js';
 import { ALL_FIELDS, isKind } from '../../src/domain/kinds/kinds.js';
 import { RECORD_FIELDS } from '../../src/domain/kinds/resource.js';
 import { resourcePath, withQuery } from '../api/paths.js';
@@ -14,6 +15,7 @@ const FIELDS: Partial<Record<string, Field>> = { ...ALL_FIELDS, ...RECORD_FIELDS
 const LABELS: Record<string, string> = {
   updated_at: "Sender's time",
   changed_at: 'Last change',
+  current_period_start: 'Period began',
   current_period_end: 'Period ends',
   cancel_at_period_end: 'Ends with period',
 };
@@ -38,6 +40,7 @@ interface ValueProps {
 
 /** Formats a value by the type that its field has in the kind's descriptor. */
 export function FieldValue({ name, value, source, currency }: ValueProps): ReactNode {
+  if (name === 'items' && Array.isArray(value)) return <bdi>{describeItems(value) || 'none'}</bdi>;
   const text = Array.isArray(value) ? value.map(spaced).join(', ') : String(value ?? '');
   if (!text) return 'none';
   switch (FIELDS[name]?.type) {

@@ -56,11 +56,24 @@ export async function run(argv: string[]): Promise<void> {
     'send <source> <file-or-event-type>',
     'sign a file or a made-up event as that sender would, and post it',
     'tangguh send stripe payment_intent.succeeded --order 1001 --amount 19.99',
+    'tangguh send stripe customer.subscription.updated --user 42 --price pro --quantity 5',
     'tangguh send shopify order.json --type orders/paid',
   )
     .option('--order <id>', "a made-up event's order (default: a new one)")
     .option('--amount <number>', 'its amount, in major units (default: 100)')
     .option('--currency <code>', "its currency (default: the source's)")
+    .option(
+      '--status <status>',
+      "its status, in the sender's words (default: what the type implies)",
+    )
+    .option(
+      '--metadata <key=value>',
+      'an entry of its metadata; may be repeated',
+      (pair: string, pairs: string[] = []) => [...pairs, pair],
+    )
+    .option('--user <id>', "the application's user, who has one made-up subscription")
+    .option('--price <id>', "a subscription's price (default: price_example)")
+    .option('--quantity <number>', "a subscription's seats (default: 1)")
     .option('--type <type>', "a file's Shopify topic or GitHub event")
     .option('--live', 'on a server, send a made-up event even though it counts as real money')
     .action(async (source: string, fileOrType: string, options: SendOptions) =>

@@ -1,20 +1,13 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import * as formats from '../platform/config/formats.js';
-import { readDecimal } from '../platform/values/decimal.js';
-import { writeJson } from '../platform/values/json.js';
-import { messageOf } from '../platform/values/refusal.js';
 import { excerpt } from '../platform/values/text.js';
 import { Payload } from '../providers/payload.js';
-import type { Source } from '../providers/source.js';
+import { readEvent } from '../providers/read-event.js';
 import { Client } from './client.js';
+import { EXAMPLE_FLAGS, exampleBody, type ExampleFlags } from './example-body.js';
 import type { Output } from './output.js';
 import { refuseLive } from './refuse-live.js';
 
-export interface SendOptions {
-  order?: string;
-  amount?: string;
-  currency?: string;
+export interface SendOptions extends ExampleFlags {
   type?: string;
   live?: boolean;
 }
@@ -37,13 +30,17 @@ export async function send(
   const { name, provider, secrets } = source;
   if (!provider.sign) throw new Error(`the module of ${name} has no sign function`);
 
-  const now = Math.floor(Date.now() / 1000);
   const isFile = existsSync(fileOrType);
   const bytes = isFile
     ? fileBody(fileOrType, options)
-    : exampleBody(source, fileOrType, options, now);
+    : await exampleBody(source, fileOrType, options);
+  const now = Math.floor(Date.now() / 1000);
   const [secret = ''] = secrets.values();
   const { body, headers } = provider.sign(bytes, secret, now, isFile ? options.type : fileOrType);
+  if (options.status !== undefined) {
+    const { status, details } = readEvent(source, new Payload(body, headers));
+    if (status === 'quarantined') throw new Error(`--status does not fit this event: ${details}`);
+  }
   if (!isFile && !options.live) {
     const advice = 'Send it to a source with MODE=test, or add --live';
     await refuseLive(client, source, new Payload(body, headers, 'webhook'), advice);
@@ -71,28 +68,8 @@ export async function send(
   }
 }
 
-function fileBody(path: string, { order, amount, currency }: SendOptions): Buffer {
-  if ((order ?? amount ?? currency) === undefined) return readFileSync(path);
-  throw new Error('--order, --amount and --currency are for a made-up event; a file goes as it is');
-}
-
-function exampleBody(source: Source, type: string, options: SendOptions, now: number): Buffer {
-  const unique = randomBytes(8).toString('hex');
-  const amount = readDecimal(options.amount?.trim() ?? '100');
-  if (!amount) throw new Error('--amount must be a number in major units, such as 89000 or 19.99');
-  const currency = options.currency ? formats.currency.read(options.currency) : source.currency;
-  if (options.currency && !currency)
-    throw new Error(`--currency must be ${formats.currency.expected}`);
-  if (/\.(nd)?json$|^\.{0,2}[\\/]/i.test(type)) throw new Error(`there is no file ${type}`);
-  if (!source.provider.example)
-    throw new Error(`there is no file ${type}, and no example function`);
-
-  const { mode, versions, confirm } = source;
-  const orderId = options.order ?? `order-${unique.slice(0, 6)}`;
-  const given = { mode, versions, confirm, currency, now, unique, orderId, amount };
-  try {
-    return Buffer.from(writeJson(source.provider.example(type, given)));
-  } catch (error) {
-    throw new Error(`no such file, and ${messageOf(error)}`, { cause: error });
-  }
+function fileBody(path: string, options: SendOptions): Buffer {
+  const given = EXAMPLE_FLAGS.find((name) => options[name] !== undefined);
+  if (!given) return readFileSync(path);
+  throw new Error(`options such as --${given} are for a made-up event; a file goes as it is`);
 }

@@ -1,4 +1,5 @@
 import type { DatabaseObjects } from '../platform/database/database-objects.js';
+import { findCheckouts } from './projection/sql/find-checkouts.js';
 import { findLinked } from './projection/sql/find-linked.js';
 import { findLocked } from './projection/sql/find-locked.js';
 import { lockResources } from './projection/sql/lock-resources.js';
@@ -14,6 +15,7 @@ import { readTotals } from './queries/totals/sql/read-totals.js';
 export const DOMAIN_OBJECTS: DatabaseObjects = {
   entities: [ResourceEntity],
   functions: [
+    findCheckouts,
     findLinked,
     findLocked,
     listMovements,

@@ -7,6 +7,8 @@ import { EventProjector } from './projection/tracks/event-projector.js';
 import { MainTrack } from './projection/tracks/main-track.js';
 import { SideTracks } from './projection/tracks/side-tracks.js';
 import { describeCsv } from './queries/csv.js';
+import { EntitlementsController } from './queries/entitlements/entitlements.controller.js';
+import { EntitlementsService } from './queries/entitlements/entitlements.service.js';
 import { MovementRepository } from './queries/movements/movement.repository.js';
 import { MovementsController } from './queries/movements/movements.controller.js';
 import { ResourceRepository } from './queries/resource.repository.js';
@@ -25,6 +27,7 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     ...KINDS.map(timelineController),
     MovementsController,
     TotalsController,
+    EntitlementsController,
   ],
   providers: [
     EventProjector,
@@ -35,6 +38,7 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     MovementRepository,
     SumMerger,
     TotalsService,
+    EntitlementsService,
     TimelineService,
     UpgradeStatus,
   ],

@@ -1,5 +1,6 @@
 import type { Field, FieldType, FieldValues } from '../domain/kinds/descriptor.js';
 import type { Fact, Fields, Metadata } from '../domain/kinds/fact.js';
+import { writeItems } from '../domain/kinds/items.js';
 import {
   ALL_FIELDS,
   ALL_HINTS,
@@ -21,6 +22,8 @@ import { excerpt, isTooLongForId, MAX_ID_LENGTH, storable } from '../platform/va
 import type { State, StatedFields, Statement } from './provider.js';
 import type { QuarantineReason } from './reading.js';
 import type { Source } from './source.js';
+import { ITEMS_EXPECTED, readStatedItems } from './stated-items.js';
+import { withUserId } from './user-id.js';
 
 /**
  * Each metadata key is resolved separately, inside the projector's transaction, so their number is
@@ -112,6 +115,10 @@ const CHECKS: { [Type in FieldType]?: Check<FieldValues[Type] | null> } = {
   currency,
   time,
   flag,
+  items: (value, name) =>
+    writeItems(
+      readStatedItems(value) ?? reject('unreadable', name, value, `is not ${ITEMS_EXPECTED}`),
+    ),
 };
 
 const STATABLE_FIELDS = new Map(
@@ -163,6 +170,8 @@ export function checkStatement(statement: Statement, kind: Kind, source: Source)
   const { part, version, attempts, before } = statement;
   const context = { source, statuses: statusesOf(kind, part?.role) };
   if (part) oneOf(ROLES, part.role, 'part.role');
+  const fieldsOf = (state: State): StatedFields =>
+    kind === 'subscription' ? withUserId(state, statement.mergeMetadata, source) : state.fields;
 
   const fact: Fact = {
     part: part && { role: part.role, id: checkId(part.id, `${part.role} id`) },
@@ -174,12 +183,14 @@ export function checkStatement(statement: Statement, kind: Kind, source: Source)
     // `readEvent` sets it, once it knows the event's order.
     mode: undefined,
     news: statement.news || undefined,
-    fields: checkFields(statement.fields, context),
+    fields: checkFields(fieldsOf(statement), context),
     metadata: toMetadata(statement.metadata),
     mergeMetadata: statement.mergeMetadata || undefined,
     previous: undefined,
   };
-  if (before !== undefined) fact.previous = replacedBy(fact, before, context);
+  if (before !== undefined) {
+    fact.previous = replacedBy(fact, before && { ...before, fields: fieldsOf(before) }, context);
+  }
   if (source.currency && !fact.fields.currency) fact.fields.default_currency = source.currency;
 
   if (descriptorOf(kind).statusesCycle && fact.version === undefined && fact.time === undefined) {

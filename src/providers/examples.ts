@@ -4,5 +4,7 @@ export function exampleFor<Example>(type: string, examples: Record<string, Examp
   throw new Error(`there is no example of ${type}; try ${Object.keys(examples).join(', ')}`);
 }
 
+export const EXAMPLE_PRODUCT = 'prod_example';
+
 /** The length of a made-up subscription's period. */
 export const EXAMPLE_PERIOD_SECONDS = Temporal.Duration.from({ days: 30 }).total('seconds');

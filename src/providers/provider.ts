@@ -14,6 +14,8 @@ export interface SourceOptions {
   readonly versions: readonly string[];
   /** If true, a notification only triggers a lookup, and the lookup's answer is projected. */
   readonly confirm: boolean;
+  /** The key of metadata that holds the application's own id for a subscriber. */
+  readonly userIdKey: string;
 }
 
 /** All that Tangguh knows about one kind of sender. Every function is pure. */
@@ -149,4 +151,11 @@ export interface ExampleOptions extends SourceOptions {
   readonly orderId: string;
   /** In major units. */
   readonly amount: string;
+  /** In the sender's words. It replaces the status that the event's type implies. */
+  readonly status?: string;
+  /** It has the user too, under `userIdKey`. */
+  readonly metadata?: Readonly<Record<string, string>>;
+  /** The price of a subscription's one item. */
+  readonly price: string;
+  readonly quantity: number;
 }

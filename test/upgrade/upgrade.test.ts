@@ -70,6 +70,11 @@ function checkUpgrade(format: string, storage: Storage): void {
       .toEqual(corrected(format, path, released(path)));
   }
 
+  test('stored events give subscriptions their items', async () => {
+    const { items } = await service.get('/v1/subscriptions/stripe/sub_1');
+    expect(items).toMatchObject([{ quantity: 2 }]);
+  });
+
   async function expectReleasedAnswers(pattern: RegExp): Promise<void> {
     const paths = Object.keys(answers).filter((path) => pattern.test(path));
     expect(paths).not.toEqual([]);

@@ -1,3 +1,4 @@
+import { describeItems, type Item, readItems } from './items.js';
 import { ALL_FIELDS, descriptorOf, perKind } from './kinds.js';
 import type { State } from './resource.js';
 
@@ -33,9 +34,14 @@ export function differences(
       continue;
     // It is no news that a new resource has no metadata, or is not ambiguous.
     if (!before && (to === '{}' || (name === 'ambiguous' && !to))) continue;
-    (changes ??= {})[name] = name === 'metadata' ? [null, null] : [from, to];
+    (changes ??= {})[name] = [shownValue(name, from), shownValue(name, to)];
   }
   return changes;
+}
+
+function shownValue(name: keyof State, value: unknown): unknown {
+  if (name === 'metadata') return null;
+  return name === 'items' ? readItems(value as string | null) : value;
 }
 
 const word = (value: unknown): string => String(value ?? '') || 'none';
@@ -45,7 +51,10 @@ export function describeChanges(changes: Changes): string {
   const phrases = Object.entries(changes).map(([name, [from, to]]) => {
     if (name === 'metadata') return name;
     if (name === 'movements') return `movements ${from} wrong, ${to} missing`;
-    return from === null ? `${name} ${word(to)}` : `${name} ${word(from)} → ${word(to)}`;
+    const [old, now] = [from, to].map((value) =>
+      word(name === 'items' && value ? describeItems(value as Item[]) : value),
+    );
+    return from === null ? `${name} ${now}` : `${name} ${old} → ${now}`;
   });
   return phrases.join(', ');
 }

@@ -19,8 +19,12 @@ export interface FieldValues {
   time: Instant;
   flag: boolean;
   counter: number;
+  /** A whole number, which may be zero. */
+  quantity: number;
   /** A JSON object, kept as its text. */
   json: string;
+  /** A subscription's `Item[]`, as the JSON text that `writeItems` gives. */
+  items: string;
 }
 export type FieldType = keyof FieldValues;
 
@@ -34,6 +38,10 @@ export interface Field {
   readonly computed?: boolean;
   /** The generic formats do not read it from a member of the same name. */
   readonly notGeneric?: boolean;
+  /**
+   * In the generic formats its member is metadata too, and so may hold anything. It is read only if it fits.
+   */
+  readonly alsoMetadata?: boolean;
   /** It is stored, but not shown, and a change in it writes no message. */
   readonly hidden?: boolean;
 }

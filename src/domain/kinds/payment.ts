@@ -2,6 +2,7 @@ import type { KindDescriptor } from './descriptor.js';
 import {
   AMOUNT_REFUNDED,
   BASE_FIELDS,
+  CHECKOUT_FIELDS,
   MONEY_FIELDS,
   MONEY_HINTS,
   ORDER_FILTER,
@@ -35,6 +36,7 @@ export const PAYMENT = {
     order_id: ORDER_ID,
     invoice_id: { type: 'id', description: 'The invoice it pays' },
     ...MONEY_FIELDS,
+    ...CHECKOUT_FIELDS,
   },
   hints: {
     ...MONEY_HINTS,

@@ -91,7 +91,10 @@ export function present(resource: Resource): Record<string, unknown> {
   const shown: Record<string, unknown> = {};
   for (const [name, { type }] of SHOWN_FIELDS[resource.kind]) {
     const value = resource[name];
-    shown[name] = type === 'json' && value !== null ? new RawJson(value as string) : value;
+    shown[name] =
+      (type === 'json' || type === 'items') && value !== null
+        ? new RawJson(value as string)
+        : value;
   }
   return shown;
 }

@@ -58,6 +58,25 @@ export const MONEY_FIELDS = {
   },
 } as const satisfies Record<string, Field>;
 
+/**
+ * An event is about one resource, and a checkout's is about the payment or the invoice. That keeps what the
+ * checkout says of its subscription, which finds it there.
+ */
+export const CHECKOUT_FIELDS = {
+  checkout_subscription_id: {
+    type: 'id',
+    description: 'The subscription that its checkout started',
+    notGeneric: true,
+    hidden: true,
+  },
+  checkout_user_id: {
+    type: 'id',
+    description: 'The user that its checkout names',
+    notGeneric: true,
+    hidden: true,
+  },
+} as const satisfies Record<string, Field>;
+
 /** What an event can state of the money of a payment or an invoice. */
 export const MONEY_HINTS = {
   credit: { type: 'amount', description: "The part of the price that the customer's balance met" },

@@ -1,4 +1,5 @@
 import { COMPARED_FIELDS, differences } from '../kinds/changes.js';
+import { type Item, writeItems } from '../kinds/items.js';
 import type { Resource } from '../kinds/resource.js';
 import type { LoadedResource, Transition } from './loaded-resource.js';
 import { combine, mayTell, type News, newsForOrder, ownNews, type Report } from './news.js';
@@ -134,7 +135,7 @@ function remember(kept: Record<string, unknown>, transition: Transition, after: 
   for (const [name, [old, now]] of Object.entries(changes ?? {})) {
     // `release` takes a kept `fulfillable` that is not true for an order that has been fulfillable.
     if (name === 'mode' || (name === 'fulfillable' && !old && !now)) continue;
-    if (!(name in kept)) kept[name] = old;
+    if (!(name in kept)) kept[name] = name === 'items' && old ? writeItems(old as Item[]) : old;
   }
 }
 

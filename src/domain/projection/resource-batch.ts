@@ -2,6 +2,7 @@ import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
 import type { Instant } from '../../platform/values/instant.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import { keyText, type ResourceKey, resourceKey } from '../kinds/resource.js';
+import { startedBy } from '../resolve/subscription.js';
 import { announce, type Change, type Removal } from './announce.js';
 import type { BatchContext } from './batch-context.js';
 import { linkMembers } from './links/link-members.js';
@@ -9,6 +10,7 @@ import { isMember, namedKey } from './links/link-search.js';
 import { type Difference, LockedResources, type OutdatedRows } from './locked-resources.js';
 import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
+import { projectSubscriptions } from './project-subscriptions.js';
 import { resolveSteps, Step } from './step.js';
 
 /**
@@ -108,28 +110,26 @@ export class ResourceBatch {
 
     const skipped = await resolveSteps(first, effort);
     const taken = steps.filter((step) => !skipped.has(step));
-    for (const step of taken) {
-      if (step.loaded.key.kind !== 'subscription') continue;
-      const { state } = step.own;
-      step.transition = step.loaded.become(
-        state && { ...state, mode: state.mode ?? 'live' },
-        this.now,
-      );
-      step.transitions.push(step.transition);
-    }
     await linkMembers(
       resources,
       taken.filter(({ loaded }) => isMember(loaded.key)),
       this.now,
     );
+    await projectSubscriptions(resources, taken, this.now);
     await projectOrders(resources, taken, this.now);
     ({ changes: this.changes, removals: this.removals } = announce(taken));
   }
 }
 
-/** A step's resource, and the invoice or payment that its event names. */
+/** A step's resource, and the invoice, payment or subscription that its event names. */
 function namedBy({ loaded: { key }, event }: Step): ResourceKey[] {
-  return [key, ...(event?.facts.flatMap(({ fields }) => namedKey(key, fields)) ?? [])];
+  return [
+    key,
+    ...(event?.facts.flatMap(({ fields }) => [
+      ...namedKey(key, fields),
+      ...startedBy(key, fields),
+    ]) ?? []),
+  ];
 }
 
 function reachOf(step: Step): ResourceKey[] {
@@ -137,7 +137,12 @@ function reachOf(step: Step): ResourceKey[] {
   const orders = step.transitions.flatMap(({ before, after }) =>
     [before?.order_id ?? [], after?.order_id ?? []].flat(),
   );
-  return [...namedBy(step), ...namedKey(key, stored), ...orders.map(orderKey)];
+  return [
+    ...namedBy(step),
+    ...namedKey(key, stored),
+    ...startedBy(key, stored),
+    ...orders.map(orderKey),
+  ];
 }
 
 function stepOf(work: WorkItem, resources: LockedResources): Step | undefined {

@@ -15,7 +15,9 @@ export const COLUMN_TYPES: Record<FieldType, string> = {
   time: 'timestamptz',
   flag: 'boolean',
   counter: 'int',
+  quantity: 'bigint',
   json: 'text',
+  items: 'text',
 };
 
 const FIELDS = Object.entries({ ...ALL_FIELDS, ...RECORD_FIELDS });

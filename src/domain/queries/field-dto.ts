@@ -12,6 +12,7 @@ import {
   TIME,
 } from '../../platform/http/schemas.js';
 import type { Field, FieldType } from '../kinds/descriptor.js';
+import { ITEM_FIELDS } from '../kinds/items.js';
 
 /** A class whose members have the given decorators, as if it had been written out. */
 export function dtoOf(name: string, members: Iterable<[string, PropertyDecorator]>): Type {
@@ -31,8 +32,11 @@ export function responseDtoOf(name: string, fields: Iterable<[string, Field]>): 
   );
 }
 
-function schemaOf({ type, values = [] }: Field): Schema {
-  const schemas: Record<FieldType, Schema> = {
+const ITEM_DTO = responseDtoOf('SubscriptionItem', Object.entries(ITEM_FIELDS));
+
+function schemaOf({ type, values = [] }: Field): Schema | [Type] {
+  if (type === 'items') return [ITEM_DTO];
+  const schemas: Record<Exclude<FieldType, 'items'>, Schema> = {
     text: TEXT,
     id: TEXT,
     orderId: TEXT,
@@ -45,6 +49,7 @@ function schemaOf({ type, values = [] }: Field): Schema {
     time: TIME,
     flag: FLAG,
     counter: integer(1),
+    quantity: integer(),
     json: OBJECT,
   };
   return schemas[type];

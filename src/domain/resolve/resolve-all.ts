@@ -8,6 +8,7 @@ import { orderState } from './order/order-state.js';
 import type { OwnOrder } from './order/own-order.js';
 import { summarize } from './order/summary.js';
 import { type Resolution, resolve } from './resolve.js';
+import { startedBy, subscriptionState } from './subscription.js';
 
 export interface History {
   key: ResourceKey;
@@ -43,12 +44,13 @@ export function resolveAll(histories: Iterable<History>): Resolved {
 export function* combine(resources: Iterable<OwnResolution>): Generator<void, Resolved> {
   const states = new Map<string, ResourceKey & State>();
   const orders = new Map<string, OwnOrder>();
+  const subscriptions: (ResourceKey & State)[] = [];
   const toLink: Unlinked[] = [];
   for (const { key, state, money, said } of resources) {
     if (!state) continue;
     if (key.kind === 'order') orders.set(key.id, { id: key.id, state, said });
     else if (money) toLink.push(...unlinked(key, { state, money }));
-    else states.set(keyText(key), { ...key, ...state, mode: state.mode ?? 'live' });
+    else subscriptions.push({ ...key, ...state });
   }
 
   const members = [...Map.groupBy(toLink, ({ key }) => key.source).values()]
@@ -60,6 +62,12 @@ export function* combine(resources: Iterable<OwnResolution>): Generator<void, Re
   for (const member of members) {
     states.set(keyText(member), member);
     if (member.order_id !== null) orders.getOrInsert(member.order_id, { id: member.order_id });
+  }
+
+  const checkouts = Map.groupBy(members, (member) => startedBy(member, member).map(keyText)[0]);
+  for (const own of subscriptions) {
+    const key = keyText(own);
+    states.set(key, { ...own, ...subscriptionState(own, checkouts.get(key) ?? []) });
   }
 
   for (const order of orders.values()) {

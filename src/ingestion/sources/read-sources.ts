@@ -14,6 +14,7 @@ import { prefixModesOf } from '../../providers/event-mode.js';
 import type { Provider } from '../../providers/provider.js';
 import { PROVIDERS } from '../../providers/registry.js';
 import { isLiveSource, settingOf, type Source } from '../../providers/source.js';
+import { DEFAULT_USER_ID_KEY } from '../../providers/user-id.js';
 import { Sources } from './sources.js';
 
 const OPTIONS = [
@@ -23,6 +24,7 @@ const OPTIONS = [
   'MODE',
   'ORDER_ID_PATTERN',
   'ORDER_PREFIX',
+  'USER_ID_KEY',
   'CURRENCY',
   'VERSIONS',
   'API_KEY',
@@ -97,6 +99,7 @@ async function readSource(environment: Environment, name: string): Promise<Sourc
     tolerance: (read('TOLERANCE', formats.duration) ?? 300_000) / 1000,
     orderIdPattern: read('ORDER_ID_PATTERN', formats.patternWithGroup),
     orderPrefix: read('ORDER_PREFIX', formats.text) ?? '',
+    userIdKey: read('USER_ID_KEY', formats.text) ?? DEFAULT_USER_ID_KEY,
     currency: read('CURRENCY', formats.currency) ?? provider.defaultCurrency,
     versions: read('VERSIONS', formats.list(formats.text)) ?? [ENVELOPE_VERSION, '1'],
     confirm,

@@ -1,13 +1,26 @@
 import { COMPARED_FIELDS, differences } from '../../domain/kinds/changes.js';
-import { perKind } from '../../domain/kinds/kinds.js';
+import { type Kind, perKind } from '../../domain/kinds/kinds.js';
 import type { Resource } from '../../domain/kinds/resource.js';
 import type { Difference } from '../../domain/projection/locked-resources.js';
 import { isOutdated } from '../../domain/projection/outdated.js';
 import { compareInstants, type Instant } from '../../platform/values/instant.js';
 
+const ADDED_FIELDS: Partial<Record<Kind, string[]>> = {
+  order: ['amount_refunded', 'fulfillable'],
+  subscription: [
+    'items',
+    'user_id',
+    'current_period_start',
+    'trial_end',
+    'cancel_at',
+    'ended_at',
+    'collection_paused',
+  ],
+};
+
 /** The fields that format 1 showed. The first value of any other is no change. */
 const OLD_FIELDS = perKind((kind) => {
-  const added = kind === 'order' ? ['mode', 'amount_refunded', 'fulfillable'] : ['mode'];
+  const added = ['mode', ...(ADDED_FIELDS[kind] ?? [])];
   return COMPARED_FIELDS[kind].filter((name) => !added.includes(name));
 });
 

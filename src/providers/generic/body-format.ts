@@ -1,11 +1,10 @@
-import type { FieldType } from '../../domain/kinds/descriptor.js';
-import { ALL_FIELDS, type Kind, KINDS } from '../../domain/kinds/kinds.js';
+import { ALL_FIELDS, descriptorOf, type Kind, KINDS } from '../../domain/kinds/kinds.js';
 import { isObject, type JsonObject, textOf } from '../../platform/values/json.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { limitedId } from '../identify-event.js';
 import type { Payload } from '../payload.js';
 import type { BodySchema } from '../provider.js';
-import { JSON_TYPES, type JsonType } from './json-types.js';
+import { JSON_TYPES, type JsonType, jsonTypeOf } from './json-types.js';
 import { GENERIC_FIELDS, type GenericEvent, idMembers, splitType } from './resource.js';
 
 /** The layout of one generic format. Its bodies are checked and documented from this. */
@@ -37,22 +36,15 @@ export function checkBody({ members, optional }: BodyFormat, payload: Payload): 
 export function checkResource(format: BodyFormat, event: GenericEvent): void {
   const kind = splitType(event.type)?.kind;
   if (!kind) return;
+  const { fields } = descriptorOf(kind);
   for (const [name, type] of resourceMembers(format, kind)) {
     const value = event.resource[name];
-    // An invoice's `payment_id` is metadata too, which may be of any type.
-    if (value == null || (kind === 'invoice' && name === 'payment_id')) continue;
+    if (value == null || fields[name]?.alsoMetadata) continue;
     const path = `${format.resourceMember}.${name}`;
     if (!type.fits(value)) throw new Refusal('schema_error', `${path} must be ${type.expected}`);
     if (type === JSON_TYPES.reference) limitedId(textOf(value) ?? '', path);
   }
 }
-
-const FIELD_JSON_TYPES: Partial<Record<FieldType, JsonType>> = {
-  id: JSON_TYPES.reference,
-  orderId: JSON_TYPES.reference,
-  time: JSON_TYPES.time,
-  flag: JSON_TYPES.flag,
-};
 
 function resourceMembers(
   { amount }: BodyFormat,
@@ -70,7 +62,7 @@ function resourceMembers(
     ['updated_at', JSON_TYPES.time],
     ...fields.map((name): [string, JsonType] => {
       const { type } = ALL_FIELDS[name];
-      return [name, type === 'amount' ? amount : (FIELD_JSON_TYPES[type] ?? JSON_TYPES.text)];
+      return [name, type === 'amount' ? amount : jsonTypeOf(type)];
     }),
   ];
 }
@@ -99,6 +91,10 @@ export function describeBody(format: BodyFormat): BodySchema {
 }
 
 function schemaOf({ types, expected }: JsonType, nullable: boolean): object {
-  const schemas = types.map((type) => ({ type, nullable }));
+  const schemas = types.map((type) => ({
+    type,
+    nullable,
+    items: type === 'array' ? { type: 'object' } : undefined,
+  }));
   return { description: expected, ...(schemas[1] ? { anyOf: schemas } : schemas[0]) };
 }

@@ -1,4 +1,5 @@
 import { type JsonObject, RawJson } from '../../platform/values/json.js';
+import { EXAMPLE_PERIOD_SECONDS, EXAMPLE_PRODUCT } from '../examples.js';
 import type { ExampleOptions } from '../provider.js';
 import { splitType } from './resource.js';
 
@@ -11,5 +12,16 @@ export function exampleResource(type: string, options: ExampleOptions): JsonObje
     order_id: kind === 'payment' || kind === 'invoice' ? options.orderId : undefined,
     amount: new RawJson(options.amount),
     currency: options.currency ?? 'IDR',
+    status: options.status,
+    metadata: options.metadata,
+    ...(kind === 'subscription' && subscriptionMembers(options)),
+  };
+}
+
+function subscriptionMembers({ price, quantity, now }: ExampleOptions): JsonObject {
+  return {
+    items: [{ product_id: EXAMPLE_PRODUCT, price_id: price, lookup_key: price, quantity }],
+    current_period_start: now,
+    current_period_end: now + EXAMPLE_PERIOD_SECONDS,
   };
 }

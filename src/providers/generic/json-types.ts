@@ -1,6 +1,8 @@
+import type { FieldType } from '../../domain/kinds/descriptor.js';
 import { isDecimalText } from '../../platform/values/decimal.js';
 import { readInstant } from '../../platform/values/instant.js';
 import { isObject, type Json, RawJson, textOf } from '../../platform/values/json.js';
+import { ITEMS_EXPECTED, readStatedItems } from '../stated-items.js';
 
 /** A JSON type that a member of a generic body must have. */
 export interface JsonType {
@@ -43,6 +45,15 @@ export const JSON_TYPES = {
     expected: 'true or false',
     fits: (value) => typeof value === 'boolean',
   },
+  items: {
+    types: ['array'],
+    expected: ITEMS_EXPECTED,
+    // A list whose objects name nothing is some other list.
+    fits: (value) =>
+      readStatedItems(value)?.every(
+        (item) => item.product_id ?? item.price_id ?? item.lookup_key,
+      ) ?? false,
+  },
   object: { types: ['object'], expected: 'an object', fits: isObject },
   time: {
     types: ['string', 'number'],
@@ -50,3 +61,16 @@ export const JSON_TYPES = {
     fits: (value) => readInstant(textOf(value)?.trim() ?? '') !== undefined,
   },
 } satisfies Record<string, JsonType>;
+
+const FIELD_JSON_TYPES: Partial<Record<FieldType, JsonType>> = {
+  id: JSON_TYPES.reference,
+  orderId: JSON_TYPES.reference,
+  time: JSON_TYPES.time,
+  flag: JSON_TYPES.flag,
+  items: JSON_TYPES.items,
+};
+
+/** How a field other than an amount is written. */
+export function jsonTypeOf(type: FieldType): JsonType {
+  return FIELD_JSON_TYPES[type] ?? JSON_TYPES.text;
+}

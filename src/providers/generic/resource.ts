@@ -1,3 +1,4 @@
+import type { Field } from '../../domain/kinds/descriptor.js';
 import type { StatableName } from '../../domain/kinds/fact.js';
 import {
   ALL_FIELDS,
@@ -17,7 +18,7 @@ import {
 import { isTooLongForId } from '../../platform/values/text.js';
 import { type News, withNews } from '../news.js';
 import type { Report, StatedFields, Subject } from '../provider.js';
-import { JSON_TYPES } from './json-types.js';
+import { jsonTypeOf } from './json-types.js';
 import { paymentStatusFor, statusFor } from './statuses.js';
 
 /** The part that the `envelope`, `timestamped`, `signed-body` and `standard` bodies have in common. */
@@ -69,12 +70,10 @@ export function readResource(event: GenericEvent): Report {
   const word = splitType(type)?.word ?? '';
   const fields = statusOf(kind, resource, word);
   for (const name of GENERIC_FIELDS[kind]) {
-    if (name !== 'payment_status') fields[name] = resource[name];
+    if (name !== 'payment_status' && canRead(ALL_FIELDS[name], resource[name]))
+      fields[name] = resource[name];
   }
-  if (kind === 'invoice') {
-    fields.shop_record = true;
-    if (!canLink(resource.payment_id)) fields.payment_id = undefined;
-  }
+  if (kind === 'invoice') fields.shop_record = true;
 
   const usesOrderId = kind === 'payment' && subject.id == null;
   const statement = {
@@ -91,10 +90,10 @@ export function readResource(event: GenericEvent): Report {
   };
 }
 
-/** An invoice's `payment_id` is metadata too, so it may hold anything. Only an id, or `null`, is read. */
-function canLink(value: Json | undefined): boolean {
-  if (value === null) return true;
-  return JSON_TYPES.reference.fits(value) && !isTooLongForId(textOf(value) ?? '');
+/** A member that is metadata too may hold anything. Only a value of its field's type, or `null`, is read. */
+function canRead({ type, alsoMetadata }: Field, value: Json | undefined): boolean {
+  if (!alsoMetadata || value === null) return true;
+  return jsonTypeOf(type).fits(value) && !isTooLongForId(textOf(value) ?? '');
 }
 
 /** A type such as `payment.succeeded` tells that a status was reached, and `payment.updated` does not. */
@@ -130,9 +129,8 @@ function statusOf(kind: Kind, resource: JsonObject, word: string): StatedFields 
 }
 
 function otherMembers(kind: Kind, resource: JsonObject, id: Json | undefined): JsonObject {
-  // A field that the API does not show would be lost to the application, so it stays in `metadata` too.
-  const shown = GENERIC_FIELDS[kind].filter((name) => !ALL_FIELDS[name].hidden);
-  const read = new Set<string>([...shown, 'status', 'version', 'updated_at']);
+  const taken = GENERIC_FIELDS[kind].filter((name) => !ALL_FIELDS[name].alsoMetadata);
+  const read = new Set<string>([...taken, 'status', 'version', 'updated_at']);
   for (const name of idMembers(kind)) if (textOf(resource[name]) === textOf(id)) read.add(name);
   if (resource.metadata === null || isObject(resource.metadata)) read.add('metadata');
   const others = Object.entries(resource).filter(([name]) => !read.has(name));

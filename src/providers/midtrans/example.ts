@@ -23,5 +23,6 @@ export function midtransExample(type: string, options: ExampleOptions): Json {
     gross_amount: pad(options.amount, 2),
     refund_amount: type.startsWith('partial_') ? pad(half, 2) : undefined,
     currency: options.currency ?? 'IDR',
+    metadata: options.metadata,
   };
 }

@@ -1,6 +1,6 @@
 import { instantAt } from '../../platform/values/instant.js';
 import type { Json, JsonObject } from '../../platform/values/json.js';
-import { EXAMPLE_PERIOD_SECONDS, exampleFor } from '../examples.js';
+import { EXAMPLE_PERIOD_SECONDS, EXAMPLE_PRODUCT, exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';
 import { paddleDigits } from './read.js';
@@ -9,22 +9,35 @@ export function paddleExample(type: string, options: ExampleOptions): Json {
   const { orderId, currency: currency_code = 'USD' } = options;
   const occurred_at = instantAt(options.now * 1000);
   const amount = String(toMinorUnits(options.amount, paddleDigits(currency_code)));
-  const common = { currency_code, customer_id: 'ctm_example', custom_data: { order_id: orderId } };
+  const common = {
+    currency_code,
+    customer_id: 'ctm_example',
+    custom_data: { order_id: orderId, ...options.metadata },
+  };
   const captured = [{ amount, status: 'captured', captured_at: occurred_at }];
 
   const transaction = (status: string, payments: Json[] = []): JsonObject => ({
     id: `txn_${orderId}`,
-    status,
+    status: options.status ?? status,
     details: { totals: { grand_total: amount } },
     payments,
     ...common,
   });
-  const subscription = (status: string): JsonObject => ({
+  const price = {
+    id: options.price,
+    product_id: EXAMPLE_PRODUCT,
+    unit_price: { amount, currency_code },
+  };
+  const subscription = (usual: string, status = options.status ?? usual): JsonObject => ({
     id: `sub_${orderId}`,
     status,
-    items: [{ quantity: 1, price: { unit_price: { amount, currency_code } } }],
-    current_billing_period: { ends_at: instantAt((options.now + EXAMPLE_PERIOD_SECONDS) * 1000) },
+    items: [{ quantity: options.quantity, price }],
+    current_billing_period: {
+      starts_at: occurred_at,
+      ends_at: instantAt((options.now + EXAMPLE_PERIOD_SECONDS) * 1000),
+    },
     scheduled_change: null,
+    canceled_at: status === 'canceled' ? occurred_at : null,
     ...common,
   });
   const data = exampleFor(type, {
@@ -37,11 +50,12 @@ export function paddleExample(type: string, options: ExampleOptions): Json {
       id: `adj_${options.unique}`,
       transaction_id: `txn_${orderId}`,
       action: 'refund',
-      status: 'approved',
+      status: options.status ?? 'approved',
       totals: { total: amount },
       currency_code,
     },
     'subscription.activated': subscription('active'),
+    'subscription.updated': subscription('active'),
     'subscription.past_due': subscription('past_due'),
     'subscription.paused': subscription('paused'),
     'subscription.canceled': subscription('canceled'),

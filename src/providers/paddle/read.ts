@@ -1,4 +1,5 @@
 import { currencyDigits } from '../../platform/values/currency.js';
+import { compareInstants, readInstant } from '../../platform/values/instant.js';
 import {
   isObject,
   type Json,
@@ -11,6 +12,7 @@ import { fromMinorUnits, totalOf } from '../minor-units.js';
 import type { Payload } from '../payload.js';
 import type { Report, SourceOptions, StatedFields } from '../provider.js';
 import { statusIn, wordOf } from '../status-words.js';
+import { checkoutFields } from '../user-id.js';
 import { readAdjustment } from './adjustment.js';
 import { transactionFields } from './transaction.js';
 
@@ -54,19 +56,39 @@ export function eventOf(payload: Payload): JsonObject {
 
 function subscriptionFields(subscription: JsonObject, digits: number): StatedFields {
   const { current_billing_period: period, scheduled_change: change } = subscription;
-  const lines = objectsOf(subscription.items)
-    .filter((item) => item.recurring !== false)
-    .map(({ price, quantity }) => {
-      const { amount, currency_code } = objectOf(objectOf(price).unit_price);
-      // Paddle converts or overrides a price in another currency, and does not send the result.
-      return { unit: currency_code === subscription.currency_code ? amount : null, quantity };
-    });
+  const items = objectsOf(subscription.items).filter((item) => item.recurring !== false);
+  const lines = items.map(({ price, quantity }) => {
+    const { amount, currency_code } = objectOf(objectOf(price).unit_price);
+    // Paddle converts or overrides a price in another currency, and does not send the result.
+    return { unit: currency_code === subscription.currency_code ? amount : null, quantity };
+  });
+  const status = statusIn({}, subscription.status);
+  const { action, effective_at } = objectOf(change);
   return {
-    status: statusIn({}, subscription.status),
+    status,
     amount: lines.length === 0 ? undefined : fromMinorUnits(totalOf(lines), digits),
     current_period_end: period && objectOf(period).ends_at,
-    cancel_at_period_end: change === undefined ? change : objectOf(change).action === 'cancel',
+    cancel_at_period_end: change === undefined ? change : action === 'cancel',
+    items: subscription.items === undefined ? undefined : items.map(itemOf),
+    current_period_start: period && objectOf(period).starts_at,
+    trial_end: trialEnd(items),
+    cancel_at: change && (action === 'cancel' ? effective_at : null),
+    ended_at: subscription.canceled_at,
+    collection_paused: status === undefined ? undefined : status === 'paused',
   };
+}
+
+function itemOf({ price, product, quantity }: JsonObject): JsonObject {
+  const { id, product_id } = objectOf(price);
+  return { product_id: product_id ?? objectOf(product).id, price_id: id, quantity };
+}
+
+/** Each item has its own trial. An event after the trial may have none, and then leaves the date as it is. */
+function trialEnd(items: JsonObject[]): Json | undefined {
+  const ends = items.flatMap(
+    ({ trial_dates }) => readInstant(textOf(objectOf(trial_dates).ends_at) ?? '') ?? [],
+  );
+  return ends.sort(compareInstants).at(-1);
 }
 
 export function readPaddleEvent(event: JsonObject, options: SourceOptions): Report {
@@ -92,7 +114,7 @@ export function readPaddleEvent(event: JsonObject, options: SourceOptions): Repo
   };
   if (entity === 'adjustment') return readAdjustment(data, digits, when);
   const custom = data.custom_data;
-  const fields = {
+  const fields: StatedFields = {
     ...(entity === 'transaction'
       ? transactionFields(data, digits, when.fetched)
       : subscriptionFields(data, digits)),
@@ -101,6 +123,10 @@ export function readPaddleEvent(event: JsonObject, options: SourceOptions): Repo
     currency: data.currency_code,
   };
   const metadata = custom === null || isObject(custom) ? objectOf(custom) : undefined;
+  // A subscription's later transactions only repeat its own `custom_data`.
+  if (entity === 'transaction' && !fields.renewal) {
+    Object.assign(fields, checkoutFields(data.subscription_id, metadata, options));
+  }
   return {
     subject: { kind: entity === 'transaction' ? 'invoice' : entity, id: data.id },
     statements: [{ ...when, fields, metadata }],

@@ -69,6 +69,10 @@ export const shopify: Provider = {
         'orders/fulfilled': { financial_status: 'paid', fulfillment_status: 'fulfilled' },
         'orders/cancelled': { financial_status: 'refunded', cancelled_at: updated_at, refunds },
       }),
+      ...(options.status && { financial_status: options.status }),
+      note_attributes:
+        options.metadata &&
+        Object.entries(options.metadata).map(([name, value]) => ({ name, value })),
     };
   },
 };

@@ -1,18 +1,22 @@
 import type { Json, JsonObject } from '../../platform/values/json.js';
-import { EXAMPLE_PERIOD_SECONDS, exampleFor } from '../examples.js';
+import { EXAMPLE_PERIOD_SECONDS, EXAMPLE_PRODUCT, exampleFor } from '../examples.js';
 import { toMinorUnits } from '../minor-units.js';
 import type { ExampleOptions } from '../provider.js';
 import { stripeDigits } from './members.js';
 
 export function stripeExample(type: string, options: ExampleOptions): Json {
-  const { now, orderId, unique } = options;
+  const { now, orderId, unique, price, quantity } = options;
   const currency = (options.currency ?? 'USD').toLowerCase();
   const amount = toMinorUnits(options.amount, stripeDigits(currency));
-  const common = { currency, customer: 'cus_example', metadata: { order_id: orderId } };
+  const common = {
+    currency,
+    customer: 'cus_example',
+    metadata: { order_id: orderId, ...options.metadata },
+  };
   const payment_intent = `pi_${orderId}`;
   const charge = `ch_${orderId}`;
 
-  const invoice = (status: string): JsonObject => ({
+  const invoice = (usual: string, status = options.status ?? usual): JsonObject => ({
     id: `in_${orderId}`,
     object: 'invoice',
     status,
@@ -22,23 +26,28 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     payment_intent,
     ...common,
   });
-  const subscription = (status: string): JsonObject => ({
+  const subscription = (usual: string, status = options.status ?? usual): JsonObject => ({
     id: `sub_${orderId}`,
     object: 'subscription',
     status,
     cancel_at_period_end: false,
+    cancel_at: null,
+    ended_at: status === 'canceled' ? now : null,
+    trial_end: status === 'trialing' ? now + EXAMPLE_PERIOD_SECONDS : null,
+    pause_collection: null,
     items: {
       data: [
         {
-          quantity: 1,
-          price: { unit_amount: amount },
+          quantity,
+          price: { id: price, product: EXAMPLE_PRODUCT, lookup_key: price, unit_amount: amount },
+          current_period_start: now,
           current_period_end: now + EXAMPLE_PERIOD_SECONDS,
         },
       ],
     },
     ...common,
   });
-  const intent = (status: string): JsonObject => ({
+  const intent = (usual: string, status = options.status ?? usual): JsonObject => ({
     id: payment_intent,
     object: 'payment_intent',
     status,
@@ -63,7 +72,7 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
   const dispute = (status: string): JsonObject => ({
     id: `dp_${orderId}`,
     object: 'dispute',
-    status,
+    status: options.status ?? status,
     ...part,
   });
 
@@ -77,7 +86,12 @@ export function stripeExample(type: string, options: ExampleOptions): Json {
     'payment_intent.canceled': intent('canceled'),
     'charge.succeeded': captured(0),
     'charge.refunded': captured(amount),
-    'refund.created': { id: `re_${unique}`, object: 'refund', status: 'succeeded', ...part },
+    'refund.created': {
+      id: `re_${unique}`,
+      object: 'refund',
+      status: options.status ?? 'succeeded',
+      ...part,
+    },
     'charge.dispute.created': dispute('needs_response'),
     'charge.dispute.closed': dispute('lost'),
     'checkout.session.completed': {

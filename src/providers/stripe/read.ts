@@ -6,8 +6,9 @@ import {
   textOf,
 } from '../../platform/values/json.js';
 import type { Payload } from '../payload.js';
-import type { Report, SourceOptions, Statement } from '../provider.js';
-import { majorUnitsIn, withPrevious } from './members.js';
+import type { Report, SourceOptions, StatedFields, Statement } from '../provider.js';
+import { checkoutFields } from '../user-id.js';
+import { idOf, majorUnitsIn, metadataOf, withPrevious } from './members.js';
 import { isNews, statusToldBy } from './news.js';
 import { PATHS, mappingOf } from './objects.js';
 import { reinstatedState } from './returns.js';
@@ -54,7 +55,13 @@ export function readStripeEvent(event: JsonObject, options: SourceOptions): Repo
   const data = objectOf(event.data);
   const object = objectOf(data.object);
   const mapping = mappingOf(object, objectTypeOf(object, type));
-  if (!mapping) return notProjected(type);
+  const checkout = checkoutFields(idOf(object.subscription), metadataOf(object), options);
+  if (!mapping) {
+    const isSession = objectTypeOf(object, type) === 'checkout.session';
+    return isSession && checkout.checkout_user_id
+      ? userReport(checkout, object, event)
+      : notProjected(type);
+  }
 
   const { kind, id, role, stateOf } = mapping;
   const money = majorUnitsIn(textOf(subscriptionCurrency(object)) ?? options.currency);
@@ -63,6 +70,7 @@ export function readStripeEvent(event: JsonObject, options: SourceOptions): Repo
   const previous = isObject(data.previous_attributes) ? data.previous_attributes : undefined;
   const context = { type, time, apiVersion: textOf(event.api_version), fetched, previous, money };
   const { fields, metadata } = stateOf(object, context);
+  if (role === 'session') Object.assign(fields, checkout);
   const before = previous ? stateOf(withPrevious(object, previous), context) : null;
   const statements: Statement[] = [
     {
@@ -82,6 +90,16 @@ export function readStripeEvent(event: JsonObject, options: SourceOptions): Repo
     statements.push({ ...reinstated, part, time, fetched, before: null });
   }
   return { subject: { kind, id }, statements };
+}
+
+/** A session that names no invoice, as in older versions of the API, tells only of its subscription's user. */
+function userReport(checkout: StatedFields, session: JsonObject, event: JsonObject): Report {
+  const part = { role: 'session', id: session.id } as const;
+  const fields = { user_id: checkout.checkout_user_id };
+  return {
+    subject: { kind: 'subscription', id: checkout.checkout_subscription_id },
+    statements: [{ part, time: event.created, fields, before: null }],
+  };
 }
 
 function readThinEvent(event: JsonObject, type: string): Report {

@@ -13,7 +13,9 @@ import { type EventContext, idOf, metadataOf } from './members.js';
 
 export function subscriptionState(subscription: JsonObject, { money }: EventContext): State {
   const items = objectsOf(objectOf(subscription.items).data);
-  const end = subscription.current_period_end ?? periodEnd(items);
+  const next = nextToRenew(items);
+  const end = subscription.current_period_end ?? next?.current_period_end;
+  const pause = subscription.pause_collection;
   return {
     fields: {
       status: statusIn({ incomplete_expired: 'canceled' }, subscription.status),
@@ -23,6 +25,12 @@ export function subscriptionState(subscription: JsonObject, { money }: EventCont
       currency: subscriptionCurrency(subscription),
       current_period_end: end,
       cancel_at_period_end: endsBy(subscription, end) || subscription.cancel_at_period_end,
+      items: itemsOf(subscription, items),
+      current_period_start: subscription.current_period_start ?? next?.current_period_start,
+      trial_end: subscription.trial_end,
+      cancel_at: subscription.cancel_at,
+      ended_at: subscription.ended_at,
+      collection_paused: pause === undefined ? undefined : pause !== null,
     },
     metadata: metadataOf(subscription),
   };
@@ -36,6 +44,15 @@ function endsBy({ cancel_at }: JsonObject, time: Json | undefined): boolean {
 
 function priceOf(item: JsonObject): JsonObject {
   return objectOf(item.price ?? item.plan);
+}
+
+/** Before subscriptions had items, each had one `plan` and `quantity` of its own. */
+function itemsOf(subscription: JsonObject, listed: JsonObject[]): Json | undefined {
+  if (listed.length === 0 && !subscription.plan) return undefined;
+  return (listed.length > 0 ? listed : [subscription]).map((item) => {
+    const { id, product, lookup_key } = priceOf(item);
+    return { product_id: idOf(product), price_id: id, lookup_key, quantity: item.quantity };
+  });
 }
 
 /** Before 2022 a subscription named no currency of its own. */
@@ -56,7 +73,8 @@ function listPrice(subscription: JsonObject, items: JsonObject[]): Json {
 }
 
 /** From basil on, each item has a period. The subscription next renews when the first one ends. */
-function periodEnd(items: JsonObject[]): Json | undefined {
-  const ends = items.map((item) => Number(textOf(item.current_period_end))).filter(Boolean);
-  return ends.length === 0 ? undefined : ends.reduce((a, b) => Math.min(a, b));
+function nextToRenew(items: JsonObject[]): JsonObject | undefined {
+  const end = (item: JsonObject): number => Number(textOf(item.current_period_end));
+  const start = (item: JsonObject): number => Number(textOf(item.current_period_start));
+  return items.filter(end).sort((a, b) => end(a) - end(b) || start(b) - start(a))[0];
 }

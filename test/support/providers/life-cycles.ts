@@ -4,10 +4,12 @@ import { shopifyOrder } from './shopify.ts';
 import {
   ACACIA,
   invoice,
+  itemList,
   stripeEvent,
   stripePayment,
   subscription,
   subscriptionChange,
+  subscriptionCheckout,
   T0,
   UNCAPTURED,
 } from './stripe.ts';
@@ -122,6 +124,22 @@ const stripe: LifeCycles = {
       stripeEvent('invoice.updated', invoice(key, status), Math.min(at, 2)),
     );
     return story('invoices', key, events, { status: 'paid', amount_paid: '90.00' });
+  },
+  'a subscription from a checkout, whose plan and seats change within a second'(key) {
+    const plans = [itemList(['team', 9]), itemList(['basic', 9]), itemList(['basic', 2])];
+    const events = plans.map((items, at) =>
+      stripeEvent('customer.subscription.updated', {}, 0, {
+        data: {
+          object: subscription(key, 'active', { items }),
+          previous_attributes: plans[at - 1] && { items: plans[at - 1] },
+        },
+      }),
+    );
+    return story('subscriptions', key, [...events, subscriptionCheckout(key, { user_id: key })], {
+      items: [{ lookup_key: 'basic', quantity: 2 }],
+      user_id: key,
+      ambiguous: false,
+    });
   },
   'a subscription that recovers within a second'(key) {
     const events = [
@@ -241,6 +259,29 @@ const paddle: LifeCycles = {
       ...story('invoices', `txn_${key}`, events, { status: 'paid', amount_refunded: '5.00' }),
       orderState: { payment_status: 'partially_refunded', amount_paid: '40.00' },
     };
+  },
+  'a subscription from a checkout, which gains seats and is set to end'(key) {
+    const items = (quantity: number) => [{ quantity, price: { id: 'pri_1', product_id: 'pro_1' } }];
+    const scheduled_change = { action: 'cancel', effective_at: '2026-03-20T00:00:00Z' };
+    const checkout = { origin: 'web', subscription_id: `sub_${key}`, custom_data: { user_id: 7 } };
+    const events = [
+      paddleEvent('transaction.completed', paddleTransaction(key, 'completed', checkout)),
+      paddleEvent(
+        'subscription.created',
+        paddleSubscription(key, 'active', { items: items(1) }),
+        1,
+      ),
+      paddleEvent(
+        'subscription.updated',
+        paddleSubscription(key, 'active', { items: items(4), scheduled_change }),
+        2,
+      ),
+    ];
+    return story('subscriptions', `sub_${key}`, events, {
+      items: [{ product_id: 'pro_1', price_id: 'pri_1', lookup_key: null, quantity: 4 }],
+      user_id: '7',
+      cancel_at: scheduled_change.effective_at,
+    });
   },
   'a subscription that recovers within a millisecond'(key) {
     const events = ['trialing', 'active', 'past_due', 'paused', 'active'].map((status, at) =>

@@ -16,5 +16,6 @@ export const sourceOf = (type: string, more: Partial<Source> = {}): Source => ({
   versions: [],
   confirm: false,
   orderPrefix: '',
+  userIdKey: 'user_id',
   ...more,
 });

@@ -49,6 +49,30 @@ export const subscription = (id: string, status: string, more: object = {}) => (
   ...more,
 });
 
+/** A list of items, each a price's name with its quantity. A metered one has none. */
+export const itemList = (...items: [string, number?][]) => ({
+  data: items.map(([name, quantity]) => ({
+    quantity,
+    price: { id: `price_${name}`, product: `prod_${name}`, lookup_key: name, unit_amount: 1500 },
+    current_period_start: T0,
+    current_period_end: T0 + 86_400,
+  })),
+});
+
+/** The checkout that started the subscription `key`. */
+export const subscriptionCheckout = (key: string, metadata: object, more: object = {}) =>
+  stripeEvent(
+    'checkout.session.completed',
+    stripePayment(key).session({
+      mode: 'subscription',
+      payment_intent: null,
+      invoice: `in_${key}`,
+      subscription: key,
+      metadata,
+      ...more,
+    }),
+  );
+
 /** An update that says which status it replaced. */
 export const subscriptionChange = (id: string, from: string, to: string, after = 5) =>
   stripeEvent('customer.subscription.updated', {}, after, {

@@ -7,6 +7,7 @@ import type { BudgetShare } from '../../../platform/values/shared-budget.js';
 import { keyText, type Resource, type ResourceKey } from '../../kinds/resource.js';
 import { findWithoutLocks } from '../../projection/links/link-loader.js';
 import { guessSearch, isMember, namedKey } from '../../projection/links/link-search.js';
+import { findCheckouts } from '../../projection/sql/find-checkouts.js';
 import { unlinked } from '../../resolve/money/links.js';
 import { combine, type OwnResolution } from '../../resolve/resolve-all.js';
 import { PLANNER_SETTINGS } from '../planner-settings.js';
@@ -53,8 +54,7 @@ async function readPast(
   memory: BudgetShare,
 ): Promise<PastResources> {
   await sql.query(PLANNER_SETTINGS);
-  const members =
-    key.kind === 'order' ? await sql.query<ResourceKey>(MEMBERS_BY_THEN, [key.id, time]) : [];
+  const members = await membersOf(sql, key, time);
   const past = new PastResources(key, memory);
   const seen = new Set<string>();
   const isNew = (other: ResourceKey): boolean =>
@@ -73,6 +73,14 @@ async function readPast(
     wanted = linked.flat();
   }
   return past;
+}
+
+/** The payments and invoices of an order, or those of a subscription's checkouts. */
+async function membersOf(sql: Sql, key: ResourceKey, time: Instant): Promise<ResourceKey[]> {
+  if (key.kind === 'order') return sql.query<ResourceKey>(MEMBERS_BY_THEN, [key.id, time]);
+  if (key.kind !== 'subscription') return [];
+  const checkouts = await sql.call(findCheckouts, JSON.stringify([key]));
+  return checkouts.map(({ kind, source, id }) => ({ kind, source, id }));
 }
 
 /** The keys of all that were or are linked to some resources, or could be by a guess. */

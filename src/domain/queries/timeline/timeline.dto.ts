@@ -2,10 +2,10 @@ import { EventSummary } from '../../../ingestion/api/event.dto.js';
 import { NULLABLE, ResponseField } from '../../../platform/http/response-fields.js';
 import { integer, OBJECT, TEXT, TIME } from '../../../platform/http/schemas.js';
 import type { Changes } from '../../kinds/changes.js';
-import type { Fields } from '../../kinds/fact.js';
 import type { Movement } from '../../kinds/movement.js';
 import { MovementDto } from '../movements/movement.dto.js';
 import { CHANGES } from '../resource.dto.js';
+import type { Stated } from './stated.js';
 
 export const MAX_RANKED = 1000;
 
@@ -20,7 +20,7 @@ export class TimelineEvent extends EventSummary {
   )
   movements!: Movement[];
   @ResponseField(OBJECT, 'The fields that it states, without metadata', NULLABLE)
-  stated!: Fields | null;
+  stated!: Stated | null;
   @ResponseField(TEXT, 'The part of a payment that it is about, such as `refund re_1`', NULLABLE)
   part!: string | null;
   @ResponseField(TIME, "The sender's time", NULLABLE) occurred_at!: string | null;

@@ -9,9 +9,10 @@ import { ResponseField } from '../../../platform/http/response-fields.js';
 import { FLAG } from '../../../platform/http/schemas.js';
 import type { Decimal } from '../../../platform/values/decimal.js';
 import type { Field } from '../../kinds/descriptor.js';
-import { type Mode, MODES } from '../../kinds/mode.js';
+import type { Mode } from '../../kinds/mode.js';
 import { MOVEMENT_FIELDS } from '../../kinds/movement.js';
 import { responseDtoOf } from '../field-dto.js';
+import { ModeField } from '../mode-field.js';
 import { type Unit, UNITS } from './periods.js';
 
 export class TotalsQuery {
@@ -21,10 +22,7 @@ export class TotalsQuery {
   @TimeZoneField('The IANA time zone of the days; `UTC` by default') time_zone?: string;
   @SourceField('From this source') source?: string;
   @CurrencyField('In this currency') currency?: string;
-  @EnumField(
-    'By default `live`; but `all` on the embedded database, and on a server that has never had a live source',
-    [...MODES, 'all'],
-  )
+  @ModeField()
   mode?: Mode | 'all';
   @EnumField('`csv` gives `complete` in the header `Tangguh-Complete`', ['json', 'csv'])
   format?: string;
