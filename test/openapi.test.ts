@@ -64,7 +64,8 @@ test('each list documents its mode filter, and orders their fulfillable filter',
 });
 
 test('every /v1 route refuses a missing or wrong token, and the read token only reads resources and money', async () => {
-  const readable = /^get \/(metrics|v1\/(order|invoice|payment|subscription|movement|total)s)/;
+  const readable =
+    /^get \/(metrics|v1\/(order|invoice|payment|subscription|movement|total|entitlement)s)/;
   expect(guardedRoutes().length).toBeGreaterThan(40);
   for (const [method, path] of guardedRoutes()) {
     const statusWith = async (token) => {
@@ -74,7 +75,7 @@ test('every /v1 route refuses a missing or wrong token, and the read token only 
     };
     const route = `${method} ${path}`;
     expect([await statusWith(), await statusWith(`${ADMIN_TOKEN}x`)], route).toEqual([401, 401]);
-    expect(readable.test(route) ? [200, 404] : [403], route).toContain(
+    expect(readable.test(route) ? [200, 400, 404] : [403], route).toContain(
       await statusWith(READ_TOKEN),
     );
   }
@@ -105,7 +106,15 @@ test('the real answer of every route, and every message, is as the document says
   const receiver = await subscribe(service, {}, ({ body }) =>
     body.resource.id === 'bare' ? 400 : 200,
   );
-  const full = { id: 'full', customer_id: 'c', amount: 5, currency: 'USD', order_id: 'full', a: 1 };
+  const full = {
+    id: 'full',
+    customer_id: 'c',
+    amount: 5,
+    currency: 'USD',
+    order_id: 'full',
+    a: 1,
+    items: [{ price_id: 'p', quantity: 2 }],
+  };
   const kinds = ['order', 'invoice', 'payment', 'subscription'];
   const event = envelope('order.created', { id: 'full' }, 0, { delivery_attempt: 1 });
   for (const sent of [
@@ -144,6 +153,7 @@ test('the real answer of every route, and every message, is as the document says
     expect((await call(`get /v1/${list}`)).data).not.toEqual([]);
     await call(`get /v1/${list}?format=csv`);
   }
+  expect((await call('get /v1/entitlements?customer_id=c')).data).not.toEqual([]);
   await call('post /v1/sources/{source}/backfill', { source: 'stripe' }, {});
 
   const ids = { source: 'shop', event_id: event.event_id };
@@ -175,7 +185,7 @@ test('the real answer of every route, and every message, is as the document says
   }
   for (const [method, path] of routes()) {
     const plain = method === 'get' && /^\/(v1|metrics|health)[^{]*$/.test(path);
-    if (plain) await call(`get ${path}`);
+    if (plain && path !== '/v1/entitlements') await call(`get ${path}`);
   }
   expect(
     guardedRoutes()

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { rebuild } from './support/commands.ts';
+import { drained, subscribe } from './delivery/receiver.ts';
+import { importEvents, rebuild } from './support/commands.ts';
 import { temporaryFolder } from './support/database.ts';
 import { envelope } from './support/events.ts';
 import { tangguh } from './support/process.ts';
@@ -67,6 +68,24 @@ test('a change of seats is a change everywhere, and the order of items is none',
       stated: expect.objectContaining({ items }),
     }),
   );
+});
+
+test('messages have the old items, also if an import read the change first', async () => {
+  const seats = (count: number) => updated('told', { items: itemList(['pro', count]) }, count);
+  await shop.play('stripe', seats(1));
+  const receiver = await subscribe(shop, { event_types: ['subscription.*'] });
+  await shop.play('stripe', seats(2));
+  await importEvents(shop, 'stripe', [seats(3)]);
+  await shop.play('stripe', seats(3), subscriptionCheckout('told', { user_id: 'u2' }));
+  await drained(shop, receiver);
+  const bodies = receiver.requests
+    .map(({ body }) => body)
+    .sort((a, b) => a.resource.revision - b.resource.revision);
+  expect(bodies).toMatchObject([
+    { previous: { items: [pro(1)] }, resource: { items: [pro(2)] } },
+    { previous: { items: [pro(2)] }, resource: { items: [pro(3)] } },
+    { previous: { user_id: null }, resource: { user_id: 'u2' } },
+  ]);
 });
 
 test('a subscription from before items has its plan', async () => {

@@ -45,7 +45,16 @@ let events = 0;
 function request(provider: Provider, { type, event, within }: Row, size: number): Buffer {
   const now = Math.floor(Date.now() / 1000);
   const ids = { unique: (++events).toString(16).padStart(16, '0'), orderId: String(events) };
-  const options = { mode: 'live', versions: ['1'], confirm: false, now, amount: '100' } as const;
+  const options = {
+    mode: 'live',
+    versions: ['1'],
+    confirm: false,
+    now,
+    amount: '100',
+    price: 'price_1',
+    quantity: 1,
+    userIdKey: 'user_id',
+  } as const;
   const example = provider.example?.(event, { ...options, ...ids }) as JsonObject;
   const items = lineItems(size - writeJson(example).length, events);
   (within ? objectOf(example[within]) : example).items =

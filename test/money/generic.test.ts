@@ -221,8 +221,9 @@ test.each([
 ])('the schema of %s lists the members that are read, and no others', async (name, member) => {
   const { schemas } = (await shop.get('/openapi.json')).components;
   expect(Object.keys(schemas[name].properties[member].properties).sort().join(' ')).toBe(
-    'amount amount_paid amount_refunded cancel_at_period_end currency current_period_end customer_id ' +
-      'id invoice_id method order_id paid_at payment_id payment_status status subscription_id ' +
+    'amount amount_paid amount_refunded cancel_at cancel_at_period_end collection_paused currency ' +
+      'current_period_end current_period_start customer_id ended_at ' +
+      'id invoice_id items method order_id paid_at payment_id payment_status status subscription_id trial_end ' +
       'updated_at version',
   );
 });

@@ -7,7 +7,14 @@ import { readEvent } from '../../src/providers/read-event.ts';
 import { sourceOf } from '../support/providers/source.ts';
 
 const TYPES = ['stripe', 'midtrans', 'xendit', 'paddle', 'shopify'];
-const options = { now: 1_772_000_000, unique: 'ab12', orderId: '1001', amount: '19.99' };
+const options = {
+  now: 1_772_000_000,
+  unique: 'ab12',
+  orderId: '1001',
+  amount: '19.99',
+  price: 'price_1',
+  quantity: 1,
+};
 
 /** Every made-up event of a provider, which names them when asked for an unknown one. */
 function examplesOf(type: string) {

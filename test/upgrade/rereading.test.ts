@@ -5,6 +5,7 @@ import { describeOnServer } from '../support/database.ts';
 import { envelope } from '../support/events.ts';
 import { expectSameFromNothing } from '../support/from-nothing.ts';
 import { queryOnce } from '../support/postgres.ts';
+import { subscriptionCheckout } from '../support/providers/stripe.ts';
 import { Service } from '../support/service.ts';
 import { readRecording } from './fixture.ts';
 import { addEventLike, asIgnored, moveToOrder, pruneBodies } from './format-1-rows.ts';
@@ -16,7 +17,14 @@ const FAR_AHEAD = envelope('payment.succeeded', { id: 'ahead', amount: 5, curren
   occurred_at: '2999-01-01T00:00:00Z',
 });
 
+const CHECKOUT = subscriptionCheckout(
+  'sub_1',
+  { user_id: 'u1' },
+  { client_reference_id: null, customer: null },
+);
+
 const EDITS = `${SUBSCRIBE_TO_ALL};
+  ${addEventLike('sub_1', 'checkout', CHECKOUT)} ${asIgnored('checkout')}
   ${addEventLike('pay-erased', 'ahead', FAR_AHEAD)}
   ${addEventLike('pay-erased', 'note', envelope('order.shipped', { id: 'link' }))} ${asIgnored('note')}
   UPDATE tangguh.resources SET revision = 10 WHERE id = 'link';
@@ -68,6 +76,13 @@ describeOnServer('after settings have changed', () => {
       'refund -20.00 USD live',
     ]);
     expect((await service.api('GET', '/v1/orders/sandbox%2Frefunded')).status).toBe(404);
+  });
+
+  test("a stored checkout names its subscription's user", async () => {
+    expect(await service.get('/v1/subscriptions/stripe/sub_1')).toMatchObject({
+      user_id: 'u1',
+      items: [{ quantity: 2 }],
+    });
   });
 
   test('a notification keeps its order and currency, and is not looked up', async () => {

@@ -1,3 +1,4 @@
+import type { Sql } from '../../platform/database/sql.js';
 import type { Instant } from '../../platform/values/instant.js';
 import { keyText, type ResourceKey, type State } from '../kinds/resource.js';
 import { type Checkout, startedBy, subscriptionState } from '../resolve/subscription.js';
@@ -21,8 +22,9 @@ export async function projectSubscriptions(
   const withoutUser = steps.flatMap(({ loaded: { key }, own }) =>
     key.kind === 'subscription' && own.state?.user_id === null ? key : [],
   );
-  const checkouts = new Checkouts();
-  await checkouts.read(resources, [...affected, ...withoutUser]);
+  const checkouts = new Checkouts(
+    await readCheckouts(resources.sql, [...affected, ...withoutUser]),
+  );
 
   const owns = new Map<LoadedResource, State | undefined>();
   const become = (loaded: LoadedResource): Transition => {
@@ -42,6 +44,14 @@ export async function projectSubscriptions(
   }
 }
 
+/** The stored payments and invoices whose checkouts started some subscriptions. */
+export async function readCheckouts(
+  sql: Sql,
+  subscriptions: readonly ResourceKey[],
+): Promise<(ResourceKey & Checkout)[]> {
+  return subscriptions.length === 0 ? [] : sql.call(findCheckouts, JSON.stringify(subscriptions));
+}
+
 /** The subscriptions whose user a transition of a payment or an invoice may change. */
 function affectedBy({ loaded: { key }, before, after }: Transition): ResourceKey[] {
   const same =
@@ -55,10 +65,8 @@ function affectedBy({ loaded: { key }, before, after }: Transition): ResourceKey
 class Checkouts {
   private readonly bySubscription = new Map<string, Map<string, Checkout>>();
 
-  async read({ sql }: LockedResources, subscriptions: readonly ResourceKey[]): Promise<void> {
-    if (subscriptions.length === 0) return;
-    for (const row of await sql.call(findCheckouts, JSON.stringify(subscriptions)))
-      this.add(row, row);
+  constructor(stored: readonly (ResourceKey & Checkout)[]) {
+    for (const row of stored) this.add(row, row);
   }
 
   /** By the key of their payment or invoice. */

@@ -7,7 +7,7 @@ import type { BudgetShare } from '../../../platform/values/shared-budget.js';
 import { keyText, type Resource, type ResourceKey } from '../../kinds/resource.js';
 import { findWithoutLocks } from '../../projection/links/link-loader.js';
 import { guessSearch, isMember, namedKey } from '../../projection/links/link-search.js';
-import { findCheckouts } from '../../projection/sql/find-checkouts.js';
+import { readCheckouts } from '../../projection/project-subscriptions.js';
 import { unlinked } from '../../resolve/money/links.js';
 import { combine, type OwnResolution } from '../../resolve/resolve-all.js';
 import { PLANNER_SETTINGS } from '../planner-settings.js';
@@ -79,7 +79,7 @@ async function readPast(
 async function membersOf(sql: Sql, key: ResourceKey, time: Instant): Promise<ResourceKey[]> {
   if (key.kind === 'order') return sql.query<ResourceKey>(MEMBERS_BY_THEN, [key.id, time]);
   if (key.kind !== 'subscription') return [];
-  const checkouts = await sql.call(findCheckouts, JSON.stringify([key]));
+  const checkouts = await readCheckouts(sql, [key]);
   return checkouts.map(({ kind, source, id }) => ({ kind, source, id }));
 }
 
