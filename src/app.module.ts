@@ -33,6 +33,7 @@ import { Clock } from './platform/scheduling/clock.js';
 import { Scheduler } from './platform/scheduling/scheduler.js';
 import { TimeHealer } from './platform/scheduling/time-healer.js';
 import { SignatureTime } from './platform/scheduling/signature-time.js';
+import { Tracing } from './platform/tracing/tracing.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { TransportModule } from './transport/transport.module.js';
 
@@ -41,6 +42,7 @@ export interface StartupServices extends Configuration {
   database: Database;
   clock: Clock;
   log: Log;
+  tracing: Tracing;
 }
 
 /** The groups that the API reference lists first. */
@@ -79,13 +81,15 @@ export const API_TAGS = {
   ],
 })
 export class AppModule {
-  static forRoot({ settings, sources, database, clock, log }: StartupServices): DynamicModule {
+  static forRoot(services: StartupServices): DynamicModule {
+    const { settings, sources, database, clock, log, tracing } = services;
     const shared = [
       { provide: Settings, useValue: settings },
       { provide: Sources, useValue: sources },
       { provide: Database, useValue: database },
       { provide: Clock, useValue: clock },
       { provide: Log, useValue: log },
+      { provide: Tracing, useValue: tracing },
       Metrics,
       Backlogs,
       Scheduler,

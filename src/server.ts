@@ -14,6 +14,7 @@ import { HttpAdapter } from './platform/http/http-adapter.js';
 import { Log } from './platform/logging/log.js';
 import { OpenApiService } from './platform/openapi/openapi.service.js';
 import { Clock } from './platform/scheduling/clock.js';
+import { Tracing } from './platform/tracing/tracing.js';
 import { messageOf } from './platform/values/refusal.js';
 
 /** How long requests that are under way may take once the server has stopped listening. */
@@ -31,9 +32,10 @@ export async function startServer(
   { clock = new Clock(), log = new Log() } = {},
 ): Promise<RunningServer> {
   const database = await openDatabase(settings.database, DATABASE_OBJECTS, log);
-  const adapter = new HttpAdapter();
+  const tracing = await Tracing.load(settings.tracing, log);
+  const adapter = new HttpAdapter(tracing.tracer);
   const app = await NestFactory.create<NestExpressApplication>(
-    AppModule.forRoot({ settings, sources, database, clock, log }),
+    AppModule.forRoot({ settings, sources, database, clock, log, tracing }),
     adapter,
     { bodyParser: false, logger: false, abortOnError: false },
   );
@@ -57,6 +59,7 @@ export async function startServer(
       await sleep(settings.shutdownDelay);
       await closeGently(server);
       await app.close();
+      await tracing.tracer?.stop();
     },
   };
 }

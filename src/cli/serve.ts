@@ -25,6 +25,8 @@ export async function serve(): Promise<void> {
   log.info({ signal: await signal }, 'draining');
   await server.stop();
   log.info({}, 'stopped');
+  // The request of a last export, to a collector that does not answer, would keep the process alive.
+  if (settings.tracing) process.exit();
 }
 
 /** The text says where the token is stored and never shows it, because it may end up in a log. */

@@ -2,11 +2,14 @@ import { Module } from '@nestjs/common';
 import { IngestionModule } from '../ingestion/ingestion.module.js';
 import { OpenApiService } from '../platform/openapi/openapi.service.js';
 import { KINDS } from './kinds/kinds.js';
+import { ProjectionSpans } from './projection/projection-spans.js';
 import { ResourceWriter } from './projection/resource-writer.js';
 import { EventProjector } from './projection/tracks/event-projector.js';
 import { MainTrack } from './projection/tracks/main-track.js';
 import { SideTracks } from './projection/tracks/side-tracks.js';
 import { describeCsv } from './queries/csv.js';
+import { EntitlementsController } from './queries/entitlements/entitlements.controller.js';
+import { EntitlementsService } from './queries/entitlements/entitlements.service.js';
 import { MovementRepository } from './queries/movements/movement.repository.js';
 import { MovementsController } from './queries/movements/movements.controller.js';
 import { ResourceRepository } from './queries/resource.repository.js';
@@ -25,9 +28,11 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     ...KINDS.map(timelineController),
     MovementsController,
     TotalsController,
+    EntitlementsController,
   ],
   providers: [
     EventProjector,
+    ProjectionSpans,
     MainTrack,
     SideTracks,
     ResourceWriter,
@@ -35,6 +40,7 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     MovementRepository,
     SumMerger,
     TotalsService,
+    EntitlementsService,
     TimelineService,
     UpgradeStatus,
   ],

@@ -12,13 +12,15 @@ export interface ArrivalContext {
   /** Unix milliseconds. */
   receivedAt: number;
   requestId?: string;
+  /** It is stored in place of the header that the event came with. */
+  traceparent?: string | null;
   keyId?: string;
   /** Whether its changes write messages. */
   notify: boolean;
 }
 
 /** An authentic event, read and ready for the log. It no longer holds the parsed JSON. */
-export interface Arrival extends ArrivalContext {
+export interface Arrival extends Omit<ArrivalContext, 'traceparent'> {
   source: string;
   origin: Origin;
   identity: EventIdentity;
@@ -51,13 +53,17 @@ export function arrivalOf(source: Source, payload: Payload, context: ArrivalCont
     reading,
     answer: status === 'ignored' || status === 'quarantined' ? status : 'queued',
     statusCode: source.provider.answers?.stored ?? 200,
-    headers: keptHeaders(payload, source.provider.headers),
+    headers: keptHeaders(payload, context.traceparent, source.provider.headers),
     body: payload.body,
   };
 }
 
 /** The headers that are stored with an event: the common ones, and those that its provider reads. */
-export function keptHeaders(payload: Payload, more: readonly string[] = []): Arrival['headers'] {
+export function keptHeaders(
+  payload: Payload,
+  traceparent: ArrivalContext['traceparent'],
+  more: readonly string[] = [],
+): Arrival['headers'] {
   const headers: Record<string, string> = {};
   for (const names of [COMMON_HEADERS, more]) {
     for (const name of names) {
@@ -65,6 +71,7 @@ export function keptHeaders(payload: Payload, more: readonly string[] = []): Arr
       if (value !== undefined) headers[name] = excerpt(value);
     }
   }
+  if (traceparent) headers.traceparent = traceparent;
   return headers;
 }
 

@@ -21,9 +21,10 @@ export class FetchedEventWriter {
     source: Source,
     bodies: readonly Json[],
     notify: boolean,
-    occasion: Occasion,
+    occasion: Occasion & { traceparent?: string },
   ): Promise<number> {
-    const results = await this.log.append(this.read(source, bodies, notify), occasion);
+    const arrivals = this.read(source, bodies, notify, occasion.traceparent);
+    const results = await this.log.append(arrivals, occasion);
     return results.filter((result) => result === 'stored').length;
   }
 
@@ -39,8 +40,13 @@ export class FetchedEventWriter {
     await this.log.append(arrivals, { askedSeq, history: true });
   }
 
-  private read(source: Source, bodies: readonly Json[], notify: boolean): Arrival[] {
-    const circumstances = { receivedAt: this.clock.now(), notify };
+  private read(
+    source: Source,
+    bodies: readonly Json[],
+    notify: boolean,
+    traceparent?: string,
+  ): Arrival[] {
+    const circumstances = { receivedAt: this.clock.now(), notify, traceparent };
     return bodies.map((body) =>
       arrivalOf(source, new Payload(Buffer.from(writeJson(body)), {}, 'lookup'), circumstances),
     );

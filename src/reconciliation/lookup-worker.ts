@@ -6,6 +6,8 @@ import { DatabaseUnavailable } from '../platform/database/errors.js';
 import { Log } from '../platform/logging/log.js';
 import { Metrics } from '../platform/metrics/metrics.js';
 import { Clock } from '../platform/scheduling/clock.js';
+import { readTraceparent } from '../platform/tracing/traceparent.js';
+import { Tracing } from '../platform/tracing/tracing.js';
 import { Refusal } from '../platform/values/refusal.js';
 import { ApiFailure, type Get } from '../providers/provider-api.js';
 import { fetchFromAccounts } from './accounts/fetch-from-accounts.js';
@@ -35,6 +37,7 @@ export class LookupWorker {
     private readonly sweeps: SweepRepository,
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly tracing: Tracing,
     metrics: Metrics,
   ) {
     const help = "Tries at a lookup, or at a page of a provider's list";
@@ -45,16 +48,28 @@ export class LookupWorker {
     const began = this.clock.now();
     using cleanUp = new DisposableStack();
     const get = this.client.getFor(source, lookup, cleanUp);
+    const parent = readTraceparent(lookup.traceparent);
+    const span =
+      lookup.type === SWEEP
+        ? undefined
+        : this.tracing.tracer?.start('lookup', { kind: 'client', parent });
     let page: ProcessedPage | undefined;
     let result: TryResult;
     try {
       if (lookup.type === SWEEP) page = await this.sweepService.processPage(source, lookup, get);
       result = page
         ? { outcome: 'found', againAt: page.againAt }
-        : await this.fetch(source, lookup, get);
+        : await this.fetch(source, lookup, get, span?.traceparent ?? parent);
     } catch (error) {
       result = await this.resultOf(error, source, lookup);
     }
+    const { outcome } = result;
+    span?.set({
+      'tangguh.source': source.name,
+      'tangguh.kind': lookup.type,
+      'tangguh.reason': outcome,
+    });
+    span?.end({ failed: outcome === 'failed' });
 
     const update = updateAfterTry(lookup, result, began, this.clock.now());
     await this.database.transaction(async (sql) => {
@@ -67,7 +82,12 @@ export class LookupWorker {
     this.report(lookup, result);
   }
 
-  private async fetch(source: LookupSource, lookup: Lookup, get: Get): Promise<TryResult> {
+  private async fetch(
+    source: LookupSource,
+    lookup: Lookup,
+    get: Get,
+    traceparent: string | undefined,
+  ): Promise<TryResult> {
     const { type, id, notify } = lookup;
     const addresses = await this.addresses.find(source, lookup);
     const { api } = source.provider;
@@ -76,7 +96,10 @@ export class LookupWorker {
       const cause = refusal ? `; ${describeError(refusal, source).details}` : '';
       return { outcome: 'not_found', details: `the provider knows no ${type} ${id}${cause}` };
     }
-    await this.fetchedEvents.append(source, bodies, notify, { askedSeq: lookup.asked_seq });
+    await this.fetchedEvents.append(source, bodies, notify, {
+      askedSeq: lookup.asked_seq,
+      traceparent,
+    });
     return { outcome: 'found' };
   }
 

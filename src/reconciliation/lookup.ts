@@ -26,6 +26,8 @@ export interface LookupRequest extends LookupKey {
   event_seq?: string;
   /** With no event, the place in the log at which it is asked for. By default that is the end. */
   asked_seq?: string;
+  /** With no event, that of the request. */
+  traceparent?: string;
 }
 
 /** A claimed row of the queue. */
@@ -44,6 +46,8 @@ export interface Lookup extends LookupKey {
   last_due_at: Instant;
   missing_since: Instant | null;
   last_error: string | null;
+  /** As its sender wrote it. */
+  traceparent: string | null;
 }
 
 /** A source whose provider has an API, and which has a key for it. */

@@ -12,7 +12,7 @@ import { settingOf, type Source } from '../providers/source.js';
 import type { Reconciled } from './api/lookup.dto.js';
 import { canLookUp, lookupKeysOf } from './lookup-keys.js';
 import { LookupRunner } from './lookup-runner.js';
-import { PRIORITY } from './lookup.js';
+import { type LookupRequest, PRIORITY } from './lookup.js';
 import { LookupRepository } from './lookup.repository.js';
 
 const PAGE_SIZE = 200;
@@ -30,17 +30,20 @@ export class ReconcileService {
   ) {}
 
   /** The resource need not be stored yet, because all of its webhooks may have been lost. */
-  async one({ kind, source, id }: ResourceKey): Promise<Reconciled> {
+  async one({ kind, source, id }: ResourceKey, traceparent?: string): Promise<Reconciled> {
     const own = kind === 'order' ? undefined : this.sources.named(source);
     if (isTooLongForId(id)) {
       throw new Refusal('invalid_parameter', `id is longer than ${MAX_ID_LENGTH} characters`);
     }
-    const queued = await this.queue([{ kind, source: own?.name ?? '', id }], PRIORITY.urgent);
+    const queued = await this.queue([{ kind, source: own?.name ?? '', id }], {
+      priority: PRIORITY.urgent,
+      traceparent,
+    });
     if (queued > 0) return { matched: 1, queued };
     throw cannotLookUp(kind, own, `the ${kind} ${excerpt(id)}`);
   }
 
-  async matching(kind: Kind, filter: ResourceFilter): Promise<Reconciled> {
+  async matching(kind: Kind, filter: ResourceFilter, traceparent?: string): Promise<Reconciled> {
     const { sources } = this;
     const only = filter.source === undefined ? undefined : sources.named(filter.source);
     const candidates = only ? [only] : [...sources.values()];
@@ -55,7 +58,7 @@ export class ReconcileService {
     do {
       const page = await this.resources.list(kind, filter, { limit: PAGE_SIZE, cursor });
       totals.matched += page.data.length;
-      totals.queued += await this.queue(page.data, PRIORITY.bulk);
+      totals.queued += await this.queue(page.data, { priority: PRIORITY.bulk, traceparent });
       cursor = page.next_cursor ?? undefined;
     } while (cursor);
     return totals;
@@ -65,13 +68,16 @@ export class ReconcileService {
    * Also queues the payments and invoices of each order, because a gateway may know the order only
    * by the ids of its payment attempts, such as `1001-2`.
    */
-  private async queue(keys: readonly ResourceKey[], priority: number): Promise<number> {
+  private async queue(
+    keys: readonly ResourceKey[],
+    asking: Pick<LookupRequest, 'priority' | 'traceparent'>,
+  ): Promise<number> {
     const orders = keys.filter(({ kind }) => kind === 'order').map(({ id }) => id);
     const queued = await this.database.transaction(async (sql) => {
       const members = await this.resources.membersOf(sql, orders);
       const requests = [...keys, ...members]
         .flatMap((key) => lookupKeysOf(this.sources, key))
-        .map((key) => ({ ...key, priority, notify: true }));
+        .map((key) => ({ ...key, ...asking, notify: true }));
       await this.lookups.queue(sql, requests, this.clock.now());
       return requests.length;
     });

@@ -3,6 +3,7 @@ import type { Histogram } from 'prom-client';
 import { millisecondsSince, requestContext } from '../platform/http/request-context.js';
 import { Log } from '../platform/logging/log.js';
 import { Metrics } from '../platform/metrics/metrics.js';
+import { traceIdOf } from '../platform/tracing/traceparent.js';
 import { excerpt } from '../platform/values/text.js';
 import { TrafficCounter } from './traffic-counter.js';
 import type { WebhookRequest } from './webhook-request.js';
@@ -34,7 +35,7 @@ export class RequestRecorder {
     const duration = millisecondsSince(context);
     const line = {
       request_id: context.requestId,
-      trace_id: context.traceId,
+      trace_id: traceIdOf(context.traceparent),
       source: source?.name ?? excerpt(request.params.source, 60),
       event_id: arrival?.identity.event_id,
       event_type: arrival?.identity.type ?? undefined,
@@ -50,6 +51,12 @@ export class RequestRecorder {
       duration_ms: duration,
     };
     this.log[status >= 500 ? 'error' : status >= 400 ? 'warn' : 'info'](line, 'webhook');
+    context.span?.set({
+      'tangguh.source': source?.name,
+      'tangguh.event_id': line.event_id,
+      'tangguh.event_type': line.event_type,
+      'tangguh.reason': reason,
+    });
     this.latency.observe(duration / 1000);
 
     // Unknown sources share one label, or made-up names would grow the metrics without bound.

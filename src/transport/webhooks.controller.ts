@@ -38,9 +38,11 @@ export class WebhooksController {
   private read(request: WebhookRequest): Arrival {
     const { webhook } = request;
     if (!webhook?.payload) throw new Refusal('invalid_signature', 'the request is not verified');
+    const { requestId, traceparent } = requestContext(request);
     webhook.arrival = arrivalOf(webhook.source, webhook.payload, {
       receivedAt: this.clock.now(),
-      requestId: requestContext(request).requestId,
+      requestId,
+      traceparent,
       keyId: webhook.keyId,
       notify: true,
     });

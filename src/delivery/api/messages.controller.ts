@@ -2,7 +2,7 @@ import { Body, Post, Req, Res } from '@nestjs/common';
 import { ApiExtraModels, ApiOkResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
-import { readTraceparent } from '../../platform/http/traceparent.js';
+import { requestContext } from '../../platform/http/request-context.js';
 import { Outbox } from '../outbox/outbox.js';
 import { NewMessage, OutboundEnvelope, Published } from './message.dto.js';
 
@@ -19,10 +19,7 @@ export class MessagesController {
     @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<Published> {
-    const published = await this.outbox.publish(
-      message,
-      readTraceparent(request.headers.traceparent),
-    );
+    const published = await this.outbox.publish(message, requestContext(request).traceparent);
     if (published.duplicate) response.status(200);
     return published;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Counter, Histogram } from 'prom-client';
 import { Settings } from '../../platform/config/settings.js';
-import { traceIdOf } from '../../platform/http/traceparent.js';
+import { traceIdOf } from '../../platform/tracing/traceparent.js';
 import { Log, stackOf } from '../../platform/logging/log.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { Clock } from '../../platform/scheduling/clock.js';

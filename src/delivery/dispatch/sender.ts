@@ -6,6 +6,7 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import { SignatureTime } from '../../platform/scheduling/signature-time.js';
 import { envelopeHeaders } from '../../platform/signatures/envelope.js';
 import { standardHeaders } from '../../platform/signatures/standard-webhooks.js';
+import { Tracing } from '../../platform/tracing/tracing.js';
 import { messageOf } from '../../platform/values/refusal.js';
 import { excerpt } from '../../platform/values/text.js';
 import { AddressGuard } from '../endpoints/address-guard.js';
@@ -29,6 +30,7 @@ export class Sender implements OnApplicationShutdown {
     private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly signatureTime: SignatureTime,
+    private readonly tracing: Tracing,
   ) {}
 
   /** Loads the HTTP client on first use, so that a replica with no endpoints never pays for it. */
@@ -46,6 +48,10 @@ export class Sender implements OnApplicationShutdown {
     const request_id = randomUUID();
     const body = Buffer.from(envelopeOf(message, attempt));
     const headers = this.headersOf(target, message, body, request_id);
+    const parent = traceparentOf(message);
+    const span = this.tracing.tracer?.start('attempt', { kind: 'client', parent });
+    const traceparent = span?.traceparent ?? parent;
+    if (traceparent) headers.traceparent = traceparent;
     const started = performance.now();
 
     // The result is built after the `await`, not in the handler's callback. An error thrown there
@@ -69,6 +75,15 @@ export class Sender implements OnApplicationShutdown {
     this.inFlight.delete(handler);
 
     const { status, chunks } = handler;
+    span?.set({
+      'server.address': target.hostname,
+      'http.response.status_code': status,
+      'tangguh.request_id': request_id,
+      'tangguh.event_id': message.event_id,
+      'tangguh.event_type': message.event_type,
+      'tangguh.delivery_attempt': attempt,
+    });
+    span?.end({ failed: !status || !isSuccess(status) });
     return {
       request_id,
       duration_ms: Math.round(performance.now() - started),
@@ -98,8 +113,6 @@ export class Sender implements OnApplicationShutdown {
     headers['content-type'] = 'application/json';
     headers['user-agent'] = 'Tangguh';
     headers['x-request-id'] = requestId;
-    const traceparent = traceparentOf(message);
-    if (traceparent) headers.traceparent = traceparent;
     if (target.authorization) headers.authorization = target.authorization;
     return headers;
   }

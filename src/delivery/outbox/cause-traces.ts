@@ -1,6 +1,6 @@
 import type { Cause } from '../../domain/projection/step.js';
 import type { Sql } from '../../platform/database/sql.js';
-import { readTraceparent } from '../../platform/http/traceparent.js';
+import { readTraceparent } from '../../platform/tracing/traceparent.js';
 
 const READ_TRACEPARENTS = `
   SELECT source, event_id, headers->>'traceparent' AS header

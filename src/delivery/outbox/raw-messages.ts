@@ -4,7 +4,7 @@ import { resourceKey } from '../../domain/kinds/resource.js';
 import { API_SOURCE } from '../../domain/kinds/write.js';
 import type { WorkItem } from '../../ingestion/event-rows.js';
 import type { Sql } from '../../platform/database/sql.js';
-import { readTraceparent } from '../../platform/http/traceparent.js';
+import { readTraceparent } from '../../platform/tracing/traceparent.js';
 import { MAX_ID_LENGTH } from '../../platform/values/text.js';
 import { forwardedBody } from '../../providers/forwarded-body.js';
 import { type Origin, Payload } from '../../providers/payload.js';

@@ -39,8 +39,12 @@ export class ImportController {
   ): Promise<Acknowledgement> {
     const source = this.sources.named(name);
     const payload = new Payload(request.body as Buffer, request.headers, 'api');
-    const { requestId } = requestContext(request);
-    const { status, answer } = await this.imports.addOne(source, payload, requestId, notify);
+    const { requestId, traceparent } = requestContext(request);
+    const { status, answer } = await this.imports.addOne(source, payload, {
+      requestId,
+      traceparent,
+      notify,
+    });
     response.status(status);
     return answer;
   }

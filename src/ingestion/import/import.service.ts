@@ -6,13 +6,15 @@ import { excerpt } from '../../platform/values/text.js';
 import type { Payload } from '../../providers/payload.js';
 import type { Source } from '../../providers/source.js';
 import { acknowledge, type Acknowledgement } from '../api/event.dto.js';
-import { type Arrival, arrivalOf } from '../arrival.js';
+import { type Arrival, type ArrivalContext, arrivalOf } from '../arrival.js';
 import { GuardedLog } from '../erasure/guarded-log.js';
 import { EventLog } from '../event-log.js';
 import { EventRepository } from '../event.repository.js';
 import { WorkQueue } from '../work-queue.js';
 import type { BadLine, ImportReport } from './import.dto.js';
 import { linesOf, payloadOf } from './lines.js';
+
+type Occasion = Omit<ArrivalContext, 'receivedAt'>;
 
 /** Adds events through the API, where the admin token takes the place of a signature. */
 @Injectable()
@@ -28,10 +30,9 @@ export class ImportService {
   async addOne(
     source: Source,
     payload: Payload,
-    requestId: string,
-    notify: boolean,
+    occasion: Occasion,
   ): Promise<{ status: number; answer: Acknowledgement }> {
-    const arrival = this.read(source, payload, requestId, notify);
+    const arrival = this.read(source, payload, occasion);
     const stored = await this.eventLog.append(arrival);
     return { status: stored ? arrival.statusCode : 200, answer: acknowledge(arrival, stored) };
   }
@@ -47,7 +48,7 @@ export class ImportService {
       if (slice.isOver) await slice.next();
       if (line.length === 0) continue;
       try {
-        read.push(this.read(source, payloadOf(line), requestId, false));
+        read.push(this.read(source, payloadOf(line), { requestId, notify: false }));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         bad_lines.push({ line: index + 1, reason: error.reason, details: error.message });
@@ -69,13 +70,9 @@ export class ImportService {
     };
   }
 
-  private read(source: Source, payload: Payload, requestId: string, notify: boolean): Arrival {
+  private read(source: Source, payload: Payload, occasion: Occasion): Arrival {
     try {
-      return arrivalOf(source, payload, {
-        receivedAt: this.clock.now(),
-        requestId,
-        notify,
-      });
+      return arrivalOf(source, payload, { receivedAt: this.clock.now(), ...occasion });
     } catch (error) {
       // A custom provider may throw anything. `missing_header` would be a 401, as if the token were wrong.
       if (error instanceof Refusal && error.reason !== 'missing_header') throw error;

@@ -81,9 +81,12 @@ export class WriteLog {
     { key, eventId = `api_${randomUUIDv7().replaceAll('-', '')}`, digest }: Partial<Once> = {},
   ): Promise<{ seq: string; event_id: string } | undefined> {
     const body = Buffer.from(writeJson(write));
-    const { traceparent, 'user-agent': agent } = request.headers;
-    const given = { 'content-type': 'application/json', 'user-agent': agent, traceparent };
-    const headers = keptHeaders(new Payload(body, given));
+    const { requestId, traceparent } = requestContext(request);
+    const given = {
+      'content-type': 'application/json',
+      'user-agent': request.headers['user-agent'],
+    };
+    const headers = keptHeaders(new Payload(body, given), traceparent);
     const seq = await this.log.appendIn(sql, {
       source: API_SOURCE,
       origin: 'api',
@@ -97,7 +100,7 @@ export class WriteLog {
       body,
       headers: digest ? { ...headers, [DIGEST]: digest } : headers,
       receivedAt: this.clock.now(),
-      requestId: requestContext(request).requestId,
+      requestId,
       answer: 'queued',
       statusCode: status,
       notify: true,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { readTracingSettings, type TracingSettings } from '../tracing/settings.js';
 import * as formats from './formats.js';
 import { type Environment, type Format, setting, SettingError } from './variables.js';
 
@@ -28,6 +29,7 @@ export abstract class Settings {
   abstract readonly retrySchedule: readonly number[];
   abstract readonly deliveryTimeout: number;
   abstract readonly deliveryAllowCidrs: readonly string[];
+  abstract readonly tracing?: TracingSettings;
 }
 
 export function readDatabaseSettings(environment: Environment): DatabaseSettings {
@@ -86,6 +88,7 @@ export function readSettings(environment: Environment): Settings {
     deliveryAllowCidrs:
       read('DELIVERY_ALLOW_CIDRS', formats.list(formats.cidr)) ??
       (isPrivate ? LOOPBACK_RANGES : []),
+    tracing: readTracingSettings(environment),
   };
 }
 

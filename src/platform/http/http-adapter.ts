@@ -1,7 +1,9 @@
 import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';
+import type { Tracer } from '../tracing/tracer.js';
 import { ANSWERED, requestContext } from './request-context.js';
+import { traceRequest } from './trace-request.js';
 
 /** Longer than the 60 s of common balancers, so that Tangguh never closes a socket that one is about to reuse. */
 const KEEP_ALIVE_TIMEOUT_MS = 75_000;
@@ -14,7 +16,7 @@ export class HttpAdapter extends ExpressAdapter {
   /** Set while the process drains: each answer then ends its connection. */
   closing = false;
 
-  constructor() {
+  constructor(private readonly tracer?: Tracer) {
     super(express().disable('x-powered-by').disable('etag'));
   }
 
@@ -49,6 +51,7 @@ export class HttpAdapter extends ExpressAdapter {
     const server: Server = createServer(options, (request, response) => {
       response.setHeader('x-request-id', requestContext(request).requestId);
       if (this.closing) response.setHeader('connection', 'close');
+      if (this.tracer) traceRequest(this.tracer, request, response);
       app(request, response);
     });
     server.maxConnections = MAX_CONNECTIONS;

@@ -1,5 +1,6 @@
 import type { Request } from 'express';
 import { Log } from '../logging/log.js';
+import { traceIdOf } from '../tracing/traceparent.js';
 import type { Failure } from './error-answer.js';
 import { millisecondsSince, requestContext } from './request-context.js';
 
@@ -8,7 +9,7 @@ export function logRequest(log: Log, request: Request, status: number, failure?:
   const context = requestContext(request);
   const fields = {
     request_id: context.requestId,
-    trace_id: context.traceId,
+    trace_id: traceIdOf(context.traceparent),
     method: request.method,
     route: (request.route as { path?: string } | undefined)?.path,
     status,

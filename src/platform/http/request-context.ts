@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { readTraceparent, traceIdOf } from './traceparent.js';
+import { readTraceparent } from '../tracing/traceparent.js';
+import type { Span } from '../tracing/tracer.js';
 
 /** What is known of a request from its start. */
 export interface RequestContext {
   readonly requestId: string;
-  readonly traceId?: string;
+  /** For all that it causes: its own span's if spans are exported, else the one that it came with. */
+  traceparent?: string;
+  span?: Span;
   readonly startedAt: number;
 }
 
@@ -19,7 +22,8 @@ export function requestContext(request: RequestWithContext): RequestContext {
   const { 'x-request-id': given, traceparent } = request.headers;
   return (request.context = {
     requestId: typeof given === 'string' && /^[ -~]{1,200}$/.test(given) ? given : randomUUID(),
-    traceId: traceIdOf(readTraceparent(traceparent)),
+    traceparent: readTraceparent(traceparent),
+    span: undefined,
     startedAt: performance.now(),
   });
 }

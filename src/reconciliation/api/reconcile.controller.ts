@@ -1,10 +1,12 @@
-import { Body, Post, Query, type Type } from '@nestjs/common';
+import { Body, Post, Query, Req, type Type } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
+import type { Request } from 'express';
 import { type Kind, titleOf } from '../../domain/kinds/kinds.js';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
 import { FILTER_DTOS } from '../../domain/queries/resource.dto.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
+import { requestContext } from '../../platform/http/request-context.js';
 import { named } from '../../platform/http/response-fields.js';
 import { ReconcileService } from '../reconcile.service.js';
 import { Reconciled } from './lookup.dto.js';
@@ -21,15 +23,23 @@ export function reconcileController(kind: Kind): Type {
     @Post('reconcile')
     @ApiBody({ type: Filter, required: false })
     @Operation(`Look up all ${kind}s that match a filter`, Reconciled, 202)
-    reconcileMatching(@Query() query: Filter, @Body() body: Filter): Promise<Reconciled> {
-      return this.reconciler.matching(kind, Object.assign(query, body));
+    reconcileMatching(
+      @Query() query: Filter,
+      @Body() body: Filter,
+      @Req() request: Request,
+    ): Promise<Reconciled> {
+      return this.reconciler.matching(
+        kind,
+        Object.assign(query, body),
+        requestContext(request).traceparent,
+      );
     }
 
     @Post(`${pathOf(kind)}/reconcile`)
     @KeyParams(kind)
     @Operation(`Look up one ${kind}, whether or not it is known`, Reconciled, 202)
-    reconcile(@Key(kind) key: ResourceKey): Promise<Reconciled> {
-      return this.reconciler.one(key);
+    reconcile(@Key(kind) key: ResourceKey, @Req() request: Request): Promise<Reconciled> {
+      return this.reconciler.one(key, requestContext(request).traceparent);
     }
   }
   return named(`${titleOf(kind)}ReconcileController`, ReconcileController);
