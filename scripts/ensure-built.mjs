@@ -17,7 +17,7 @@ function changedAt(path) {
 if (existsSync('src')) {
   run('node scripts/ensure-installed.mjs .');
 
-  const inputs = ['src', 'migrations', 'dashboard', 'package.json', 'tsconfig.json'];
+  const inputs = ['src', 'migrations', 'dashboard', 'client/src', 'package.json', 'tsconfig.json'];
   if (Math.max(...inputs.map(changedAt)) > changedAt(STAMP)) {
     run('npm run build');
     writeFileSync(STAMP, '');

@@ -17,7 +17,7 @@ export function describeInbound({ paths, components }: OpenAPIObject): void {
 
   paths['/webhooks/{source}'] = {
     post: {
-      operationId: 'receiveWebhook',
+      operationId: 'Webhooks_receive',
       tags: ['Webhooks'],
       summary: 'Receive an event from its sender',
       description: "It needs no token. The source's `TYPE` decides the signature and the body.",

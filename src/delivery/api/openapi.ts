@@ -1,6 +1,7 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { type Kind, KINDS, statusesOf, titleOf } from '../../domain/kinds/kinds.js';
 import { PAYMENT_STATUSES } from '../../domain/kinds/order.js';
+import { DECIMAL, oneOf, TEXT } from '../../platform/http/schemas.js';
 import { header, json, reference } from '../../platform/openapi/fragments.js';
 
 const HEADERS = {
@@ -19,33 +20,69 @@ interface ObjectSchema {
   required: string[];
 }
 
+const VERSION = { type: 'integer', description: 'The same as `revision`' };
+
+function narrowed(envelope: ObjectSchema, properties: Record<string, object>): object {
+  return { ...envelope, properties: { ...envelope.properties, ...properties } };
+}
+
+/** Any field may be absent from `previous`, and each is null for a new resource. */
+function previousSchema(envelope: ObjectSchema, shown: ObjectSchema): object {
+  const fields = Object.entries<{ enum?: unknown[] }>(shown.properties).map(([name, field]) => [
+    name,
+    { ...field, nullable: true, enum: field.enum && [...new Set([...field.enum, null])] },
+  ]);
+  return {
+    ...envelope.properties.previous,
+    additionalProperties: undefined,
+    properties: Object.fromEntries(fields),
+  };
+}
+
 /** The schema of the envelope for changes to one kind of resource. */
-function messageSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
+function changeSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
   const ofOrders = kind === 'order' ? [...PAYMENT_STATUSES, 'fulfillable'] : [];
   const words = [...statusesOf(kind), ...ofOrders, 'updated'];
-  const version = { type: 'integer', description: 'The same as `revision`' };
-  return {
-    ...envelope,
-    properties: {
-      ...envelope.properties,
-      event_type: { type: 'string', enum: words.map((word) => `${kind}.${word}`) },
-      resource: {
-        ...shown,
-        properties: { ...shown.properties, version },
-        required: [...shown.required, 'version'],
-      },
+  return narrowed(envelope, {
+    event_type: oneOf(words.map((word) => `${kind}.${word}`)),
+    resource: {
+      ...shown,
+      properties: { ...shown.properties, version: VERSION },
+      required: [...shown.required, 'version'],
     },
-  };
+    previous: previousSchema(envelope, shown),
+  });
+}
+
+function removalSchema(kind: Kind, envelope: ObjectSchema): object {
+  const own =
+    kind === 'order'
+      ? { payment_status: oneOf(['unpaid']), amount_paid: DECIMAL }
+      : { source: TEXT };
+  const properties = { id: TEXT, ...own, version: VERSION };
+  return narrowed(envelope, {
+    event_type: oneOf([`${kind}.removed`]),
+    resource: { type: 'object', properties, required: Object.keys(properties) },
+  });
 }
 
 /** Describes what an endpoint is sent, as a callback of the call that creates one. */
 export function describeOutbound({ paths, components }: OpenAPIObject): void {
   const schemas = components?.schemas ?? {};
   const schema = (name: string): ObjectSchema => schemas[name] as ObjectSchema;
-  const messages = KINDS.map((kind) => {
-    const name = `${titleOf(kind)}Message`;
-    schemas[name] = messageSchema(kind, schema('OutboundEnvelope'), schema(titleOf(kind)));
-    return name;
+  const envelope = schema('OutboundEnvelope');
+  const messages: Record<string, object> = {
+    ForwardedMessage: narrowed(envelope, { event_type: { ...TEXT, pattern: '^raw\\.' } }),
+    TestMessage: narrowed(envelope, { event_type: oneOf(['endpoint.test']) }),
+  };
+  for (const kind of KINDS) {
+    const title = titleOf(kind);
+    messages[`${title}Message`] = changeSchema(kind, envelope, schema(title));
+    messages[`${title}RemovedMessage`] = removalSchema(kind, envelope);
+  }
+  const description = 'Any message that Tangguh writes itself. Its `event_type` says which';
+  Object.assign(schemas, messages, {
+    Message: { description, oneOf: Object.keys(messages).map(reference) },
   });
 
   const post = {
@@ -53,7 +90,7 @@ export function describeOutbound({ paths, components }: OpenAPIObject): void {
     parameters: Object.entries(HEADERS).map(([name, meaning]) => header(name, meaning, true)),
     requestBody: {
       required: true,
-      ...json({ anyOf: [...messages, 'OutboundEnvelope'].map(reference) }),
+      ...json({ anyOf: ['Message', 'OutboundEnvelope'].map(reference) }),
     },
     responses: {
       '2XX': { description: 'Delivered' },

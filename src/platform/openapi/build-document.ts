@@ -1,6 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { VERSION } from '../version.js';
+import { nameOperations } from './operation-ids.js';
 
 const DESCRIPTION = `Calls need \`Authorization: Bearer <ADMIN_TOKEN>\`. The \`READ_TOKEN\` may get
 resources, their timelines and the metrics. Amounts are exact decimal strings in major units, and
@@ -18,6 +19,7 @@ export function buildDocument(app: INestApplication, tags: Record<string, string
   const document = SwaggerModule.createDocument(app, builder.build(), {
     operationIdFactory: (controller, method) => `${controller.replace('Controller', '')}_${method}`,
   });
+  nameOperations(document);
   inlineNullables(document);
   return document;
 }
