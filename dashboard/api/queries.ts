@@ -6,11 +6,10 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Page } from '../../src/platform/http/page.js';
+import type { Endpoint, Page, SourceReport, Totals } from '../../client/src/index.js';
 import { session } from '../session/session.js';
+import { read, readJson } from './client.js';
 import { type Filter, withQuery } from './paths.js';
-import { call, request } from './request.js';
-import type { Endpoint, SourceReport, Totals } from './shapes.js';
 
 const REFRESH_INTERVAL_MS = 10_000;
 /** Projection and delivery finish after the call that starts them, so refresh a few more times. */
@@ -42,7 +41,7 @@ function useStableError<Result extends UseQueryResult>(query: Result): Result {
 
 export function useGet<Answer>(path: string, enabled = true): UseQueryResult<Answer> {
   return useStableError(
-    useQuery({ queryKey: [path], queryFn: () => call<Answer>('GET', path), enabled }),
+    useQuery({ queryKey: [path], queryFn: () => readJson<Answer>(path), enabled }),
   );
 }
 
@@ -53,7 +52,7 @@ export function useGetWithText<Answer>(
   const query = useQuery({
     queryKey: ['exact', path],
     async queryFn() {
-      const text = await (await request('GET', path)).text();
+      const text = await (await read(path)).text();
       return { value: JSON.parse(text) as Answer, text };
     },
   });
@@ -63,7 +62,7 @@ export function useGetWithText<Answer>(
 export function useBytes(path: string): UseQueryResult<ArrayBuffer> {
   return useQuery({
     queryKey: ['bytes', path],
-    queryFn: async () => (await request('GET', path)).arrayBuffer(),
+    queryFn: async () => (await read(path)).arrayBuffer(),
     staleTime: 'static',
     refetchInterval: false,
     gcTime: 0,
@@ -77,7 +76,7 @@ export function useList<Item>(path: string, filter: Filter = {}, enabled = true)
   const query: List<Item> = useInfiniteQuery({
     queryKey: ['list', withQuery(path, filter)],
     queryFn: ({ pageParam: cursor }) =>
-      call<Page<Item>>('GET', withQuery(path, { ...filter, cursor })),
+      readJson<Page<Item>>(withQuery(path, { ...filter, cursor })),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next_cursor,
     select: ({ pages }) => pages.flatMap((page) => page.data),

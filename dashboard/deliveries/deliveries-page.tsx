@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Delivery } from '../../client/src/index.js';
 import { DELIVERY_STATUSES } from '../../src/delivery/delivery-status.js';
 import { useEndpoints, useList } from '../api/queries.js';
-import type { Delivery } from '../api/shapes.js';
 import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';
 import { Page } from '../parts/layout.js';
 import { Listed } from '../parts/table.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Delivery } from '../../client/src/index.js';
 import { pathOf, resourcePath } from '../api/paths.js';
-import type { Delivery } from '../api/shapes.js';
 import { counted } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';

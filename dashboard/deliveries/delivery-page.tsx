@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import type { Attempt, Delivery, DeliveryDetail } from '../../client/src/index.js';
 import { pathOf, withQuery } from '../api/paths.js';
 import { useGetWithText } from '../api/queries.js';
-import type { Attempt, Delivery, DeliveryDetail } from '../api/shapes.js';
 import { label } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Member } from '../parts/code.js';

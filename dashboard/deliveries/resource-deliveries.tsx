@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import type { Delivery } from '../../client/src/index.js';
 import { type ResourceKey, withQuery } from '../api/paths.js';
 import { type List, useList } from '../api/queries.js';
-import type { Delivery } from '../api/shapes.js';
 import { Callout } from '../parts/layout.js';
 import { Preview } from '../parts/table.js';
 import { useAdmin } from '../session/session.js';

@@ -1,8 +1,7 @@
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { pathOf } from '../api/paths.js';
-import { call } from '../api/request.js';
-import type { Delivery, Retried } from '../api/shapes.js';
+import type { Delivery } from '../../client/src/index.js';
+import { tangguh } from '../api/client.js';
 import { counted } from '../format/words.js';
 import { Action } from '../parts/action.js';
 import { type Chosen, Scope } from '../parts/filters.js';
@@ -21,7 +20,7 @@ export function Retry({
   primary?: boolean;
 }): ReactNode {
   const run = async (): Promise<Notice> => {
-    for (const { id } of deliveries) await call('POST', pathOf('deliveries', id, 'retry'));
+    for (const { id } of deliveries) await tangguh.deliveries.retry(id);
     return queued(deliveries.length);
   };
   const again = deliveries.every(({ status }) => status === 'delivered');
@@ -37,7 +36,7 @@ export function Retry({
 
 export function RetryAll({ filter }: { filter: Chosen }): ReactNode {
   const run = async (): Promise<Notice> =>
-    queued((await call<Retried>('POST', '/deliveries/retry', filter)).retried);
+    queued((await tangguh.deliveries.retryAll(filter)).retried);
   const body = (
     <>
       <p>Each that is dead or pending is sent now. Those that were delivered are not sent again.</p>

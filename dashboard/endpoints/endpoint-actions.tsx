@@ -1,9 +1,8 @@
 import { FlaskConical, KeyRound, Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { pathOf } from '../api/paths.js';
-import { call } from '../api/request.js';
-import type { Endpoint, EndpointWithSecret, TestResult } from '../api/shapes.js';
+import type { Endpoint } from '../../client/src/index.js';
+import { tangguh } from '../api/client.js';
 import { Action } from '../parts/action.js';
 import type { Notice } from '../parts/notices.js';
 import { EndpointFields, endpointOf } from './endpoint-fields.js';
@@ -11,14 +10,11 @@ import { newSecret } from './secret-dialog.js';
 
 export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const [, navigate] = useLocation();
-  const path = pathOf('endpoints', endpoint.id);
-  const { enabled } = endpoint;
+  const { id, enabled } = endpoint;
 
   const test = async (): Promise<Notice> => {
-    const { delivered, status_code, duration_ms, error, response } = await call<TestResult>(
-      'POST',
-      `${path}/test`,
-    );
+    const { delivered, status_code, duration_ms, error, response } =
+      await tangguh.endpoints.test(id);
     const answer = status_code ? `HTTP ${status_code} in ${duration_ms} ms` : error;
     return delivered
       ? { tone: 'good', text: `The test message was taken: ${answer}.` }
@@ -28,21 +24,21 @@ export function EndpointActions({ endpoint }: { endpoint: Endpoint }): ReactNode
         };
   };
   const edit = async (form: FormData): Promise<Notice> => {
-    await call('PATCH', path, endpointOf(form));
+    await tangguh.endpoints.update(id, endpointOf(form));
     return { tone: 'good', text: 'Saved.' };
   };
   const toggle = async (): Promise<Notice> => {
-    await call('PATCH', path, { enabled: !enabled });
+    await tangguh.endpoints.update(id, { enabled: !enabled });
     return {
       tone: 'good',
       text: enabled ? 'Disabled. Its deliveries wait; none is dropped.' : 'Enabled.',
     };
   };
   const rotate = async (): Promise<void> => {
-    newSecret.set((await call<EndpointWithSecret>('POST', `${path}/rotate-secret`)).secret);
+    newSecret.set((await tangguh.endpoints.rotateSecret(id)).secret);
   };
   const remove = async (): Promise<Notice> => {
-    await call('DELETE', path);
+    await tangguh.endpoints.delete(id);
     navigate('/endpoints', { replace: true });
     return { tone: 'good', text: 'The endpoint is deleted.' };
   };

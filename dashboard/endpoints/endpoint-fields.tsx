@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Endpoint, NewEndpoint } from '../api/shapes.js';
+import type { Endpoint, NewEndpoint } from '../../client/src/index.js';
 import { Field } from '../parts/form.js';
 import { MODE_NAMES } from './mode.js';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Delivery, Endpoint } from '../../client/src/index.js';
 import { pathOf, withQuery } from '../api/paths.js';
 import { useGet, useList } from '../api/queries.js';
-import type { Delivery, Endpoint } from '../api/shapes.js';
 import { DeliveriesTable } from '../deliveries/deliveries-table.js';
 import { RetryAll } from '../deliveries/retry.js';
 import { label } from '../format/words.js';

@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { pathOf } from '../api/paths.js';
 import { useEndpoints } from '../api/queries.js';
-import { call } from '../api/request.js';
-import type { EndpointWithSecret } from '../api/shapes.js';
+import { tangguh } from '../api/client.js';
 import { Action } from '../parts/action.js';
 import { Badge } from '../parts/badge.js';
 import { Page } from '../parts/layout.js';
@@ -19,7 +18,7 @@ import { newSecret } from './secret-dialog.js';
 export function EndpointsPage(): ReactNode {
   const [, navigate] = useLocation();
   const create = async (form: FormData): Promise<void> => {
-    const { id, secret } = await call<EndpointWithSecret>('POST', '/endpoints', endpointOf(form));
+    const { id, secret } = await tangguh.endpoints.create(endpointOf(form));
     navigate(pathOf('endpoints', id));
     newSecret.set(secret);
   };

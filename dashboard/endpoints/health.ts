@@ -1,4 +1,4 @@
-import type { Endpoint } from '../api/shapes.js';
+import type { Endpoint } from '../../client/src/index.js';
 import { sentence } from '../format/words.js';
 
 /**

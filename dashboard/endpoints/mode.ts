@@ -1,4 +1,4 @@
-import type { Endpoint } from '../api/shapes.js';
+import type { Endpoint } from '../../client/src/index.js';
 
 export const MODE_NAMES = { live: 'Live only', test: 'Test only', all: 'Live and test' };
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
+import type { EventDetail } from '../../client/src/index.js';
 import { eventPath, pathOf, withQuery } from '../api/paths.js';
 import { useGet } from '../api/queries.js';
-import type { EventDetail } from '../api/shapes.js';
 import { label } from '../format/words.js';
 import { Badge, toneOf } from '../parts/badge.js';
 import { Callout, Card, Columns, Page } from '../parts/layout.js';

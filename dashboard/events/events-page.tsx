@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { EventSummary } from '../../client/src/index.js';
 import { EVENT_STATUSES } from '../../src/ingestion/event-status.js';
 import { useList } from '../api/queries.js';
-import type { EventSummary } from '../api/shapes.js';
 import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';
 import { Page } from '../parts/layout.js';
 import { Listed } from '../parts/table.js';

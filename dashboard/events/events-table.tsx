@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { EventSummary } from '../../client/src/index.js';
 import { eventPath, resourcePath } from '../api/paths.js';
-import type { EventSummary } from '../api/shapes.js';
 import { spaced } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';

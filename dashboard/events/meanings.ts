@@ -1,5 +1,5 @@
+import type { EventSummary } from '../../client/src/index.js';
 import type { EventReason, EventStatus } from '../../src/ingestion/event-status.js';
-import type { EventSummary } from '../api/shapes.js';
 import { sentence } from '../format/words.js';
 
 export type Outcome = Pick<EventSummary, 'status' | 'reason' | 'details'>;

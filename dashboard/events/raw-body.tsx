@@ -1,10 +1,10 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link } from 'wouter';
+import type { EventDetail } from '../../client/src/index.js';
 import { eventPath, withQuery } from '../api/paths.js';
 import { useBytes } from '../api/queries.js';
-import { download } from '../api/request.js';
-import type { EventDetail } from '../api/shapes.js';
+import { download } from '../api/client.js';
 import { Action } from '../parts/action.js';
 import { Code } from '../parts/code.js';
 import { Card, Choice } from '../parts/layout.js';

@@ -1,8 +1,7 @@
 import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { eventPath } from '../api/paths.js';
-import { call } from '../api/request.js';
-import type { EventSummary, ReplayReport } from '../api/shapes.js';
+import type { EventSummary } from '../../client/src/index.js';
+import { tangguh } from '../api/client.js';
 import { counted } from '../format/words.js';
 import { Action } from '../parts/action.js';
 import { type Chosen, Scope } from '../parts/filters.js';
@@ -14,7 +13,7 @@ const EVENTS_PER_CALL = 1000;
 
 export function Replay({ event, primary }: { event: EventSummary; primary?: boolean }): ReactNode {
   const run = async (): Promise<Notice> => {
-    const now = await call<EventSummary>('POST', `${eventPath(event)}/replay`);
+    const now = await tangguh.events.replay(event.source, event.event_id);
     const text = `Replayed. The event is ${now.status === event.status ? 'still' : 'now'} ${now.status}.`;
     return waitsForReplay(now)
       ? { tone: 'warning', text: `${text} ${adviceOn(now)}` }
@@ -34,7 +33,7 @@ export function ReplayAll({ filter }: { filter: Chosen }): ReactNode {
     let [replayed, held] = [0, 0];
     let cursor: string | undefined;
     do {
-      const report = await call<ReplayReport>('POST', '/events/replay', { ...request, cursor });
+      const report = await tangguh.events.replayAll({ ...request, cursor });
       replayed += report.replayed;
       held += report.statuses.quarantined + report.statuses.failed;
       cursor = report.next_cursor ?? undefined;

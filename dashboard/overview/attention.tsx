@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Rejection, Totals } from '../../client/src/index.js';
 import { useEndpoints, useList, useSources } from '../api/queries.js';
-import type { Rejection, Resource, Totals } from '../api/shapes.js';
+import type { Resource } from '../resources/resource.js';
 import { RetryAll } from '../deliveries/retry.js';
 import { ReplayAll } from '../events/replay.js';
 import { Callout, Card } from '../parts/layout.js';

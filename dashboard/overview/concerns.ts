@@ -1,5 +1,6 @@
+import type { Endpoint, Rejection, SourceReport, Stall, Totals } from '../../client/src/index.js';
 import { eventPath, pathOf } from '../api/paths.js';
-import type { Endpoint, Rejection, Resource, SourceReport, Stall, Totals } from '../api/shapes.js';
+import type { Resource } from '../resources/resource.js';
 import { healthOf, nameOf, problemOf } from '../endpoints/health.js';
 import { PASSED_OVER } from '../endpoints/mode.js';
 import { formatDuration } from '../format/time.js';

@@ -1,9 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
+import type { HistoryReport } from '../../client/src/index.js';
 import { withQuery } from '../api/paths.js';
 import { useGet } from '../api/queries.js';
-import type { HistoryReport } from '../api/shapes.js';
 import { label } from '../format/words.js';
 import { Card, Choice } from '../parts/layout.js';
 import { Chart, type Series } from './chart.js';

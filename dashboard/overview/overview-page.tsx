@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { HistoryReport, Totals } from '../../client/src/index.js';
 import { useTotals } from '../api/queries.js';
-import type { HistoryReport, Totals } from '../api/shapes.js';
 import { formatDuration } from '../format/time.js';
 import { Card, Page } from '../parts/layout.js';
 import { Loaded } from '../parts/states.js';

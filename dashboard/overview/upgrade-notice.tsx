@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Totals } from '../api/shapes.js';
+import type { Totals } from '../../client/src/index.js';
 import { Callout } from '../parts/layout.js';
 
 /** Shown only while the data of an earlier release is being upgraded. */

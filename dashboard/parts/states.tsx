@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ApiError } from '../api/request.js';
+import { TangguhError } from '../../client/src/index.js';
 import { sentence } from '../format/words.js';
 import { Callout } from './layout.js';
 
@@ -19,7 +19,7 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 }
 
 export function Failure({ error, retry }: { error: Error; retry?: () => unknown }): ReactNode {
-  const { status = 0, requestId } = error instanceof ApiError ? error : {};
+  const { status = 0, request_id } = error instanceof TangguhError ? error : {};
   const passing = status === 0 || status >= 500;
   return (
     <div role="alert">
@@ -28,7 +28,10 @@ export function Failure({ error, retry }: { error: Error; retry?: () => unknown 
         title={sentence(error.message)}
         actions={passing && retry && <button onClick={retry}>Try again</button>}
       >
-        {status >= 500 && requestId && `The log has more under request_id ${requestId}.`}
+        {status >= 500 && request_id && `The log has more under request_id ${request_id}.`}
+        {error instanceof TangguhError &&
+          status === 0 &&
+          'Check that it runs, and your connection.'}
         {status === 404 && 'Check the address, or search for the id.'}
       </Callout>
     </div>

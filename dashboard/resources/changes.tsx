@@ -1,6 +1,6 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TimelineEvent } from '../api/shapes.js';
+import type { TimelineEvent } from '../../client/src/index.js';
 import { spaced } from '../format/words.js';
 import { fieldLabel, FieldValue, isWordField } from './fields.js';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Rejection } from '../../client/src/index.js';
 import { useList } from '../api/queries.js';
-import type { Rejection } from '../api/shapes.js';
 import { UndeliveredCallout, useUndelivered } from '../deliveries/resource-deliveries.js';
 import { Replay } from '../events/replay.js';
 import { label, spaced } from '../format/words.js';

@@ -4,7 +4,7 @@ import { describeItems } from '../../src/domain/kinds/items.js';
 import { ALL_FIELDS, isKind } from '../../src/domain/kinds/kinds.js';
 import { RECORD_FIELDS } from '../../src/domain/kinds/resource.js';
 import { resourcePath, withQuery } from '../api/paths.js';
-import type { Resource } from '../api/shapes.js';
+import type { Resource } from './resource.js';
 import { label, spaced } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Id, Money, Properties, Time } from '../parts/values.js';

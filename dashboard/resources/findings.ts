@@ -1,6 +1,7 @@
+import type { TimelineEvent } from '../../client/src/index.js';
 import type { Attention } from '../../src/domain/kinds/order.js';
 import { eventPath, type ResourceKey } from '../api/paths.js';
-import type { Resource, TimelineEvent } from '../api/shapes.js';
+import type { Resource } from './resource.js';
 import { adviceOn, waitsForReplay } from '../events/meanings.js';
 import { formatMoney } from '../format/money.js';
 import { counted, label, spaced } from '../format/words.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TimelineEvent } from '../api/shapes.js';
+import type { TimelineEvent } from '../../client/src/index.js';
 import { counted } from '../format/words.js';
 import { toneOf } from '../parts/badge.js';
 import { inTrueOrder, type Placed } from './places.js';

@@ -1,10 +1,9 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Kind } from '../../src/domain/kinds/kinds.js';
-import { type ResourceKey, resourcePath } from '../api/paths.js';
+import { type ResourceKey } from '../api/paths.js';
 import { useSources } from '../api/queries.js';
-import { call } from '../api/request.js';
-import type { Reconciled } from '../api/shapes.js';
+import { tangguh } from '../api/client.js';
 import { counted } from '../format/words.js';
 import { Action } from '../parts/action.js';
 import { type Chosen, Scope } from '../parts/filters.js';
@@ -27,7 +26,9 @@ export function Reconcile({
   primary?: boolean;
 }): ReactNode {
   const run = async (): Promise<Notice> => {
-    await call('POST', `${resourcePath(target)}/reconcile`);
+    const { kind, source, id } = target;
+    if (kind === 'order') await tangguh.orders.reconcile(id);
+    else await tangguh[`${kind}s`].reconcile(source ?? '', id);
     return { tone: 'good', text: 'Asking the provider. Anything new will show in the timeline.' };
   };
   if (!useLookups(target.source)) return null;
@@ -38,7 +39,7 @@ export function Reconcile({
 
 export function ReconcileAll({ kind, filter }: { kind: Kind; filter: Chosen }): ReactNode {
   const run = async (): Promise<Notice> => {
-    const { matched, queued } = await call<Reconciled>('POST', `/${kind}s/reconcile`, filter);
+    const { matched, queued } = await tangguh[`${kind}s`].reconcileAll(filter);
     return {
       tone: 'good',
       text: `Queued ${counted(queued, 'lookup')} for ${counted(matched, kind)}.`,

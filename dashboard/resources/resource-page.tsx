@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
+import { hasStatus, type TimelineEvent } from '../../client/src/index.js';
 import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { resourcePath, withQuery } from '../api/paths.js';
 import { useGetWithText, useList } from '../api/queries.js';
-import { hasStatus } from '../api/request.js';
-import type { Resource, TimelineEvent } from '../api/shapes.js';
+import type { Resource } from './resource.js';
 import { ResourceDeliveries } from '../deliveries/resource-deliveries.js';
 import { label } from '../format/words.js';
 import { Badge } from '../parts/badge.js';

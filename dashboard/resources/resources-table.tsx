@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Kind } from '../../src/domain/kinds/kinds.js';
 import { pathOf, resourcePath } from '../api/paths.js';
-import type { Resource } from '../api/shapes.js';
+import type { Resource } from './resource.js';
 import { label } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';

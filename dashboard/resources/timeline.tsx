@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import type { TimelineEvent } from '../../client/src/index.js';
 import { eventPath, type ResourceKey, resourcePath, withQuery } from '../api/paths.js';
 import type { List } from '../api/queries.js';
-import type { TimelineEvent } from '../api/shapes.js';
 import { meaningOf, waitsForReplay } from '../events/meanings.js';
 import { Replay } from '../events/replay.js';
 import { label } from '../format/words.js';

@@ -1,8 +1,8 @@
+import { type EventSummary, hasStatus, type Page } from '../../client/src/index.js';
 import { type Kind, KINDS } from '../../src/domain/kinds/kinds.js';
-import type { Page } from '../../src/platform/http/page.js';
+import { readJson, tangguh } from '../api/client.js';
 import { eventPath, type Filter, pathOf, resourcePath, withQuery } from '../api/paths.js';
-import { call, hasStatus } from '../api/request.js';
-import type { EventSummary, Resource, SourceReport } from '../api/shapes.js';
+import type { Resource } from '../resources/resource.js';
 
 export const MAX_SEARCH_RESULTS = 20;
 
@@ -14,7 +14,7 @@ export interface Found {
 }
 
 async function list<Item>(path: string, filter: Filter): Promise<Item[]> {
-  return (await call<Page<Item>>('GET', withQuery(path, { limit: MAX_SEARCH_RESULTS, ...filter })))
+  return (await readJson<Page<Item>>(withQuery(path, { limit: MAX_SEARCH_RESULTS, ...filter })))
     .data;
 }
 
@@ -27,7 +27,7 @@ async function listMatchingAny<Item>(path: string, filters: Filter[]): Promise<I
  * sources.
  */
 export async function find(id: string, admin: boolean): Promise<Found> {
-  const sources = admin ? await call<Page<SourceReport>>('GET', '/sources') : { data: [] };
+  const sources = admin ? await tangguh.sources.list() : { data: [] };
   // A customer quotes "#1001", which is stored as "1001" or under a source's ORDER_PREFIX.
   const bare = id.replace(/^#(?=.)/, '');
   const orderIds = new Set([id, bare, ...sources.data.map((source) => source.order_prefix + bare)]);

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { ApiError, request } from '../api/request.js';
+import { Tangguh, TangguhError } from '../../client/src/index.js';
 import { Form, Field } from '../parts/form.js';
 import { Brand } from '../shell/brand.js';
 import { setSession } from './session.js';
@@ -12,10 +12,10 @@ async function signIn(form: FormData): Promise<void> {
   const token = String(form.get('token')).trim();
   if (!/^[!-\xff]+$/.test(token)) throw new Error(WRONG_TOKEN_MESSAGE);
   try {
-    await request('GET', '/stats', { token });
+    await new Tangguh({ url: location.origin, token, retries: 0 }).stats.get();
     setSession({ token, admin: true });
   } catch (error) {
-    const status = error instanceof ApiError && error.status;
+    const status = error instanceof TangguhError && error.status;
     if (status !== 403) throw status === 401 ? new Error(WRONG_TOKEN_MESSAGE) : error;
     setSession({ token, admin: false });
   }

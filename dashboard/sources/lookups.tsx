@@ -1,8 +1,7 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { pathOf } from '../api/paths.js';
-import { call } from '../api/request.js';
-import type { SourceReport, SweepReport } from '../api/shapes.js';
+import type { SourceReport, SweepReport } from '../../client/src/index.js';
+import { tangguh } from '../api/client.js';
 import { Action } from '../parts/action.js';
 import { Badge } from '../parts/badge.js';
 import { Field } from '../parts/form.js';
@@ -15,8 +14,8 @@ const TONES = { running: 'waiting', failing: 'bad', done: 'good' } as const;
 export function Lookups({ source }: { source: SourceReport }): ReactNode {
   const { backfill, missed_events } = source;
   const run = async (form: FormData): Promise<Notice> => {
-    await call('POST', pathOf('sources', source.name, 'backfill'), {
-      since: form.get('since') || null,
+    await tangguh.sources.backfill(source.name, {
+      since: String(form.get('since') ?? '') || undefined,
     });
     return { tone: 'good', text: 'The backfill has started.' };
   };

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Rejection } from '../../client/src/index.js';
 import { useList } from '../api/queries.js';
-import type { Rejection } from '../api/shapes.js';
 import { type Controls, Filters, NoneYet, useFilter } from '../parts/filters.js';
 import { Page } from '../parts/layout.js';
 import { Listed } from '../parts/table.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Rejection } from '../../client/src/index.js';
 import { pathOf } from '../api/paths.js';
-import type { Rejection } from '../api/shapes.js';
 import { sentence } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Table } from '../parts/table.js';

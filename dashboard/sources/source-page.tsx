@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { EventSummary, Rejection, SourceReport } from '../../client/src/index.js';
 import { withQuery } from '../api/paths.js';
 import { useList, useSources } from '../api/queries.js';
-import type { EventSummary, Rejection, SourceReport } from '../api/shapes.js';
 import { EventsTable } from '../events/events-table.js';
 import { formatDuration } from '../format/time.js';
 import { RangeChoice, TrafficChart, useHistory } from '../overview/history.js';

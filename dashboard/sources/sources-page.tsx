@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Rejection } from '../../client/src/index.js';
 import { pathOf, withQuery } from '../api/paths.js';
 import { useList, useSources } from '../api/queries.js';
-import type { Rejection } from '../api/shapes.js';
 import { spaced } from '../format/words.js';
 import { Badge } from '../parts/badge.js';
 import { Page } from '../parts/layout.js';

@@ -1,6 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SourceReport } from '../operations/overview/source-report.dto.js';
-import type { SweepReport } from '../reconciliation/api/lookup.dto.js';
 import { Client } from './client.js';
 import { counted, type Output } from './output.js';
 
@@ -22,8 +20,7 @@ export async function backfill(
   { since, wait }: BackfillOptions,
 ): Promise<void> {
   const client = await Client.fromEnvironment();
-  const path = `/v1/sources/${encodeURIComponent(source)}/backfill`;
-  let report = await client.call<SweepReport>('POST', path, { since });
+  let report = await client.api.sources.backfill(source, { since });
   if (!wait) return output.result(report, 'The backfill runs on the server.');
   output.say('The backfill runs on the server, and goes on if you stop this command.');
 
@@ -37,7 +34,7 @@ export async function backfill(
     }
     if (process.stderr.isTTY) process.stderr.write(`\r${counted(report.found, 'object')} read`);
     await sleep(POLL_INTERVAL_MS);
-    const { data } = await client.call<{ data: SourceReport[] }>('GET', '/v1/sources');
+    const { data } = await client.api.sources.list();
     report = data.find((each) => each.name === name)?.backfill ?? report;
   }
   output.result(report, `Done: ${counted(report.found, 'object')} read.`);

@@ -1,5 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
+import { fetch, request, type RequestInit, type Response } from 'undici';
+import {
+  type HttpAnswer,
+  type HttpRequest,
+  Tangguh,
+  TangguhError,
+} from '../../client/src/index.js';
 import { readSources } from '../ingestion/sources/read-sources.js';
 import { Sources } from '../ingestion/sources/sources.js';
 import { withGeneratedSecrets } from '../platform/config/generated-secrets.js';
@@ -7,29 +12,26 @@ import { type ClientSettings, dataDirOf, readClientSettings } from '../platform/
 import { readEnvironment } from '../platform/config/variables.js';
 import { messageOf } from '../platform/values/refusal.js';
 
-/**
- * The delays between retries after a 503, which means that the server is busy or has no database.
- */
-const RETRY_DELAYS_MS = [250, 1000, 2000, 4000, 8000];
-
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    details: string,
-  ) {
-    super(`${details} (HTTP ${status})`);
-  }
-}
+/** For a call that is safe to repeat: outlasts some 15 seconds of a busy server or a lost database. */
+export const WITH_RETRIES = { retries: 6 };
 
 /**
- * The HTTP client of the commands. They go through the running server because only one process may
+ * How the commands reach Tangguh. They go through the running server because only one process may
  * open an embedded database.
  */
 export class Client {
+  readonly api: Tangguh;
+
   private constructor(
     private readonly settings: ClientSettings,
     readonly sources: Sources,
-  ) {}
+  ) {
+    const token = (): string => {
+      if (!settings.token) throw new Error("ADMIN_TOKEN is not set; use the server's");
+      return settings.token;
+    };
+    this.api = new Tangguh({ url: settings.url, token, retries: 0, fetch: requestWithoutCopies });
+  }
 
   static async fromEnvironment(): Promise<Client> {
     const given = readEnvironment();
@@ -37,54 +39,33 @@ export class Client {
     return new Client(readClientSettings(environment), await readSources(environment));
   }
 
-  /** Sends a request without the token, and returns the response whatever its status. */
+  /** Sends a request as a sender would, and returns the response whatever its status. */
   fetch(path: string, init: RequestInit): Promise<Response> {
-    return this.send(path, (url) => fetch(url, init));
+    const url = this.settings.url.replace(/\/+$/, '') + path;
+    return fetch(url, init).catch((error: Error) => noAnswer(url, error));
   }
+}
 
-  /** Calls the API with the token. An error answer is thrown. */
-  async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
-    const { token } = this.settings;
-    if (!token) throw new Error("ADMIN_TOKEN is not set; use the server's");
-    const options = {
-      method: method as Dispatcher.HttpMethod,
-      headers: { authorization: `Bearer ${token}` },
-      body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
-    };
-    // `fetch` copies a body three times, which would be most of the cost of an import. `request`
-    // does not.
-    const { statusCode, body: answer } = await this.send(path, (url) => request(url, options));
-    if (statusCode < 300) return (await answer.json()) as Answer;
-    const { details } = (await answer.json().catch(() => ({}))) as { details?: string };
-    throw new ApiError(statusCode, details ?? 'the answer is not from Tangguh');
-  }
+/** `fetch` copies a body three times, which would be most of the cost of an import. */
+async function requestWithoutCopies(
+  url: string,
+  { redirect: _, ...options }: HttpRequest,
+): Promise<HttpAnswer> {
+  const { statusCode, headers, body } = await request(url, options).catch((error: Error) =>
+    noAnswer(url, error),
+  );
+  return {
+    status: statusCode,
+    headers: { get: (name) => headers[name]?.toString() ?? null },
+    text: () => body.text(),
+    get body() {
+      return ReadableStream.from<Uint8Array>(body);
+    },
+  };
+}
 
-  /** Like `call`, but retries after a 503. Use it only for calls that are safe to repeat. */
-  async callWithRetries<Answer>(method: string, path: string, body: object): Promise<Answer> {
-    for (const wait of RETRY_DELAYS_MS) {
-      try {
-        return await this.call<Answer>(method, path, body);
-      } catch (error) {
-        if (!(error instanceof ApiError) || error.status !== 503) throw error;
-        await sleep(wait);
-      }
-    }
-    return this.call<Answer>(method, path, body);
-  }
-
-  private async send<Answer>(
-    path: string,
-    perform: (url: string) => Promise<Answer>,
-  ): Promise<Answer> {
-    const { url } = this.settings;
-    try {
-      return await perform(url.replace(/\/+$/, '') + path);
-    } catch (error) {
-      const cause = messageOf((error as Error).cause ?? error);
-      throw new Error(
-        `no Tangguh answers at ${new URL(url).origin} (${cause}). Start it, or set TANGGUH_URL`,
-        { cause: error },
-      );
-    }
-  }
+function noAnswer(url: string, error: Error): never {
+  const cause = messageOf(error.cause ?? error);
+  const details = `no Tangguh answers at ${new URL(url).origin} (${cause}). Start it, or set TANGGUH_URL`;
+  throw new TangguhError({ status: 0, reason: 'unreachable', details }, { cause: error });
 }

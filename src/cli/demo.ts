@@ -77,7 +77,7 @@ async function play(client: Client, source: Source, scene: Scene): Promise<Scene
 
 async function statusOf(client: Client, id: string): Promise<string> {
   for (let tries = 0; ; tries++) {
-    const { status } = await client.call<{ status: string }>('GET', `/v1/events/demo/${id}`);
+    const { status } = await client.api.events.get('demo', id);
     if (status !== 'pending' || tries === 200) return status;
     await sleep(50);
   }
@@ -104,8 +104,15 @@ export async function demo(output: Output): Promise<void> {
   }
 
   const path = `/v1/orders/${encodeURIComponent(source.orderPrefix + id)}`;
-  const order = await client.call<Record<string, unknown>>('GET', path);
-  const shown = ['status', 'payment_status', 'amount', 'amount_paid', 'currency', 'fulfillable'];
+  const order = await client.api.orders.get(source.orderPrefix + id);
+  const shown = [
+    'status',
+    'payment_status',
+    'amount',
+    'amount_paid',
+    'currency',
+    'fulfillable',
+  ] as const;
   const state = shown.map((name) => `  ${name.padEnd(16)}${String(order[name])}`).join('\n');
   output.result({ steps, order }, `\nGET ${path}\n\n${state}`);
   if (!order.fulfillable) output.problemsFound();

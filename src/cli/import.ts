@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { BadLine, ImportReport } from '../ingestion/import/import.dto.js';
-import { Client, ApiError } from './client.js';
+import { type BadLine, hasStatus, type ImportReport } from '../../client/src/index.js';
+import { Client, WITH_RETRIES } from './client.js';
 import { counted, type Output } from './output.js';
 import { halve, MAX_LINE_BYTES, wholeLines } from './whole-lines.js';
 
@@ -17,9 +17,8 @@ const COUNTS = Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[];
 export async function importFile(source: string, file: string, output: Output): Promise<void> {
   const size = file === '-' ? 0 : (await stat(file)).size;
   const client = await Client.fromEnvironment();
-  const path = `/v1/events/${encodeURIComponent(source)}/import`;
   // An empty import reveals a wrong source or token at once, even if the file is empty.
-  await client.call('POST', path, Buffer.alloc(0));
+  await client.api.events.import(source, '');
 
   const total = { ...NO_COUNTS, bad_line_count: 0, bad_lines: [] as BadLine[] };
   const add = (report: ImportReport): void => {
@@ -37,7 +36,7 @@ export async function importFile(source: string, file: string, output: Output): 
     const sent: Promise<ImportReport[]>[] = [];
     let bytes = 0;
     for await (const lines of wholeLines(input, BATCH_SIZE)) {
-      const reports = send(client, path, lines);
+      const reports = send(client, source, lines);
       // This prevents an unhandled rejection. The error is thrown when the batch is awaited below.
       reports.catch(() => undefined);
       sent.push(reports);
@@ -58,15 +57,15 @@ export async function importFile(source: string, file: string, output: Output): 
 }
 
 /** Only the server knows its limits, so a batch that it finds too large is halved. */
-async function send(client: Client, path: string, lines: Buffer | null): Promise<ImportReport[]> {
+async function send(client: Client, source: string, lines: Buffer | null): Promise<ImportReport[]> {
   if (!lines) return [tooLarge(`it is longer than ${MAX_LINE_BYTES} bytes`)];
   try {
-    return [await client.callWithRetries<ImportReport>('POST', path, lines)];
+    return [await client.api.events.import(source, lines, WITH_RETRIES)];
   } catch (error) {
-    if (!(error instanceof ApiError) || error.status !== 413) throw error;
+    if (!hasStatus(error, 413)) throw error;
     const halves = halve(lines);
     if (!halves) return [tooLarge(error.message)];
-    return [...(await send(client, path, halves[0])), ...(await send(client, path, halves[1]))];
+    return [...(await send(client, source, halves[0])), ...(await send(client, source, halves[1]))];
   }
 }
 

@@ -1,6 +1,6 @@
+import type { RowDifference } from '../../client/src/index.js';
 import { describeChanges } from '../domain/kinds/changes.js';
-import type { RebuildStep, RowDifference } from '../operations/repair/rebuild.dto.js';
-import { Client } from './client.js';
+import { Client, WITH_RETRIES } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';
 
@@ -22,7 +22,7 @@ export async function rebuild(
     let cursor: string | undefined;
     do {
       const request = { check, notify, cursor };
-      const step = await client.callWithRetries<RebuildStep>('POST', '/v1/rebuild', request);
+      const step = await client.api.rebuild.step(request, WITH_RETRIES);
       report.resources += step.resources;
       report.events += step.events;
       report.unread_events += step.unread_events;

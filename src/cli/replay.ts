@@ -1,5 +1,5 @@
-import type { ReplayReport } from '../operations/repair/replay.dto.js';
-import { Client } from './client.js';
+import type { ReplayRequest } from '../../client/src/index.js';
+import { Client, WITH_RETRIES } from './client.js';
 import { countEvents } from './count-events.js';
 import { counted, type Output } from './output.js';
 
@@ -24,7 +24,8 @@ export async function replay(
   const filter = {
     source,
     event_id: eventId,
-    status,
+    // The server checks it, and names the statuses that there are.
+    status: status as ReplayRequest['status'],
     type,
     resource_id: resourceId,
     received_after: since,
@@ -43,7 +44,7 @@ export async function replay(
     let cursor: string | undefined;
     do {
       const request = { ...filter, notify, limit: EVENTS_PER_CALL, cursor };
-      const step = await client.callWithRetries<ReplayReport>('POST', '/v1/events/replay', request);
+      const step = await client.api.events.replayAll(request, WITH_RETRIES);
       for (const name of ['replayed', 'changed', 'kept'] as const) report[name] += step[name];
       for (const [name, count] of Object.entries(step.statuses)) {
         report.statuses[name] = (report.statuses[name] ?? 0) + count;

@@ -17,7 +17,9 @@ export function ResponseField(
   const words = nullable && 'enum' in schema ? { enum: [...(schema.enum as string[]), null] } : {};
   // A reference to another DTO has no `type`, and so may not have even a false `nullable`.
   const options = { description, required, nullable: nullable || undefined };
-  return ApiProperty({ ...schema, ...words, ...options } as Schema);
+  // An object's `required` lists its own members, so Nest has another word for the object itself.
+  const members = 'required' in schema ? { required: schema.required, selfRequired: required } : {};
+  return ApiProperty({ ...schema, ...words, ...options, ...members } as Schema);
 }
 
 /** Names a class that a function has made, since OpenAPI lists classes by name. */

@@ -35,5 +35,5 @@ export function mapOf(values: Schema): Schema {
 
 export function countsPer(statuses: readonly string[]): Schema {
   const properties = Object.fromEntries(statuses.map((status) => [status, COUNT]));
-  return { type: 'object', properties, selfRequired: true } as Schema;
+  return { type: 'object', properties, required: [...statuses] } as Schema;
 }
