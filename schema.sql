@@ -550,6 +550,33 @@ CREATE TABLE tangguh.erasure_scopes (
 );
 CREATE INDEX erasure_scopes_id_idx ON tangguh.erasure_scopes (id);
 
+CREATE TABLE tangguh.new_changes (
+  id bigserial,
+  size integer NOT NULL,
+  keys jsonb NOT NULL,
+  CONSTRAINT new_changes_pkey PRIMARY KEY (id)
+) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=5000, autovacuum_vacuum_cost_delay=0, vacuum_truncate=false);
+
+-- The feed: the number of each resource's latest change, for each mode that it has had.
+CREATE TABLE tangguh.changes (
+  number bigint NOT NULL,
+  id text COLLATE "C" NOT NULL,
+  kind text COLLATE "C" NOT NULL,
+  source text COLLATE "C" NOT NULL,
+  mode text COLLATE "C" NOT NULL,
+  CONSTRAINT changes_pkey PRIMARY KEY (id, kind, source, mode)
+);
+CREATE INDEX changes_kind_mode_number_idx ON tangguh.changes (kind, mode, number);
+
+-- The numbers that this database has given out. Each start of the server, and each copy of the database,
+-- begins a new range far above the last. So a cursor from a history that was lost is in no range.
+CREATE TABLE tangguh.change_ranges (
+  first bigint NOT NULL,
+  last bigint NOT NULL,
+  origin text NOT NULL,
+  CONSTRAINT change_ranges_pkey PRIMARY KEY (first)
+) WITH (fillfactor=30);
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,

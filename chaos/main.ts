@@ -17,6 +17,7 @@ import { startStack } from './stack/stack.ts';
 import { Storm } from './storm.ts';
 import { makeTraffic } from './traffic.ts';
 import { secondsSince } from './waiting.ts';
+import { FeedReader } from './watch/feed-reader.ts';
 import { Gauges } from './watch/gauges.ts';
 import { Probes } from './watch/probes.ts';
 import { watchVitals } from './watch/vitals.ts';
@@ -90,6 +91,7 @@ async function setUp(logs: string): Promise<Scene> {
     receivers,
     orders,
     probes: new Probes(databases, gauges),
+    feed: new FeedReader(stack.url),
     gauges,
     findings: new Findings(),
     random: random('timing'),

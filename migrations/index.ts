@@ -13,6 +13,7 @@ import { setAside } from './0012-set-aside.js';
 import { clocks } from './0013-clocks.js';
 import { erasures } from './0014-erasures.js';
 import { countsWithoutWaiting } from './0015-counts-without-waiting.js';
+import { changes } from './0016-changes.js';
 import { subscriptions } from './0017-subscriptions.js';
 import { lookupTraces } from './0019-lookup-traces.js';
 
@@ -32,6 +33,7 @@ export const MIGRATIONS = [
   clocks,
   erasures,
   countsWithoutWaiting,
+  changes,
   subscriptions,
   lookupTraces,
 ];

@@ -7,6 +7,7 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { API_TAGS, AppModule } from './app.module.js';
 import type { Configuration } from './configuration.js';
 import { DATABASE_OBJECTS } from './database-objects.js';
+import { Waiters } from './domain/queries/changes/waiters.js';
 import { Lifecycle } from './operations/health/lifecycle.js';
 import { localUrl } from './platform/config/settings.js';
 import { openDatabase } from './platform/database/open.js';
@@ -56,6 +57,7 @@ export async function startServer(
     async stop() {
       app.get(Lifecycle).draining = true;
       adapter.closing = true;
+      app.get(Waiters).drain();
       await sleep(settings.shutdownDelay);
       await closeGently(server);
       await app.close();

@@ -13,6 +13,7 @@ export async function checkResult({
   senders,
   receivers,
   orders,
+  feed,
   findings,
 }: Scene): Promise<string> {
   await waitFor('the backlogs to empty', () => hasNoBacklog(stack.url), 300).catch((error: Error) =>
@@ -21,6 +22,7 @@ export async function checkResult({
   const database = stack.databases.primary.url;
   const states = model(await checkLog(database, senders.sent, findings));
   const resources = await checkState(stack.url, states, findings);
+  await feed.check(resources, findings);
   const messages = await checkMessages(
     database,
     receivers,

@@ -4,6 +4,7 @@ import type { Random } from '../random.ts';
 import type { Receiver } from '../receiver.ts';
 import type { Senders } from '../senders.ts';
 import type { Stack } from '../stack/stack.ts';
+import type { FeedReader } from '../watch/feed-reader.ts';
 import type { Gauges } from '../watch/gauges.ts';
 import type { Probes } from '../watch/probes.ts';
 
@@ -14,6 +15,7 @@ export interface Scene {
   receivers: Receiver[];
   orders: Orders;
   probes: Probes;
+  feed: FeedReader;
   gauges: Gauges;
   findings: Findings;
   random: Random;

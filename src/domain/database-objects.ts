@@ -7,6 +7,9 @@ import { readHistory } from './projection/sql/read-history.js';
 import { readAllMembers, readMembers } from './projection/sql/read-members.js';
 import { readFirstMovements, readMovements } from './projection/sql/read-movements.js';
 import { saveResources } from './projection/sql/save-resources.js';
+import { stampsCommitted } from './projection/sql/stamps.js';
+import { numberChanges } from './queries/changes/sql/number-changes.js';
+import { isGivenNumber, listChanges, readChanges } from './queries/changes/sql/read-changes.js';
 import { listMovements } from './queries/movements/sql/list-movements.js';
 import { ResourceEntity } from './queries/resource.entity.js';
 import { mergePendingSums } from './queries/totals/sql/merge-pending-sums.js';
@@ -18,15 +21,20 @@ export const DOMAIN_OBJECTS: DatabaseObjects = {
     findCheckouts,
     findLinked,
     findLocked,
+    isGivenNumber,
+    listChanges,
     listMovements,
     lockResources,
     mergePendingSums,
+    numberChanges,
     readAllMembers,
+    readChanges,
     readFirstMovements,
     readHistory,
     readMembers,
     readMovements,
     readTotals,
     saveResources,
+    stampsCommitted,
   ],
 };

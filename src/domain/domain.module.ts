@@ -7,6 +7,11 @@ import { ResourceWriter } from './projection/resource-writer.js';
 import { EventProjector } from './projection/tracks/event-projector.js';
 import { MainTrack } from './projection/tracks/main-track.js';
 import { SideTracks } from './projection/tracks/side-tracks.js';
+import { ChangeFeed } from './queries/changes/change-feed.js';
+import { ChangesController } from './queries/changes/changes.controller.js';
+import { describeChange } from './queries/changes/changes.dto.js';
+import { ResourceWaiter } from './queries/changes/resource-waiter.js';
+import { Waiters } from './queries/changes/waiters.js';
 import { describeCsv } from './queries/csv.js';
 import { EntitlementsController } from './queries/entitlements/entitlements.controller.js';
 import { EntitlementsService } from './queries/entitlements/entitlements.service.js';
@@ -26,6 +31,7 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
   controllers: [
     ...KINDS.map(resourcesController),
     ...KINDS.map(timelineController),
+    ChangesController,
     MovementsController,
     TotalsController,
     EntitlementsController,
@@ -37,6 +43,9 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
     SideTracks,
     ResourceWriter,
     ResourceRepository,
+    ChangeFeed,
+    Waiters,
+    ResourceWaiter,
     MovementRepository,
     SumMerger,
     TotalsService,
@@ -49,5 +58,6 @@ import { UpgradeStatus } from './projection/upgrade-status.js';
 export class DomainModule {
   constructor(openApi: OpenApiService) {
     openApi.extend(describeCsv);
+    openApi.extend(describeChange);
   }
 }

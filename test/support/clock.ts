@@ -4,12 +4,11 @@ import { Clock } from '../../src/platform/scheduling/clock.ts';
 export class TestClock extends Clock {
   /** How far the machine's clock is ahead, for the replicas that have this clock. */
   machineSkew = 0;
-  private offset = 0;
   private elapsed = 0;
   private readonly timers = new Set<{ due: number; action: () => void; cancel: () => void }>();
 
   override now(): number {
-    return super.now() + this.offset;
+    return super.now() + this.shiftMs;
   }
 
   override monotonic(): number {
@@ -36,7 +35,7 @@ export class TestClock extends Clock {
 
   /** Lets time pass, for the database and the machine alike. */
   advance(milliseconds: number): void {
-    this.offset += milliseconds;
+    this.shiftMs += milliseconds;
     this.elapsed += Math.max(milliseconds, 0);
     for (const { action, cancel } of [...this.timers].filter(
       ({ due }) => due <= this.monotonic(),

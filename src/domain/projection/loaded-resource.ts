@@ -1,9 +1,9 @@
-import type { Instant } from '../../platform/values/instant.js';
 import { type Changes, COMPARED_FIELDS, differences } from '../kinds/changes.js';
 import type { EventFacts } from '../kinds/fact.js';
 import type { Resource, ResourceKey, State } from '../kinds/resource.js';
 import { metadataSize } from '../resolve/metadata-size.js';
 import { type Resolution, resolve } from '../resolve/resolve.js';
+import { UNSTAMPED } from './sql/stamps.js';
 
 /**
  * Events can add to a resource's metadata without end. Past this limit, one that adds more is refused unless
@@ -66,7 +66,7 @@ export class LoadedResource {
     return (this.last = own);
   }
 
-  become(state: State | undefined, now: Instant): Transition {
+  become(state: State | undefined): Transition {
     const { kind, source, id } = this.key;
     const before = this.resource;
     const changes =
@@ -79,7 +79,7 @@ export class LoadedResource {
       source,
       id,
       revision: (before?.revision ?? this.removedRevision) + (changes ? 1 : 0),
-      changed_at: before && !changes ? before.changed_at : now,
+      changed_at: before && !changes ? before.changed_at : UNSTAMPED,
       unannounced: before?.unannounced ?? null,
       covered_before_upgrade: before?.covered_before_upgrade ?? null,
     };

@@ -1,5 +1,6 @@
 import type { Sql } from '../../platform/database/sql.js';
 import { chunksOf } from '../../platform/values/chunks.js';
+import type { Instant } from '../../platform/values/instant.js';
 import { type Changes, COMPARED_FIELDS, differences, UNCOMPARED_FIELDS } from '../kinds/changes.js';
 import type { EventFacts } from '../kinds/fact.js';
 import { perKind } from '../kinds/kinds.js';
@@ -7,6 +8,7 @@ import type { StoredMovement } from '../kinds/movement.js';
 import { keyText, type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { movementsOf } from '../resolve/money/share.js';
 import type { BatchContext } from './batch-context.js';
+import { type ChangedKey, changedKeysOf } from './changed-key.js';
 import type { Effort } from './effort.js';
 import { loadHistories } from './load-histories.js';
 import { LoadedResource } from './loaded-resource.js';
@@ -121,21 +123,35 @@ export class LockedResources implements BatchContext {
     });
   }
 
-  /** Writes the rows and movements that have changed, and the rows whose basis has gained an event. */
-  async save(): Promise<void> {
+  /**
+   * Writes the rows and movements that have changed, and the rows whose basis has gained an event.
+   * Gives the `changed_at` of the changes, if there are any.
+   */
+  async save(shiftMs: number): Promise<Instant | null> {
+    const changed: ChangedKey[] = [];
     const saved: SavedRow[] = [];
     const gone: ResourceKey[] = [];
     const movements: MovementChanges[] = [];
     for (const loaded of this.opened) {
       if (needsSaving(loaded)) saved.push(rowOf(loaded));
       if (loaded.stored && !loaded.resource) gone.push(loaded.key);
+      changed.push(...changedKeysOf(loaded));
       movements.push(this.movementChanges(loaded));
       await this.effort.pause();
     }
     const dropped = movements.flatMap((changes) => changes.dropped);
     const added = movements.flatMap((changes) => changes.added);
-    for (const lists of packRows(saved, gone, dropped, added))
-      await this.sql.call(saveResources, ...lists);
+    let stamp: Instant | null = null;
+    for (const lists of packRows(saved, gone, dropped, added, changed)) {
+      const [row]: { stamp: Instant | null }[] = await this.sql.call(
+        saveResources,
+        ...lists,
+        shiftMs,
+        stamp,
+      );
+      stamp = row?.stamp ?? null;
+    }
+    return stamp;
   }
 
   private async load(

@@ -1,5 +1,4 @@
 import type { Sql } from '../../platform/database/sql.js';
-import type { Instant } from '../../platform/values/instant.js';
 import { keyText, type ResourceKey, type State } from '../kinds/resource.js';
 import { type Checkout, startedBy, subscriptionState } from '../resolve/subscription.js';
 import type { LoadedResource, Transition } from './loaded-resource.js';
@@ -15,7 +14,6 @@ import type { Step } from './step.js';
 export async function projectSubscriptions(
   resources: LockedResources,
   steps: readonly Step[],
-  now: Instant,
 ): Promise<void> {
   const affected = steps.flatMap(({ transitions }) => transitions.flatMap(affectedBy));
   await resources.open(affected.filter((key) => !resources.has(key)));
@@ -29,7 +27,7 @@ export async function projectSubscriptions(
   const owns = new Map<LoadedResource, State | undefined>();
   const become = (loaded: LoadedResource): Transition => {
     const own = owns.getOrInsertComputed(loaded, () => loaded.ownAtFirst.state);
-    return loaded.become(own && subscriptionState(own, checkouts.of(loaded.key).values()), now);
+    return loaded.become(own && subscriptionState(own, checkouts.of(loaded.key).values()));
   };
   for (const step of steps) {
     if (step.loaded.key.kind === 'subscription') {

@@ -1,5 +1,5 @@
 import type { Outcome, WorkItem } from '../../ingestion/event-rows.js';
-import type { Instant } from '../../platform/values/instant.js';
+import type { Clock } from '../../platform/scheduling/clock.js';
 import type { EventFacts, Fact } from '../kinds/fact.js';
 import { keyText, type Resource, type ResourceKey, resourceKey } from '../kinds/resource.js';
 import { API_SOURCE } from '../kinds/write.js';
@@ -12,6 +12,7 @@ import { type Difference, LockedResources, type OutdatedRows } from './locked-re
 import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
 import { type PresentState, readPresent } from './present-state.js';
+import { UNSTAMPED } from './sql/stamps.js';
 import { type Cause, resolveSteps, Step } from './step.js';
 
 type ChangesMade = Pick<Outcome, 'changes' | 'order_changes'>;
@@ -32,7 +33,6 @@ export class ResourceBatch {
 
   constructor(
     private readonly context: BatchContext,
-    private readonly now: Instant,
     private readonly outdatedRows: OutdatedRows,
   ) {}
 
@@ -117,8 +117,13 @@ export class ResourceBatch {
     return this.events.filter(({ subject }) => subjects.has(subject));
   }
 
-  async save(): Promise<void> {
-    await this.resources?.save();
+  async save(clock: Clock): Promise<void> {
+    const stamp = await this.resources?.save(clock.shiftMs);
+    if (!stamp) return;
+    const saved = this.resources?.all().flatMap(({ resource }) => resource ?? []) ?? [];
+    for (const resource of [...saved, ...this.changes.map(({ after }) => after)]) {
+      if (resource.changed_at === UNSTAMPED) resource.changed_at = stamp;
+    }
   }
 
   private async project(resources: LockedResources, steps: readonly Step[]): Promise<void> {
@@ -135,10 +140,9 @@ export class ResourceBatch {
     await linkMembers(
       resources,
       taken.filter(({ loaded }) => isMember(loaded.key)),
-      this.now,
     );
-    await projectSubscriptions(resources, taken, this.now);
-    await projectOrders(resources, taken, this.now);
+    await projectSubscriptions(resources, taken);
+    await projectOrders(resources, taken);
     ({ changes: this.changes, removals: this.removals } = announce(taken));
   }
 }

@@ -4,7 +4,6 @@ import { asCaller, BACKGROUND, currentCaller } from '../../platform/database/cal
 import { Database } from '../../platform/database/database.js';
 import { Sql } from '../../platform/database/sql.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { instantAt } from '../../platform/values/instant.js';
 import type { ResourceKey } from '../kinds/resource.js';
 import { Effort, inParts, type Weight } from './effort.js';
 import type { Difference } from './locked-resources.js';
@@ -55,7 +54,7 @@ export class ResourceWriter {
   ): Promise<Result> {
     const { result, afterCommit } = await this.withBatch(weight, async (sql, batch) => {
       const result = await work(sql, batch);
-      await batch.save();
+      await batch.save(this.clock);
       const afterCommit = [];
       if (batch.events.length + batch.changes.length + batch.removals.length > 0) {
         for (const listener of this.listeners) afterCommit.push(await listener(sql, batch));
@@ -97,7 +96,7 @@ export class ResourceWriter {
     const inTransaction = (sql: Sql): Promise<Result> => {
       locks = new Locks(locks);
       const context = { sql, locks, effort: new Effort(sql, weight) };
-      return work(sql, new ResourceBatch(context, instantAt(this.clock.now()), outdatedRows));
+      return work(sql, new ResourceBatch(context, outdatedRows));
     };
     for (;;) {
       try {

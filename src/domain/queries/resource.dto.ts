@@ -3,6 +3,7 @@ import { PageQuery } from '../../platform/http/page.js';
 import {
   EnumField,
   FlagField,
+  IntegerField,
   SourceField,
   TextField,
   TimeField,
@@ -12,6 +13,7 @@ import type { Field, Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import { type Kind, perKind, titleOf } from '../kinds/kinds.js';
 import { type Resource, SHOWN_FIELDS } from '../kinds/resource.js';
+import { WaitField } from './changes/wait-field.js';
 import { dtoOf, responseDtoOf } from './field-dto.js';
 
 /** The response DTO of each kind. */
@@ -54,6 +56,9 @@ export class ListOptions extends PageQuery {
 
 export class ResourceQuery {
   @TimeField('The state from the events received by this time') as_of?: string;
+  @IntegerField('With `wait`: the revision that you have, or 0 if it may not exist yet')
+  after_revision?: number;
+  @WaitField('How long to wait for a higher revision') wait?: number;
 }
 
 /** The schema of `Changes`. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Any, type Repository, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database.js';
@@ -12,6 +13,7 @@ import {
   selectColumns,
   type SortOrder,
 } from '../../platform/http/page.js';
+import { Clock } from '../../platform/scheduling/clock.js';
 import { SharedBudget } from '../../platform/values/shared-budget.js';
 import type { Instant } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
@@ -20,10 +22,15 @@ import type { Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import type { Kind } from '../kinds/kinds.js';
 import { type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
+import { type Committed, stampsCommitted } from '../projection/sql/stamps.js';
 import { resourceAsOf } from './as-of/as-of.js';
 import { MAX_AS_OF_BYTES } from './as-of/past-resources.js';
 import { MAX_CELL_LENGTH } from './csv.js';
 import { ResourceEntity } from './resource.entity.js';
+
+const MAX_COMMIT_PAUSE_MS = 128;
+
+type BoundedFilter = ResourceFilter & { changed_before?: Instant };
 
 /** SQL for a resource's metadata, and how much of it a page may have. */
 interface MetadataColumn {
@@ -50,21 +57,27 @@ const METADATA_FOR_CELL: MetadataColumn = {
 export class ResourceRepository {
   private readonly asOfBudget = new SharedBudget(MAX_AS_OF_BYTES);
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
 
   /** The resources have only their key and the fields that the API shows. */
-  list(kind: Kind, filter: ResourceFilter, page: PageQuery): Promise<Page<Resource>> {
-    return this.readPage(kind, filter, sortOrderFor(kind, filter), page, WHOLE_METADATA);
+  async list(kind: Kind, filter: ResourceFilter, page: PageQuery): Promise<Page<Resource>> {
+    // Later pages have earlier changes than the first.
+    const bounded = page.cursor === undefined ? await this.withoutGaps(filter) : filter;
+    return this.readPage(kind, bounded, sortOrderFor(kind, filter), page, WHOLE_METADATA);
   }
 
   /**
    * Gives every match, a page at a time, with no more metadata than fits a cell. No connection is held while
    * the caller uses a page.
    */
-  allForCsv(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
+  async *allForCsv(kind: Kind, filter: ResourceFilter): AsyncGenerator<Resource[]> {
+    const bounded = await this.withoutGaps(filter);
     // If it were sorted by `changed_at`, a resource that changed meanwhile would jump over the cursor.
     const order = sortOrderFor(kind, { ...filter, changed_after: undefined });
-    return everyPage((page) => this.readPage(kind, filter, order, page, METADATA_FOR_CELL));
+    yield* everyPage((page) => this.readPage(kind, bounded, order, page, METADATA_FOR_CELL));
   }
 
   async get(key: ResourceKey): Promise<Resource> {
@@ -105,9 +118,29 @@ export class ResourceRepository {
     });
   }
 
+  /**
+   * Ends a poll by `changed_after` where a change may be missing that is not committed yet. It waits a moment
+   * for those, so that the poll has all that was committed before it began.
+   */
+  private async withoutGaps(filter: ResourceFilter): Promise<BoundedFilter> {
+    if (filter.changed_after === undefined) return filter;
+    let since: Instant | null = null;
+    for (let pause = 4; ; pause *= 2) {
+      const [row]: Committed[] = await this.database.call(
+        stampsCommitted,
+        since,
+        this.clock.shiftMs,
+      );
+      if (!row?.held || pause > MAX_COMMIT_PAUSE_MS)
+        return { ...filter, changed_before: row?.until };
+      since = row.since;
+      await sleep(pause);
+    }
+  }
+
   private readPage(
     kind: Kind,
-    filter: ResourceFilter,
+    filter: BoundedFilter,
     order: SortOrder,
     page: PageQuery,
     { text, bytes }: MetadataColumn,
@@ -140,7 +173,7 @@ function givenFilters(
 function selectMatches(
   resources: Repository<Resource>,
   kind: Kind,
-  filter: ResourceFilter,
+  filter: BoundedFilter,
 ): SelectQueryBuilder<Resource> {
   const query = resources.createQueryBuilder('r').select([]).where({ kind });
   const names = new Set(['kind', 'source', ...SHOWN_FIELDS[kind].keys()]);
@@ -151,6 +184,8 @@ function selectMatches(
     const has = value === 'any' ? `<> '{}'` : `@> ARRAY[:${name}]`;
     query.andWhere(`r.${field} ${test === 'has' ? has : `${test} :${name}`}`, { [name]: value });
   }
+  const { changed_before } = filter;
+  if (changed_before) query.andWhere('r.changed_at < :changed_before', { changed_before });
   return query;
 }
 
@@ -159,6 +194,6 @@ function selectMatches(
  * sorted by when Tangguh first heard of each resource, which no later event changes.
  */
 function sortOrderFor(kind: Kind, filter: ResourceFilter): SortOrder {
-  const range = givenFilters(kind, filter).findLast(({ test }) => test !== '=' && test !== 'has');
+  const range = givenFilters(kind, filter).find(({ test }) => test !== '=' && test !== 'has');
   return { time: range && `r.${range.field}`, seq: 'r.seq' };
 }

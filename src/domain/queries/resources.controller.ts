@@ -9,8 +9,10 @@ import { named } from '../../platform/http/response-fields.js';
 import { AllowReadToken } from '../../platform/http/token.guard.js';
 import { UnsentAnswers } from '../../platform/http/unsent-answers.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
+import { Refusal } from '../../platform/values/refusal.js';
 import { type Kind, titleOf } from '../kinds/kinds.js';
 import { present, type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
+import { ResourceWaiter } from './changes/resource-waiter.js';
 import { sendCsv } from './csv.js';
 import { Key, KeyParams, pathOf } from './resource-route.js';
 import { FILTER_DTOS, ListOptions, RESOURCE_DTOS, ResourceQuery } from './resource.dto.js';
@@ -29,6 +31,7 @@ export function resourcesController(kind: Kind): Type {
   class ResourcesController {
     constructor(
       private readonly resources: ResourceRepository,
+      private readonly waiter: ResourceWaiter,
       private readonly unsent: UnsentAnswers,
     ) {}
 
@@ -60,17 +63,27 @@ export function resourcesController(kind: Kind): Type {
     @Operation(`Get one ${kind}`, RESOURCE_DTOS[kind])
     async get(
       @Key(kind) key: ResourceKey,
-      @Query() { as_of }: ResourceQuery,
+      @Query() query: ResourceQuery,
       @Req() request: Request,
       @Res({ passthrough: true }) response: Response,
     ): Promise<RawJson> {
-      const resource = await (as_of ? this.resources.asOf(key, as_of) : this.resources.get(key));
+      const resource = await this.read(key, query);
       const json = writeJson(present(resource));
       const tag = `"${createHash('sha256').update(json).digest('base64url').slice(0, 22)}"`;
       response.setHeader('etag', tag);
       // Express would ignore the tag beside `Cache-Control: no-cache`, which `fetch` always adds.
       if (request.headers['if-none-match']?.includes(tag)) response.status(304);
       return new RawJson(json);
+    }
+
+    private read(
+      key: ResourceKey,
+      { as_of, after_revision, wait }: ResourceQuery,
+    ): Promise<Resource> {
+      if (!wait) return as_of ? this.resources.asOf(key, as_of) : this.resources.get(key);
+      if (as_of) throw new Refusal('invalid_parameter', 'wait cannot be used with as_of');
+      if (after_revision !== undefined) return this.waiter.after(key, after_revision, wait);
+      throw new Refusal('invalid_parameter', 'after_revision is required with wait');
     }
   }
   return named(`${titleOf(kind)}sController`, ResourcesController);

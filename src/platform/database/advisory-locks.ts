@@ -6,6 +6,7 @@ export const LOCKS = {
   subject: 0x74670003,
   subscriptions: 0x74670010,
   erasure: 0x74670020,
+  numbering: 0x74670030,
 } as const;
 
 /** Whoever changes the schema runs this first, so that replicas take turns. */

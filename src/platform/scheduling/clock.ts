@@ -19,6 +19,8 @@ export class Clock {
   /** The database's time minus `performance.now()`. Until the first sample, it is the machine's. */
   private origin = Date.now() - performance.now();
   private measured = false;
+  /** How far a test has moved the time. SQL that must read the database's own clock adds this. */
+  shiftMs = 0;
   private latest = -Infinity;
   private readonly jumpListeners: (() => void)[] = [];
 

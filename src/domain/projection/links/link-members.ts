@@ -1,4 +1,3 @@
-import type { Instant } from '../../../platform/values/instant.js';
 import type { State } from '../../kinds/resource.js';
 import { linkedStates } from '../../resolve/money/linked-states.js';
 import { unlinked } from '../../resolve/money/links.js';
@@ -23,7 +22,6 @@ interface NewState {
 export async function linkMembers(
   resources: LockedResources,
   steps: readonly Step[],
-  now: Instant,
 ): Promise<void> {
   if (steps.length === 0) return;
   const loader = new LinkLoader(resources);
@@ -45,7 +43,7 @@ export async function linkMembers(
   }
 
   for (const { step, loaded, state, credited } of states) {
-    const transition = loaded.become(state, now);
+    const transition = loaded.become(state);
     step.transitions.push(transition);
     if (credited) credited.transition = transition;
     await resources.effort.spendOn(transition);

@@ -1,4 +1,3 @@
-import type { Instant } from '../../../platform/values/instant.js';
 import { UNCOMPARED_FIELDS } from '../../kinds/changes.js';
 import { keyText } from '../../kinds/resource.js';
 import { orderState } from '../../resolve/order/order-state.js';
@@ -16,7 +15,6 @@ import { updateLargeOrder } from './update-large-order.js';
 export async function projectOrders(
   resources: LockedResources,
   steps: readonly Step[],
-  now: Instant,
 ): Promise<void> {
   const orders = await openOrders(resources, steps);
   const { effort } = resources;
@@ -41,7 +39,7 @@ export async function projectOrders(
         takeStep(order, step);
         own ??= loaded.ownAtFirst;
         await effort.spendOn(
-          settle(resources, order, [step], own, sumUpRead(resources, order, own), now),
+          settle(resources, order, [step], own, sumUpRead(resources, order, own)),
         );
       }
       continue;
@@ -57,7 +55,7 @@ export async function projectOrders(
       summed = await updateLargeOrder(resources.sql, order);
     }
     summed ??= await sumUpWhole(resources, order);
-    await effort.spendOn(settle(resources, order, order.steps, loaded.own, summed, now));
+    await effort.spendOn(settle(resources, order, order.steps, loaded.own, summed));
   }
 }
 
@@ -110,13 +108,12 @@ function settle(
   steps: readonly Step[],
   own: Resolution,
   { summary, changes }: SummedUp,
-  now: Instant,
 ): Transition {
   resources.setOrderMovements(loaded, changes);
   const state =
     own.state || summary.size > 0 ? orderState(ownOrder(loaded, own), summary) : undefined;
   if (state) state.summary = summary.size > MAX_STEPWISE ? JSON.stringify(summary) : null;
-  const transition = loaded.become(state, now);
+  const transition = loaded.become(state);
 
   const last = steps.findLast(({ notify }) => notify) ?? (steps.at(-1) as Step);
   last.transitions.push(transition);

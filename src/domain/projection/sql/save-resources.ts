@@ -1,9 +1,12 @@
 import { sqlFunction } from '../../../platform/database/sql-function.js';
+import type { Instant } from '../../../platform/values/instant.js';
 import type { StoredMovement } from '../../kinds/movement.js';
 import type { Resource, ResourceKey } from '../../kinds/resource.js';
 import { MOVEMENT_COLUMNS } from '../movement-columns.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
+import { CHANGED_COLUMNS, type ChangedKey } from '../changed-key.js';
 import { MAX_ROWS_PER_STATEMENT, rowsIn, rowWriter } from './row-lists.js';
+import { TAKE_STAMP, UNSTAMPED } from './stamps.js';
 
 const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const KEY = { kind: 'text', source: 'text', id: 'text' };
@@ -20,11 +23,22 @@ const rowOf = (key: string): string => `(
   SELECT ctid FROM (SELECT ctid, kind, source FROM tangguh.resources WHERE id = ${key}.id OFFSET 0) found
   WHERE (kind, source) = (${key}.kind, ${key}.source))`;
 
+const valueOf = (name: string): string =>
+  name === 'changed_at' ? `coalesce(nullif(s.changed_at, '${UNSTAMPED}'), stamp)` : `s.${name}`;
+
 type JsonList = string | null;
+type Lists = [
+  saved: JsonList,
+  gone: JsonList,
+  dropped: JsonList,
+  added: JsonList,
+  changed: JsonList,
+];
 export type SavedRow = Resource & { basis: string[] };
 
 const writeSaved = rowWriter<SavedRow>(COLUMNS);
 const writeGone = rowWriter<ResourceKey>(KEY);
+const writeChanged = rowWriter<ChangedKey>(CHANGED_COLUMNS);
 const writeDropped = rowWriter<Pick<StoredMovement, 'occurred_at' | 'id'>>(MOVEMENT_KEY);
 const writeAdded = rowWriter<StoredMovement>(MOVEMENT_COLUMNS);
 
@@ -34,29 +48,41 @@ export function* packRows(
   gone: ResourceKey[],
   dropped: StoredMovement[],
   added: StoredMovement[],
-): Generator<[JsonList, JsonList, JsonList, JsonList]> {
+  changed: ChangedKey[],
+): Generator<Lists> {
   const take = <Row>(rows: Row[]): Row[] => rows.splice(0, MAX_ROWS_PER_STATEMENT);
-  while (saved.length + gone.length + dropped.length + added.length > 0) {
+  while (saved.length + gone.length + dropped.length + added.length + changed.length > 0) {
     const first = [
       writeSaved(take(saved)),
       writeGone(take(gone)),
       writeDropped(take(dropped)),
     ] as const;
     // A movement that has changed must be dropped before it is added again.
-    yield [...first, writeAdded(dropped.length === 0 ? take(added) : [])];
+    yield [
+      ...first,
+      writeAdded(dropped.length === 0 ? take(added) : []),
+      writeChanged(take(changed)),
+    ];
   }
 }
 
 /**
  * Writes the `saved` resources with their bases, and deletes the `gone` ones, which have no facts left.
  * Then it deletes the `dropped` movements and inserts the `added` ones. An empty list is null.
+ * The `changed` keys are noted for the feed. Give each later call of a transaction the `stamp` of the first.
  */
 export const saveResources = sqlFunction<
-  [saved: JsonList, gone: JsonList, dropped: JsonList, added: JsonList]
+  [...Lists, shiftMs: number, stamp: Instant | null],
+  { stamp: Instant | null }
 >('save_resources', {
-  args: 'saved jsonb, gone jsonb, dropped jsonb, added jsonb',
-  returns: 'void',
+  args: 'saved jsonb, gone jsonb, dropped jsonb, added jsonb, changed jsonb, shift_ms float8, INOUT stamp timestamptz',
+  returns: 'timestamptz',
   body: `BEGIN
+    IF changed IS NOT NULL THEN
+      IF stamp IS NULL THEN ${TAKE_STAMP} END IF;
+      INSERT INTO tangguh.new_changes (size, keys) VALUES (jsonb_array_length(changed), changed);
+    END IF;
+
     -- The caller has locked these keys, so no insert can conflict, and MERGE is faster than ON CONFLICT.
     -- It joins on ctid because a join on the key lets the planner take an index that starts with kind.
     -- OFFSET 0 keeps the search for that ctid out of the join condition, so it runs once per row.
@@ -64,9 +90,9 @@ export const saveResources = sqlFunction<
     USING (SELECT *, ${rowOf('k')} AS stored
            FROM ${rowsIn('saved', COLUMNS)} k OFFSET 0) s
     ON r.ctid = s.stored
-    WHEN MATCHED THEN UPDATE SET ${VALUES.map((name) => `${name} = s.${name}`).join(', ')}
+    WHEN MATCHED THEN UPDATE SET ${VALUES.map((name) => `${name} = ${valueOf(name)}`).join(', ')}
     WHEN NOT MATCHED THEN INSERT (${NAMES.join(', ')})
-      VALUES (${NAMES.map((name) => `s.${name}`).join(', ')});
+      VALUES (${NAMES.map(valueOf).join(', ')});
 
     IF gone IS NOT NULL THEN
       -- This too names the rows by ctid, so that the planner has no index to choose.
