@@ -213,6 +213,7 @@ test('the real answer of every route, and every message, is as the document says
     const kind = kinds.find((name) => body.event_type.startsWith(`${name}.`));
     const name = kind ? `${kind[0].toUpperCase()}${kind.slice(1)}Message` : 'OutboundEnvelope';
     expect(problemsOf(body, 'components', 'schemas', name)).toBeNull();
+    if (kind) expect(problemsOf(body, 'components', 'schemas', 'Message')).toBeNull();
     expect(parameters.filter((header) => !headers[header.name.toLowerCase()])).toEqual([]);
     return name;
   });

@@ -48,4 +48,6 @@ export interface FollowOptions extends Omit<CallOptions, 'retries'> {
 export type Followed<Change> = Change & {
   /** Store it once the change is handled. Null stands for the beginning. */
   cursor: string | null;
+  /** True on the first change after the feed has started over, because a backup was restored. */
+  restarted: boolean;
 };

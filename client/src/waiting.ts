@@ -17,6 +17,8 @@ export interface Page<Item> {
   next_cursor: string | null;
 }
 
+type FeedPage<Change> = Page<Change> & { restarted: boolean };
+
 export async function* everyItem<Item>(get: Get<Page<Item>>): AsyncGenerator<Item, void> {
   for (let page = await get({}); ; page = await get({ cursor: page.next_cursor })) {
     yield* page.data;
@@ -50,13 +52,14 @@ async function pauseIfEarly(askedAt: number, signal?: AbortSignal): Promise<void
 }
 
 export async function* follow<Change extends object>(
-  get: Get<Page<Change>>,
+  get: Get<FeedPage<Change>>,
   options: FollowOptions,
 ): AsyncGenerator<Followed<Change>, void> {
   const { signal } = options;
   let cursor = options.cursor ?? null;
+  let restarted = false;
   while (!signal?.aborted) {
-    let page: Page<Change>;
+    let page: FeedPage<Change>;
     try {
       const askedAt = performance.now();
       page = await longPoll(get, { cursor }, options);
@@ -65,10 +68,13 @@ export async function* follow<Change extends object>(
       if (signal?.aborted) return;
       throw error;
     }
+    if (page.restarted) [restarted, cursor] = [true, null];
     for (const [index, change] of page.data.entries()) {
       if (signal?.aborted) return;
       // The page's cursor is past all its changes, so storing it before the last would skip some.
-      yield { ...change, cursor: index === page.data.length - 1 ? page.next_cursor : cursor };
+      const last = index === page.data.length - 1;
+      yield { ...change, cursor: last ? page.next_cursor : cursor, restarted };
+      restarted = false;
     }
     cursor = page.next_cursor;
   }

@@ -1,3 +1,4 @@
+import { TangguhError } from '../../client/src/error.js';
 import { messageOf } from '../platform/values/refusal.js';
 
 /**
@@ -43,8 +44,10 @@ export class Output {
   }
 
   failed(error: unknown): void {
-    if (this.json) this.result({ ok: false, details: messageOf(error) }, '');
-    this.warn(`tangguh: ${messageOf(error)}`);
+    const status = error instanceof TangguhError && error.status ? ` (HTTP ${error.status})` : '';
+    const details = messageOf(error) + status;
+    if (this.json) this.result({ ok: false, details }, '');
+    this.warn(`tangguh: ${details}`);
     process.exitCode = EXIT.couldNotRun;
   }
 

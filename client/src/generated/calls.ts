@@ -1,10 +1,38 @@
 // `npm run client` writes this file from the OpenAPI document. Do not edit it.
 
-import type { CallOptions } from '../options.js';
+import type { CallOptions, Followed, FollowOptions, WaitOptions } from '../options.js';
 import type { Route } from '../route.js';
 import type * as schemas from './schemas.js';
 
 export interface Calls {
+  changes: {
+    /** Gives each change as it comes, until the signal aborts */
+    follow(
+      options?: FollowOptions & {
+        /** Only resources of this kind */
+        kind?: 'invoice' | 'payment' | 'order' | 'subscription';
+        /** By default `live`; but `all` on the embedded database, and on a server that has never had a live source */
+        mode?: 'live' | 'test' | 'all';
+        /** The most changes on a page; 50 by default */
+        limit?: number;
+      },
+    ): AsyncGenerator<Followed<schemas.Change>, void>;
+    /** Follow all resources as they change */
+    list(
+      options?: CallOptions & {
+        /** The last `next_cursor`. Without it, the feed starts at its beginning */
+        cursor?: string;
+        /** Only resources of this kind */
+        kind?: 'invoice' | 'payment' | 'order' | 'subscription';
+        /** By default `live`; but `all` on the embedded database, and on a server that has never had a live source */
+        mode?: 'live' | 'test' | 'all';
+        /** The most changes on a page; 50 by default */
+        limit?: number;
+        /** How long to wait if nothing has changed: a time such as 30s, of at most 60s */
+        wait?: string;
+      },
+    ): Promise<schemas.ChangePage>;
+  };
   deliveries: {
     /** List deliveries, through every page */
     all(
@@ -305,6 +333,10 @@ export interface Calls {
       options?: CallOptions & {
         /** The state from the events received by this time */
         as_of?: string;
+        /** With `wait`: the revision that you have, or 0 if it may not exist yet */
+        after_revision?: number;
+        /** How long to wait for a higher revision: a time such as 30s, of at most 60s */
+        wait?: string;
       },
     ): Promise<schemas.Invoice>;
     /** List invoices */
@@ -342,6 +374,13 @@ export interface Calls {
       body?: schemas.InvoiceReconcileFilter,
       options?: CallOptions,
     ): Promise<schemas.Reconciled>;
+    /** Waits until it exists and `holds` is true of it */
+    waitFor(
+      source: string,
+      id: string,
+      holds: (resource: schemas.Invoice) => unknown,
+      options?: WaitOptions,
+    ): Promise<schemas.Invoice>;
   };
   messages: {
     /** Send an event of your own to the endpoints */
@@ -551,6 +590,10 @@ export interface Calls {
       options?: CallOptions & {
         /** The state from the events received by this time */
         as_of?: string;
+        /** With `wait`: the revision that you have, or 0 if it may not exist yet */
+        after_revision?: number;
+        /** How long to wait for a higher revision: a time such as 30s, of at most 60s */
+        wait?: string;
       },
     ): Promise<schemas.Order>;
     /** List orders */
@@ -619,6 +662,12 @@ export interface Calls {
     ): Promise<schemas.Order>;
     /** Clear flags until the order's movements change */
     resolve(id: string, body: schemas.Resolving, options?: CallOptions): Promise<schemas.Order>;
+    /** Waits until it exists and `holds` is true of it */
+    waitFor(
+      id: string,
+      holds: (resource: schemas.Order) => unknown,
+      options?: WaitOptions,
+    ): Promise<schemas.Order>;
   };
   payments: {
     /** List payments, through every page */
@@ -727,6 +776,10 @@ export interface Calls {
       options?: CallOptions & {
         /** The state from the events received by this time */
         as_of?: string;
+        /** With `wait`: the revision that you have, or 0 if it may not exist yet */
+        after_revision?: number;
+        /** How long to wait for a higher revision: a time such as 30s, of at most 60s */
+        wait?: string;
       },
     ): Promise<schemas.Payment>;
     /** List payments */
@@ -773,6 +826,13 @@ export interface Calls {
       body?: schemas.PaymentReconcileFilter,
       options?: CallOptions,
     ): Promise<schemas.Reconciled>;
+    /** Waits until it exists and `holds` is true of it */
+    waitFor(
+      source: string,
+      id: string,
+      holds: (resource: schemas.Payment) => unknown,
+      options?: WaitOptions,
+    ): Promise<schemas.Payment>;
   };
   rebuild: {
     /** Take one step of a rebuild; call again until `next_cursor` is null */
@@ -928,6 +988,10 @@ export interface Calls {
       options?: CallOptions & {
         /** The state from the events received by this time */
         as_of?: string;
+        /** With `wait`: the revision that you have, or 0 if it may not exist yet */
+        after_revision?: number;
+        /** How long to wait for a higher revision: a time such as 30s, of at most 60s */
+        wait?: string;
       },
     ): Promise<schemas.Subscription>;
     /** List subscriptions */
@@ -961,6 +1025,13 @@ export interface Calls {
       body?: schemas.SubscriptionReconcileFilter,
       options?: CallOptions,
     ): Promise<schemas.Reconciled>;
+    /** Waits until it exists and `holds` is true of it */
+    waitFor(
+      source: string,
+      id: string,
+      holds: (resource: schemas.Subscription) => unknown,
+      options?: WaitOptions,
+    ): Promise<schemas.Subscription>;
   };
   totals: {
     /** Add up movements by day or month, as CSV */
@@ -1024,6 +1095,10 @@ export interface Calls {
 }
 
 export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
+  changes: {
+    follow: { method: 'GET', path: '/v1/changes', gives: 'feed' },
+    list: { method: 'GET', path: '/v1/changes', gives: 'json' },
+  },
   deliveries: {
     all: { method: 'GET', path: '/v1/deliveries', gives: 'items' },
     get: { method: 'GET', path: '/v1/deliveries/{id}', gives: 'json' },
@@ -1119,6 +1194,7 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
       gives: 'json',
       body: 'application/json',
     },
+    waitFor: { method: 'GET', path: '/v1/invoices/{source}/{id}', gives: 'awaited' },
   },
   messages: {
     publish: { method: 'POST', path: '/v1/messages', gives: 'json', body: 'application/json' },
@@ -1166,6 +1242,7 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
       gives: 'json',
       body: 'application/json',
     },
+    waitFor: { method: 'GET', path: '/v1/orders/{id}', gives: 'awaited' },
   },
   payments: {
     all: { method: 'GET', path: '/v1/payments', gives: 'items' },
@@ -1187,6 +1264,7 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
       gives: 'json',
       body: 'application/json',
     },
+    waitFor: { method: 'GET', path: '/v1/payments/{source}/{id}', gives: 'awaited' },
   },
   rebuild: {
     step: { method: 'POST', path: '/v1/rebuild', gives: 'json', body: 'application/json' },
@@ -1229,6 +1307,7 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
       gives: 'json',
       body: 'application/json',
     },
+    waitFor: { method: 'GET', path: '/v1/subscriptions/{source}/{id}', gives: 'awaited' },
   },
   totals: {
     csv: { method: 'GET', path: '/v1/totals', gives: 'csv' },

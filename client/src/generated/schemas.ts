@@ -53,6 +53,50 @@ export type BadLine = {
   details: string;
 };
 
+export type Change =
+  | {
+      kind: 'invoice';
+      /** It no longer exists */
+      removed?: false;
+      resource: Invoice;
+    }
+  | {
+      kind: 'payment';
+      /** It no longer exists */
+      removed?: false;
+      resource: Payment;
+    }
+  | {
+      kind: 'order';
+      /** It no longer exists */
+      removed?: false;
+      resource: Order;
+    }
+  | {
+      kind: 'subscription';
+      /** It no longer exists */
+      removed?: false;
+      resource: Subscription;
+    }
+  | {
+      kind: 'invoice' | 'payment' | 'order' | 'subscription';
+      /** It no longer exists */
+      removed: true;
+      resource: {
+        id: string;
+        source?: string;
+      };
+    };
+
+export type ChangePage = {
+  /** Oldest change first. Empty at the end of the feed */
+  data: Change[];
+  /** Where to go on. It never expires */
+  next_cursor: string;
+  /** The cursor is from after a backup that was restored, so this is the beginning */
+  restarted: boolean;
+};
+
 export type Delivery = {
   /** Its id */
   id: string;
@@ -472,8 +516,8 @@ export type ForwardedMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -686,8 +730,8 @@ export type InvoiceMessage = {
   } | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -744,8 +788,8 @@ export type InvoiceRemovedMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1020,8 +1064,8 @@ export type OrderMessage = {
   } | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1088,8 +1132,8 @@ export type OrderRemovedMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1127,8 +1171,8 @@ export type OutboundEnvelope = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1316,8 +1360,8 @@ export type PaymentMessage = {
   } | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1383,8 +1427,8 @@ export type PaymentRemovedMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1484,13 +1528,13 @@ export type ReplayReport = {
   kept: number;
   /** Their statuses afterwards */
   statuses: {
-    pending?: number;
-    applied?: number;
-    unchanged?: number;
-    stale?: number;
-    ignored?: number;
-    quarantined?: number;
-    failed?: number;
+    pending: number;
+    applied: number;
+    unchanged: number;
+    stale: number;
+    ignored: number;
+    quarantined: number;
+    failed: number;
   };
   /** Set if `limit` stopped the replay */
   next_cursor: string | null;
@@ -1902,8 +1946,8 @@ export type SubscriptionMessage = {
   } | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -1955,8 +1999,8 @@ export type SubscriptionRemovedMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -2011,8 +2055,8 @@ export type TestMessage = {
   previous: Record<string, unknown> | null;
   /** The event that led to it; null if it comes of a repair, or was published */
   cause: {
-    source?: string;
-    event_id?: string;
+    source: string;
+    event_id: string;
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
@@ -2180,19 +2224,19 @@ export type Total = {
 export type Totals = {
   /** Events per status */
   events: {
-    pending?: number;
-    applied?: number;
-    unchanged?: number;
-    stale?: number;
-    ignored?: number;
-    quarantined?: number;
-    failed?: number;
+    pending: number;
+    applied: number;
+    unchanged: number;
+    stale: number;
+    ignored: number;
+    quarantined: number;
+    failed: number;
   };
   /** Deliveries per status */
   deliveries: {
-    pending?: number;
-    delivered?: number;
-    dead?: number;
+    pending: number;
+    delivered: number;
+    dead: number;
   };
   /** The size of each queue, and how long its oldest item has been due */
   backlogs: Record<

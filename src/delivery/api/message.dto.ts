@@ -44,6 +44,7 @@ export class Published {
 const CAUSE: Schema = {
   type: 'object',
   properties: { source: { type: 'string' }, event_id: { type: 'string' } },
+  required: ['source', 'event_id'],
 };
 
 /** The body that an endpoint is sent. Members may be added to it. */
