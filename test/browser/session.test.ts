@@ -55,7 +55,7 @@ describeInBrowser('signing in', () => {
 
     await service.stop();
     await page.getByRole('link', { name: 'Invoices' }).click();
-    await shows(page.getByRole('alert'), 'Tangguh does not answer');
+    await shows(page.getByRole('alert'), 'No Tangguh answers at');
     await service.restart(port);
     await press(page, 'Try again');
     await shows(page.getByRole('main'), 'No invoices yet');
