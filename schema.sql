@@ -577,6 +577,36 @@ CREATE TABLE tangguh.change_ranges (
   CONSTRAINT change_ranges_pkey PRIMARY KEY (first)
 ) WITH (fillfactor=30);
 
+CREATE TABLE tangguh.keys (
+  seq serial,
+  created_at timestamptz NOT NULL,
+  last_used_at timestamptz,
+  id text COLLATE "C" NOT NULL,
+  name text NOT NULL,
+  role text NOT NULL,
+  token_hash text NOT NULL,
+  CONSTRAINT keys_pkey PRIMARY KEY (seq),
+  CONSTRAINT keys_id_key UNIQUE (id)
+);
+
+CREATE TABLE tangguh.audit (
+  seq bigserial,
+  at timestamptz NOT NULL,
+  -- The event that a write with a note has logged. The note is erased with that.
+  event_seq bigint,
+  key text COLLATE "C" NOT NULL,
+  -- Null for a token of the environment.
+  key_id text,
+  action text NOT NULL,
+  target text COLLATE "C" NOT NULL,
+  note text,
+  request_id text NOT NULL,
+  CONSTRAINT audit_pkey PRIMARY KEY (seq)
+);
+CREATE INDEX audit_key_seq_idx ON tangguh.audit (key, seq);
+CREATE INDEX audit_target_seq_idx ON tangguh.audit (target, seq);
+CREATE INDEX audit_event_seq_idx ON tangguh.audit (event_seq) WHERE event_seq IS NOT NULL;
+
 CREATE VIEW tangguh.event_states AS
  SELECT outcomes.seq, outcomes.received_at, outcomes.source, outcomes.event_id,
     outcomes.status, outcomes.reason, outcomes.details, outcomes.kind,

@@ -15,6 +15,7 @@ import { erasures } from './0014-erasures.js';
 import { countsWithoutWaiting } from './0015-counts-without-waiting.js';
 import { changes } from './0016-changes.js';
 import { subscriptions } from './0017-subscriptions.js';
+import { keysAndAudit } from './0018-keys-and-audit.js';
 import { lookupTraces } from './0019-lookup-traces.js';
 
 export const MIGRATIONS = [
@@ -35,5 +36,6 @@ export const MIGRATIONS = [
   countsWithoutWaiting,
   changes,
   subscriptions,
+  keysAndAudit,
   lookupTraces,
 ];

@@ -1,5 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { APP_FILTER, APP_PIPE } from '@nestjs/core';
 import type { Configuration } from './configuration.js';
 import { DeliveryModule } from './delivery/delivery.module.js';
 import { DomainModule } from './domain/domain.module.js';
@@ -15,6 +15,7 @@ import { RepairModule } from './operations/repair/repair.module.js';
 import { RetentionModule } from './operations/retention/retention.module.js';
 import { UpgradeModule } from './operations/upgrade/upgrade.module.js';
 import { WritesModule } from './operations/writes/writes.module.js';
+import { AccessModule } from './platform/access/access.module.js';
 import { Settings } from './platform/config/settings.js';
 import { ClockSync } from './platform/database/clock-sync.js';
 import { Database } from './platform/database/database.js';
@@ -22,7 +23,6 @@ import { FunctionCleanup } from './platform/database/function-cleanup.js';
 import { DatabaseMaintenance } from './platform/database/maintenance.js';
 import { BodyReader } from './platform/http/body-reader.js';
 import { ErrorFilter } from './platform/http/error.filter.js';
-import { TokenGuard } from './platform/http/token.guard.js';
 import { UnsentAnswers } from './platform/http/unsent-answers.js';
 import { DtoValidationPipe } from './platform/http/validation.pipe.js';
 import { Log } from './platform/logging/log.js';
@@ -68,12 +68,12 @@ export const API_TAGS = {
     RetentionModule,
     ErasureModule,
     UpgradeModule,
+    AccessModule,
     HealthModule,
     OpenApiModule,
     DashboardModule,
   ],
   providers: [
-    { provide: APP_GUARD, useClass: TokenGuard },
     { provide: APP_PIPE, useClass: DtoValidationPipe },
     { provide: APP_FILTER, useClass: ErrorFilter },
     DatabaseMaintenance,

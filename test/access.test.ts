@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { ROLES } from '../src/platform/access/roles.ts';
+import { READ_TOKEN } from './support/environment.ts';
 import { envelope } from './support/events.ts';
 import { useService } from './support/service.ts';
 
@@ -35,6 +37,77 @@ test('only these routes answer without a token', async () => {
     'GET /openapi.json',
     'POST /webhooks/:source',
   ]);
+});
+
+const KINDS = ['orders', 'payments', 'invoices', 'subscriptions'];
+const one = (kind: string) => `/v1/${kind}/${kind === 'orders' ? '' : ':source/'}:id`;
+const EVENT = '/v1/events/:source/:event_id';
+
+/** Each route that needs a token, by the roles besides `admin` that may call it. */
+const ROUTES: Record<string, string[]> = {
+  'read app support': [
+    ...KINDS.flatMap((kind) => [`GET /v1/${kind}`, `GET ${one(kind)}`, `GET ${one(kind)}/events`]),
+    ...['movements', 'totals', 'changes', 'entitlements'].map((name) => `GET /v1/${name}`),
+    'GET /metrics',
+  ],
+  app: ['POST /v1/messages'],
+  'app support': [
+    'PUT /v1/orders/:id',
+    'POST /v1/orders/:id/payments',
+    'POST /v1/orders/:id/refunds',
+  ],
+  support: [
+    ...[
+      '/v1/events',
+      EVENT,
+      `${EVENT}/raw`,
+      '/v1/rejections',
+      '/v1/deliveries',
+      '/v1/deliveries/:id',
+    ].map((path) => `GET ${path}`),
+    ...['void', 'restore', 'replay'].map((action) => `POST ${EVENT}/${action}`),
+    ...KINDS.map((kind) => `POST ${one(kind)}/reconcile`),
+    ...['payments', 'invoices'].map((kind) => `PATCH ${one(kind)}`),
+    'POST /v1/orders/:id/resolve',
+    'POST /v1/deliveries/:id/retry',
+  ],
+  '': [
+    ...KINDS.map((kind) => `POST /v1/${kind}/reconcile`),
+    ...['sources', 'stats', 'stats/history', 'audit', 'keys', 'endpoints', 'endpoints/:id'].map(
+      (path) => `GET /v1/${path}`,
+    ),
+    ...['keys', 'erasures', 'rebuild', 'deliveries/retry'].map((path) => `POST /v1/${path}`),
+    ...['', '/:id/rotate-secret', '/:id/test'].map((rest) => `POST /v1/endpoints${rest}`),
+    ...['replay', ':source', ':source/import'].map((rest) => `POST /v1/events/${rest}`),
+    ...['events', 'backfill'].map((rest) => `POST /v1/sources/:source/${rest}`),
+    'PATCH /v1/endpoints/:id',
+    'DELETE /v1/endpoints/:id',
+    'DELETE /v1/keys/:id',
+  ],
+};
+
+test('every route lets in just the roles that are listed for it', async () => {
+  const tokens = new Map<string, string>();
+  for (const role of ROLES) {
+    tokens.set(role, (await service.api('POST', '/v1/keys', { name: role, role })).body.token);
+  }
+  const found: Record<string, string> = {};
+  for (const { method, path } of routes()) {
+    const reasonWith = async (token?: string) =>
+      (await service.api(method, path.replace(/[:*]\w+|[{}]/g, '1'), undefined, token)).body
+        ?.reason;
+    if ((await reasonWith('wrong')) !== 'invalid_token') continue;
+    const allowed = [];
+    for (const [role, token] of tokens) {
+      if (!['forbidden', 'invalid_token'].includes(await reasonWith(token))) allowed.push(role);
+    }
+    expect((await reasonWith(READ_TOKEN)) === 'forbidden', path).toBe(!allowed.includes('read'));
+    found[`${method} ${path}`] = allowed.join(' ');
+  }
+  const listed = Object.entries(ROUTES).flatMap(([roles, all]) =>
+    all.map((route) => [route, `${roles} admin`.trim()]),
+  );
+  expect(found).toEqual(Object.fromEntries(listed));
 });
 
 test('a source named "replay" takes events through the API', async () => {

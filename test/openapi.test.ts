@@ -3,7 +3,6 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { beforeAll, expect, test } from 'vitest';
 import { drained, subscribe } from './delivery/receiver.ts';
-import { ADMIN_TOKEN, READ_TOKEN } from './support/environment.ts';
 import { envelope } from './support/events.ts';
 import { useService } from './support/service.ts';
 import { writesOf } from './writes/calls.ts';
@@ -62,24 +61,6 @@ test('each list documents its mode filter, and orders their fulfillable filter',
   }
   expect(schemaOf('totals', 'mode')).toMatchObject({ enum: ['live', 'test', 'all'] });
   expect(schemaOf('orders', 'fulfillable')).toMatchObject({ type: 'boolean' });
-});
-
-test('every /v1 route refuses a missing or wrong token, and the read token only reads resources and money', async () => {
-  const readable =
-    /^get \/(metrics|v1\/(order|invoice|payment|subscription|movement|total|entitlement)s)/;
-  expect(guardedRoutes().length).toBeGreaterThan(40);
-  for (const [method, path] of guardedRoutes()) {
-    const statusWith = async (token) => {
-      const headers = token ? { authorization: `Bearer ${token}` } : {};
-      const init = { method: method.toUpperCase(), headers };
-      return (await service.fetch(path.replace(/\{\w+\}/g, 'x'), init)).status;
-    };
-    const route = `${method} ${path}`;
-    expect([await statusWith(), await statusWith(`${ADMIN_TOKEN}x`)], route).toEqual([401, 401]);
-    expect(readable.test(route) ? [200, 400, 404] : [403], route).toContain(
-      await statusWith(READ_TOKEN),
-    );
-  }
 });
 
 test('the real answer of every route, and every message, is as the document says', async () => {
@@ -179,6 +160,8 @@ test('the real answer of every route, and every message, is as the document says
   const { next_cursor: cursor } = await call('post /v1/rebuild');
   expect((await call('post /v1/rebuild', {}, { cursor })).differences).not.toEqual([]);
 
+  await call('delete /v1/keys/{id}', await call('post /v1/keys', {}, { name: 'a', role: 'app' }));
+  await call('post /v1/keys', {}, { name: 'b', role: 'read' });
   const endpoint = await call(
     'post /v1/endpoints',
     {},

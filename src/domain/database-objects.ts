@@ -7,7 +7,7 @@ import { readHistory } from './projection/sql/read-history.js';
 import { readAllMembers, readMembers } from './projection/sql/read-members.js';
 import { readFirstMovements, readMovements } from './projection/sql/read-movements.js';
 import { saveResources } from './projection/sql/save-resources.js';
-import { stampsCommitted } from './projection/sql/stamps.js';
+import { stampsCommitted } from './projection/stamps.js';
 import { numberChanges } from './queries/changes/sql/number-changes.js';
 import { isGivenNumber, listChanges, readChanges } from './queries/changes/sql/read-changes.js';
 import { listMovements } from './queries/movements/sql/list-movements.js';

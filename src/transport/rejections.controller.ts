@@ -1,4 +1,5 @@
 import { Get, Query } from '@nestjs/common';
+import { Allow } from '../platform/access/roles.js';
 import { ApiController, Operation } from '../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../platform/http/page.js';
 import { Rejection, RejectionQuery } from './rejection.dto.js';
@@ -10,6 +11,7 @@ export class RejectionsController {
   constructor(private readonly traffic: TrafficRepository) {}
 
   @Get()
+  @Allow('support')
   @Operation(`List refused requests: the latest ${MAX_REJECTIONS} of each source and reason`)
   @ReturnsPage(Rejection)
   list(@Query() query: RejectionQuery): Promise<Page<Rejection>> {

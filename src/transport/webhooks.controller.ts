@@ -4,7 +4,7 @@ import { acknowledge, type Acknowledgement } from '../ingestion/api/event.dto.js
 import { type Arrival, arrivalOf } from '../ingestion/arrival.js';
 import { EventLog } from '../ingestion/event-log.js';
 import { requestContext, sendJson } from '../platform/http/request-context.js';
-import { Public } from '../platform/http/token.guard.js';
+import { Public } from '../platform/access/roles.js';
 import { Clock } from '../platform/scheduling/clock.js';
 import { Refusal } from '../platform/values/refusal.js';
 import { ReasonInterceptor } from './reason.interceptor.js';

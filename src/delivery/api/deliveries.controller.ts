@@ -1,5 +1,8 @@
-import { Body, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Get, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
+import type { Request } from 'express';
+import { AuditTrail } from '../../platform/access/audit-trail.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
 import { DeliveriesService } from '../deliveries.service.js';
@@ -7,9 +10,13 @@ import { Delivery, DeliveryDetail, DeliveryQuery, Retried, RetryFilter } from '.
 
 @ApiController('v1/deliveries', 'Deliveries')
 export class DeliveriesController {
-  constructor(private readonly deliveries: DeliveriesService) {}
+  constructor(
+    private readonly deliveries: DeliveriesService,
+    private readonly audit: AuditTrail,
+  ) {}
 
   @Get()
+  @Allow('support')
   @Operation('List deliveries')
   @ReturnsPage(Delivery)
   list(@Query() query: DeliveryQuery): Promise<Page<Delivery>> {
@@ -17,9 +24,13 @@ export class DeliveriesController {
   }
 
   @Get(':id')
+  @Allow('support')
   @Operation('Get one delivery, with its body and attempts', DeliveryDetail)
-  get(@Param('id') id: string): Promise<DeliveryDetail> {
-    return this.deliveries.get(id);
+  async get(@Param('id') id: string, @Req() request: Request): Promise<DeliveryDetail> {
+    const delivery = await this.deliveries.get(id);
+    // A forwarded event has its sender's body.
+    if (delivery.body && delivery.event_type.startsWith('raw.')) await this.audit.record(request);
+    return delivery;
   }
 
   @Post('retry')
@@ -30,6 +41,7 @@ export class DeliveriesController {
   }
 
   @Post(':id/retry')
+  @Allow('support')
   @Operation('Send one delivery now, whatever its status', DeliveryDetail, 202)
   retry(@Param('id') id: string): Promise<DeliveryDetail> {
     return this.deliveries.retry(id);

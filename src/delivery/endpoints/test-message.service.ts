@@ -4,6 +4,7 @@ import { Clock } from '../../platform/scheduling/clock.js';
 import type { TestResult } from '../api/endpoint.dto.js';
 import { Sender } from '../dispatch/sender.js';
 import { Target } from '../dispatch/target.js';
+import { TEST_MESSAGE } from '../outbox/own-types.js';
 import { EndpointsService } from './endpoints.service.js';
 
 /** Sends an `endpoint.test` message at once and returns the result. Nothing is queued or stored. */
@@ -18,8 +19,8 @@ export class TestMessageService {
   async send(id: string): Promise<TestResult> {
     const target = new Target(await this.endpoints.secretsOf(id));
     const message = {
-      event_id: `test_${randomUUID()}`,
-      event_type: 'endpoint.test',
+      event_id: TEST_MESSAGE.idPrefix + randomUUID(),
+      event_type: TEST_MESSAGE.type,
       created: this.clock.now(),
       idempotency_key: null,
       resource: JSON.stringify({ id }),

@@ -3,7 +3,7 @@ import type { EventFacts } from '../kinds/fact.js';
 import type { Resource, ResourceKey, State } from '../kinds/resource.js';
 import { metadataSize } from '../resolve/metadata-size.js';
 import { type Resolution, resolve } from '../resolve/resolve.js';
-import { UNSTAMPED } from './sql/stamps.js';
+import { UNSTAMPED } from './stamps.js';
 
 /**
  * Events can add to a resource's metadata without end. Past this limit, one that adds more is refused unless

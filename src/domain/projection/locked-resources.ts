@@ -17,7 +17,7 @@ import { compareMovements, makerOf, type MovementChanges } from './movement-chan
 import { isOutdated, NotUpgraded } from './outdated.js';
 import { type LockedRow, lockResources } from './sql/lock-resources.js';
 import { readMovements } from './sql/read-movements.js';
-import { MAX_ROWS_PER_STATEMENT } from './sql/row-lists.js';
+import { MAX_ROWS_PER_STATEMENT } from '../../platform/database/row-lists.js';
 import { packRows, type SavedRow, saveResources } from './sql/save-resources.js';
 import { MAX_STEPWISE } from './step.js';
 

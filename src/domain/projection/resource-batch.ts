@@ -12,7 +12,7 @@ import { type Difference, LockedResources, type OutdatedRows } from './locked-re
 import { orderKey } from './orders/open-order.js';
 import { projectOrders } from './orders/project-orders.js';
 import { type PresentState, readPresent } from './present-state.js';
-import { UNSTAMPED } from './sql/stamps.js';
+import { UNSTAMPED } from './stamps.js';
 import { type Cause, resolveSteps, Step } from './step.js';
 
 type ChangesMade = Pick<Outcome, 'changes' | 'order_changes'>;

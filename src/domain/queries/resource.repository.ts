@@ -22,7 +22,7 @@ import type { Filter } from '../kinds/descriptor.js';
 import { FILTERS, type ResourceFilter } from '../kinds/filters.js';
 import type { Kind } from '../kinds/kinds.js';
 import { type Resource, type ResourceKey, SHOWN_FIELDS } from '../kinds/resource.js';
-import { type Committed, stampsCommitted } from '../projection/sql/stamps.js';
+import { type Committed, stampsCommitted } from '../projection/stamps.js';
 import { resourceAsOf } from './as-of/as-of.js';
 import { MAX_AS_OF_BYTES } from './as-of/past-resources.js';
 import { MAX_CELL_LENGTH } from './csv.js';

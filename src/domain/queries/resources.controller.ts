@@ -6,7 +6,7 @@ import { ApiController, Operation } from '../../platform/http/api-controller.js'
 import { ReturnsPage } from '../../platform/http/page.js';
 import { sendJson } from '../../platform/http/request-context.js';
 import { named } from '../../platform/http/response-fields.js';
-import { AllowReadToken } from '../../platform/http/token.guard.js';
+import { Allow } from '../../platform/access/roles.js';
 import { UnsentAnswers } from '../../platform/http/unsent-answers.js';
 import { RawJson, writeJson } from '../../platform/values/json.js';
 import { Refusal } from '../../platform/values/refusal.js';
@@ -36,7 +36,7 @@ export function resourcesController(kind: Kind): Type {
     ) {}
 
     @Get()
-    @AllowReadToken()
+    @Allow('read')
     @Operation(`List ${kind}s`)
     @ReturnsPage(RESOURCE_DTOS[kind])
     async list(@Query() query: ListQuery, @Res() response: Response): Promise<void> {
@@ -59,7 +59,7 @@ export function resourcesController(kind: Kind): Type {
 
     @Get(pathOf(kind))
     @KeyParams(kind)
-    @AllowReadToken()
+    @Allow('read')
     @Operation(`Get one ${kind}`, RESOURCE_DTOS[kind])
     async get(
       @Key(kind) key: ResourceKey,

@@ -1,6 +1,8 @@
 import { Get, Param, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
+import { AuditTrail } from '../../platform/access/audit-trail.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
 import { UnsentAnswers } from '../../platform/http/unsent-answers.js';
@@ -13,10 +15,12 @@ const BYTES = 'application/octet-stream';
 export class EventsController {
   constructor(
     private readonly events: EventRepository,
+    private readonly audit: AuditTrail,
     private readonly unsent: UnsentAnswers,
   ) {}
 
   @Get()
+  @Allow('support')
   @Operation('List events')
   @ReturnsPage(EventSummary)
   list(@Query() query: EventQuery): Promise<Page<EventSummary>> {
@@ -24,12 +28,14 @@ export class EventsController {
   }
 
   @Get(':source/:event_id')
+  @Allow('support')
   @Operation('Get one event, with its receipts', EventDetail)
   get(@Param('source') source: string, @Param('event_id') eventId: string): Promise<EventDetail> {
     return this.events.get(source, eventId);
   }
 
   @Get(':source/:event_id/raw')
+  @Allow('support')
   @Operation('Get the exact bytes that were signed')
   @ApiOkResponse({ content: { [BYTES]: { schema: { type: 'string', format: 'binary' } } } })
   async raw(
@@ -40,6 +46,7 @@ export class EventsController {
   ): Promise<void> {
     const body = await this.events.raw(source, eventId, receipt);
     this.unsent.hold(response, body.length);
+    await this.audit.record(response.req);
     // Never the sender's own content type, which could make a browser run the body.
     response.type(BYTES).send(body);
   }

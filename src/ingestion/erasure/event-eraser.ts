@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AuditTrail } from '../../platform/access/audit-trail.js';
 import { Database } from '../../platform/database/database.js';
 import { OutcomeRepository } from '../outcome.repository.js';
 import { voidsOf } from '../voids.js';
@@ -20,6 +21,7 @@ export class EventEraser {
     private readonly database: Database,
     private readonly outcomes: OutcomeRepository,
     private readonly erasures: ErasureRepository,
+    private readonly audit: AuditTrail,
   ) {}
 
   /**
@@ -40,6 +42,7 @@ export class EventEraser {
           facts: event.facts && JSON.stringify(stripFacts(factsOf(event), tagKey)),
         }));
       await sql.call(eraseEvents, JSON.stringify(stripped));
+      await this.audit.eraseNotes(sql, seqs);
       const entries = events
         .flatMap((event) => resourceOfEvent(event) ?? [])
         .map((key) => ({ ...key, reach: REACH.someEvents }));

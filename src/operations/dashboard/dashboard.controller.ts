@@ -3,7 +3,7 @@ import { Controller, Get, Param, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KINDS } from '../../domain/kinds/kinds.js';
-import { Public } from '../../platform/http/token.guard.js';
+import { Public } from '../../platform/access/roles.js';
 
 /** `dist/dashboard`, whether this file runs from `src` or from `dist/src`. */
 const ROOT = fileURLToPath(

@@ -19,7 +19,7 @@ import type { Response } from 'express';
 import { asCaller, INTAKE } from '../../platform/database/caller.js';
 import { Database } from '../../platform/database/database.js';
 import { sendJson } from '../../platform/http/request-context.js';
-import { Public } from '../../platform/http/token.guard.js';
+import { Public } from '../../platform/access/roles.js';
 import { Lifecycle } from './lifecycle.js';
 
 /** Sends Terminus's own report as the body of a 503, in place of the API's usual error body. */

@@ -3,7 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import { Registry } from 'prom-client';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
-import { AllowReadToken } from '../../platform/http/token.guard.js';
+import { Allow } from '../../platform/access/roles.js';
 import { Metrics } from '../../platform/metrics/metrics.js';
 import { HistoryQuery, HistoryReport } from './history.dto.js';
 import { HistoryService } from './history.service.js';
@@ -41,7 +41,7 @@ export class OverviewController {
   }
 
   @Get('metrics')
-  @AllowReadToken()
+  @Allow('read')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
   @Operation('Get the metrics for Prometheus')
   @ApiOkResponse({ content: { 'text/plain': { schema: { type: 'string' } } } })

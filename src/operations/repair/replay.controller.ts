@@ -2,6 +2,7 @@ import { Body, Param, Post, Query } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
 import { EventDetail } from '../../ingestion/api/event.dto.js';
 import { EventRepository } from '../../ingestion/event.repository.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { ReplayOptions, ReplayReport, ReplayRequest } from './replay.dto.js';
 import { ReplayService } from './replay.service.js';
@@ -21,6 +22,7 @@ export class ReplayController {
   }
 
   @Post(':source/:event_id/replay')
+  @Allow('support')
   @Operation('Read and project one event again', EventDetail)
   @ApiBody({ type: ReplayOptions, required: false })
   async replayOne(

@@ -3,6 +3,8 @@ import { titleOf } from '../../domain/kinds/kinds.js';
 import { present, type ResourceKey } from '../../domain/kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
 import { RESOURCE_DTOS } from '../../domain/queries/resource.dto.js';
+import { AuditsItself } from '../../platform/access/audit-trail.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { named } from '../../platform/http/response-fields.js';
 import { Assignments } from './assignments.js';
@@ -11,10 +13,12 @@ import { Assigning } from './writes.dto.js';
 
 export function assignmentsController(kind: 'payment' | 'invoice'): Type {
   @ApiController(`v1/${kind}s`, `${titleOf(kind)}s`)
+  @AuditsItself()
   class AssignmentsController {
     constructor(private readonly assignments: Assignments) {}
 
     @Patch(pathOf(kind))
+    @Allow('support')
     @KeyParams(kind)
     @Operation(`Give one ${kind} to an order, whatever its sender says`, RESOURCE_DTOS[kind])
     async assign(

@@ -4,6 +4,8 @@ import type { Response } from 'express';
 import { present, type ResourceKey } from '../../domain/kinds/resource.js';
 import { Key, KeyParams } from '../../domain/queries/resource-route.js';
 import { RESOURCE_DTOS } from '../../domain/queries/resource.dto.js';
+import { AuditsItself } from '../../platform/access/audit-trail.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { IdempotencyKey, NeedsIdempotencyKey } from '../../platform/http/idempotency-key.js';
 import { Refusal } from '../../platform/values/refusal.js';
@@ -15,10 +17,12 @@ import { NewPayment, NewRefund, OrderStatement, Resolving } from './writes.dto.j
 const REPEATED = { type: RESOURCE_DTOS.order, description: 'The key was used before' };
 
 @ApiController('v1/orders', 'Orders')
+@AuditsItself()
 export class OrderWritesController {
   constructor(private readonly writes: OrderWrites) {}
 
   @Put(':id')
+  @Allow('app', 'support')
   @KeyParams('order')
   @Operation("State an order's price or other fields", RESOURCE_DTOS.order)
   async put(
@@ -30,6 +34,7 @@ export class OrderWritesController {
   }
 
   @Post(':id/payments')
+  @Allow('app', 'support')
   @KeyParams('order')
   @NeedsIdempotencyKey()
   @Operation('Record money that came outside any gateway', RESOURCE_DTOS.order, 201)
@@ -45,6 +50,7 @@ export class OrderWritesController {
   }
 
   @Post(':id/refunds')
+  @Allow('app', 'support')
   @KeyParams('order')
   @NeedsIdempotencyKey()
   @Operation('Record money that went back outside any gateway', RESOURCE_DTOS.order, 201)
@@ -60,6 +66,7 @@ export class OrderWritesController {
   }
 
   @Post(':id/resolve')
+  @Allow('support')
   @KeyParams('order')
   @Operation("Clear flags until the order's movements change", RESOURCE_DTOS.order)
   async resolve(

@@ -1,16 +1,20 @@
 import { Body, Param, Post } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
 import { EventDetail } from '../../ingestion/api/event.dto.js';
+import { AuditsItself } from '../../platform/access/audit-trail.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { Voids } from './voids.js';
 import { type Writer, WrittenBy } from './writer.js';
 import { Noted, VoidedEvent } from './writes.dto.js';
 
 @ApiController('v1/events', 'Events')
+@AuditsItself()
 export class VoidsController {
   constructor(private readonly voids: Voids) {}
 
   @Post(':source/:event_id/void')
+  @Allow('support')
   @ApiBody({ type: Noted, required: false })
   @Operation('Make the state as if one event never came', VoidedEvent)
   void(
@@ -23,6 +27,7 @@ export class VoidsController {
   }
 
   @Post(':source/:event_id/restore')
+  @Allow('support')
   @ApiBody({ type: Noted, required: false })
   @Operation('Undo the void of one event', EventDetail)
   restore(

@@ -9,6 +9,7 @@ import { EventLog } from '../../ingestion/event-log.js';
 import { EventRepository } from '../../ingestion/event.repository.js';
 import { Sources } from '../../ingestion/sources/sources.js';
 import { WorkQueue } from '../../ingestion/work-queue.js';
+import { AuditTrail, type Note } from '../../platform/access/audit-trail.js';
 import type { Sql } from '../../platform/database/sql.js';
 import { requestContext } from '../../platform/http/request-context.js';
 import { Clock } from '../../platform/scheduling/clock.js';
@@ -39,6 +40,8 @@ export function once(key: string, asked: object): Once {
 export interface Writing extends Writer {
   sql: Sql;
   batch: ResourceBatch;
+  /** Set once it has logged its event. */
+  logged?: Note;
 }
 
 /** Stores a write in the log and projects it in the same transaction, so every replica reads its result. */
@@ -49,6 +52,7 @@ export class WriteLog {
     private readonly log: EventLog,
     private readonly events: EventRepository,
     private readonly queue: WorkQueue,
+    private readonly audit: AuditTrail,
     private readonly sources: Sources,
     private readonly clock: Clock,
   ) {}
@@ -63,7 +67,12 @@ export class WriteLog {
     work: (writing: Writing) => Promise<Result>,
   ): Promise<Result> {
     if (about !== null) await this.queue.untilCaughtUp(about);
-    return this.writer.transaction((sql, batch) => work({ ...by, sql, batch }));
+    return this.writer.transaction(async (sql, batch) => {
+      const writing: Writing = { ...by, sql, batch };
+      const result = await work(writing);
+      await this.audit.record(by.request, sql, writing.logged);
+      return result;
+    });
   }
 
   /** Logs and projects a write. Gives false if another call with its key has just done that. */
@@ -76,12 +85,13 @@ export class WriteLog {
 
   /** Logs a write, and leaves it in the work queue. */
   async append(
-    { sql, request, status }: Writing,
+    writing: Writing,
     write: Write,
     { key, eventId = `api_${randomUUIDv7().replaceAll('-', '')}`, digest }: Partial<Once> = {},
   ): Promise<{ seq: string; event_id: string } | undefined> {
+    const { sql, request, status } = writing;
     const body = Buffer.from(writeJson(write));
-    const { requestId, traceparent } = requestContext(request);
+    const { requestId, traceparent, key: caller } = requestContext(request);
     const given = {
       'content-type': 'application/json',
       'user-agent': request.headers['user-agent'],
@@ -101,10 +111,12 @@ export class WriteLog {
       headers: digest ? { ...headers, [DIGEST]: digest } : headers,
       receivedAt: this.clock.now(),
       requestId,
+      keyId: caller?.name,
       answer: 'queued',
       statusCode: status,
       notify: true,
     });
+    writing.logged = { note: write.note, event_seq: seq };
     return seq === undefined ? undefined : { seq, event_id: eventId };
   }
 

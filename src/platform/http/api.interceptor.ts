@@ -4,8 +4,10 @@ import {
   Injectable,
   type NestInterceptor,
 } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import type { Request, Response } from 'express';
-import { map, type Observable } from 'rxjs';
+import { from, lastValueFrom, map, type Observable } from 'rxjs';
+import { AUDITS_ITSELF, AuditTrail } from '../access/audit-trail.js';
 import { API, asCaller } from '../database/caller.js';
 import { Log } from '../logging/log.js';
 import { writeJson } from '../values/json.js';
@@ -13,12 +15,14 @@ import { BodyReader } from './body-reader.js';
 import { logRequest } from './log-request.js';
 import { UnsentAnswers } from './unsent-answers.js';
 
-/** Reads the body, now that the token has been checked, and writes the answer with every digit kept. */
+/** Reads the body, now that the token has been checked, audits a write, and writes the answer with every digit kept. */
 @Injectable()
 export class ApiInterceptor implements NestInterceptor {
   constructor(
     private readonly bodyReader: BodyReader,
     private readonly unsent: UnsentAnswers,
+    private readonly audit: AuditTrail,
+    private readonly reflector: Reflector,
     private readonly log: Log,
   ) {}
 
@@ -31,7 +35,17 @@ export class ApiInterceptor implements NestInterceptor {
     response.setHeader('x-content-type-options', 'nosniff');
     // A write goes on when its caller has gone, so that it does not stop halfway.
     const signal = request.method === 'GET' ? abortOnClose(response) : undefined;
-    return asCaller({ ...API, signal }, () => next.handle()).pipe(
+    const isAudited =
+      !['GET', 'HEAD'].includes(request.method) &&
+      !this.reflector.getAllAndOverride<boolean>(AUDITS_ITSELF, [
+        context.getHandler(),
+        context.getClass(),
+      ]);
+    const handle = (): Observable<unknown> =>
+      isAudited
+        ? from(this.audit.around(request, () => lastValueFrom(next.handle())))
+        : next.handle();
+    return asCaller({ ...API, signal }, handle).pipe(
       map((answer: unknown) => {
         const json = typeof answer === 'object' ? writeJson(answer) : undefined;
         if (json !== undefined) {

@@ -10,6 +10,7 @@ export function logRequest(log: Log, request: Request, status: number, failure?:
   const fields = {
     request_id: context.requestId,
     trace_id: traceIdOf(context.traceparent),
+    key: context.key?.name,
     method: request.method,
     route: (request.route as { path?: string } | undefined)?.path,
     status,

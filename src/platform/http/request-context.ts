@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Key } from '../access/roles.js';
 import { readTraceparent } from '../tracing/traceparent.js';
 import type { Span } from '../tracing/tracer.js';
 
@@ -9,6 +10,8 @@ export interface RequestContext {
   /** For all that it causes: its own span's if spans are exported, else the one that it came with. */
   traceparent?: string;
   span?: Span;
+  /** Set once its token has been checked. */
+  key?: Key;
   readonly startedAt: number;
 }
 

@@ -2,8 +2,8 @@ import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { VERSION } from '../version.js';
 
-const DESCRIPTION = `Calls need \`Authorization: Bearer <ADMIN_TOKEN>\`. The \`READ_TOKEN\` may get
-resources, their timelines and the metrics. Amounts are exact decimal strings in major units, and
+const DESCRIPTION = `Calls need \`Authorization: Bearer <token>\`, of a key with the role \`admin\` unless
+\`x-roles\` lists others. Amounts are exact decimal strings in major units, and
 times are UTC. What endpoints are sent is under the callbacks of \`POST /v1/endpoints\`.`;
 
 /** The OpenAPI document, from the routes and DTOs of the running application. */

@@ -4,7 +4,7 @@ import { Controller, Get, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { sendJson } from '../http/request-context.js';
-import { Public } from '../http/token.guard.js';
+import { Public } from '../access/roles.js';
 import { OpenApiService } from './openapi.service.js';
 
 const POLICY = [

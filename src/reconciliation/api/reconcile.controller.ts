@@ -5,6 +5,7 @@ import { type Kind, titleOf } from '../../domain/kinds/kinds.js';
 import type { ResourceKey } from '../../domain/kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../../domain/queries/resource-route.js';
 import { FILTER_DTOS } from '../../domain/queries/resource.dto.js';
+import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { requestContext } from '../../platform/http/request-context.js';
 import { named } from '../../platform/http/response-fields.js';
@@ -36,6 +37,7 @@ export function reconcileController(kind: Kind): Type {
     }
 
     @Post(`${pathOf(kind)}/reconcile`)
+    @Allow('support')
     @KeyParams(kind)
     @Operation(`Look up one ${kind}, whether or not it is known`, Reconciled, 202)
     reconcile(@Key(kind) key: ResourceKey, @Req() request: Request): Promise<Reconciled> {

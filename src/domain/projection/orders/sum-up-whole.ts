@@ -3,7 +3,7 @@ import type { Member } from '../../resolve/money/share.js';
 import type { LockedResources } from '../locked-resources.js';
 import { readAllMembers, readMembers } from '../sql/read-members.js';
 import { readMovements } from '../sql/read-movements.js';
-import { MAX_ROWS_PER_STATEMENT } from '../sql/row-lists.js';
+import { MAX_ROWS_PER_STATEMENT } from '../../../platform/database/row-lists.js';
 import { memberTransitions, type OpenOrder, ownOrder, takeStep } from './open-order.js';
 import { type SummedUp, sumUp } from './sum-up.js';
 import { SumUpThread } from './thread/sum-up-thread.js';

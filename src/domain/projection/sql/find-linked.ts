@@ -4,7 +4,7 @@ import type { ResourceKey } from '../../kinds/resource.js';
 import { MAX_GUESS_DISTANCE_MS } from '../../resolve/money/links.js';
 import type { LinkSearch } from '../links/link-search.js';
 import type { LockRequest } from '../locks.js';
-import { rowsIn, rowWriter } from './row-lists.js';
+import { rowsIn, rowWriter } from '../../../platform/database/row-lists.js';
 import { takeLocks } from './take-locks.js';
 
 export interface LinkedRow extends ResourceKey {

@@ -5,8 +5,8 @@ import type { Resource, ResourceKey } from '../../kinds/resource.js';
 import { MOVEMENT_COLUMNS } from '../movement-columns.js';
 import { RESOURCE_COLUMNS } from '../resource-columns.js';
 import { CHANGED_COLUMNS, type ChangedKey } from '../changed-key.js';
-import { MAX_ROWS_PER_STATEMENT, rowsIn, rowWriter } from './row-lists.js';
-import { TAKE_STAMP, UNSTAMPED } from './stamps.js';
+import { MAX_ROWS_PER_STATEMENT, rowsIn, rowWriter } from '../../../platform/database/row-lists.js';
+import { TAKE_STAMP, UNSTAMPED } from '../stamps.js';
 
 const COLUMNS = { ...RESOURCE_COLUMNS, basis: 'bigint[]' };
 const KEY = { kind: 'text', source: 'text', id: 'text' };

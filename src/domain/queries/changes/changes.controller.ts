@@ -2,7 +2,7 @@ import { Get, Query } from '@nestjs/common';
 import { DefaultMode } from '../../../ingestion/sources/default-mode.js';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
 import { DEFAULT_LIMIT } from '../../../platform/http/page.js';
-import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import { Allow } from '../../../platform/access/roles.js';
 import { KINDS } from '../../kinds/kinds.js';
 import { MODES } from '../../kinds/mode.js';
 import { ChangeFeed } from './change-feed.js';
@@ -18,7 +18,7 @@ export class ChangesController {
   ) {}
 
   @Get()
-  @AllowReadToken()
+  @Allow('read')
   @Operation('Follow all resources as they change', ChangePage)
   async list(@Query() query: ChangesQuery): Promise<ChangePage> {
     const { cursor, kind, limit = DEFAULT_LIMIT, wait } = query;

@@ -1,7 +1,7 @@
 import { Get, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
-import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import { Allow } from '../../../platform/access/roles.js';
 import { Entitlements, EntitlementsQuery } from './entitlement.dto.js';
 import { EntitlementsService } from './entitlements.service.js';
 
@@ -10,7 +10,7 @@ export class EntitlementsController {
   constructor(private readonly entitlements: EntitlementsService) {}
 
   @Get()
-  @AllowReadToken()
+  @Allow('read')
   @Operation('List what a user or a customer may use now')
   @ApiOkResponse({ type: Entitlements })
   list(@Query() query: EntitlementsQuery): Promise<Entitlements> {

@@ -3,7 +3,7 @@ import type { Response } from 'express';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
 import { everyPage, ReturnsPage } from '../../../platform/http/page.js';
 import { sendJson } from '../../../platform/http/request-context.js';
-import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import { Allow } from '../../../platform/access/roles.js';
 import { MOVEMENT_FIELDS } from '../../kinds/movement.js';
 import { sendCsv } from '../csv.js';
 import { MovementDto, MovementQuery } from './movement.dto.js';
@@ -14,7 +14,7 @@ export class MovementsController {
   constructor(private readonly movements: MovementRepository) {}
 
   @Get()
-  @AllowReadToken()
+  @Allow('read')
   @Operation('List movements, the dated changes in the money held')
   @ReturnsPage(MovementDto)
   async list(@Query() query: MovementQuery, @Res() response: Response): Promise<void> {

@@ -2,7 +2,7 @@ import { Get, Query, type Type } from '@nestjs/common';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
 import { type Page, PageQuery, ReturnsPage } from '../../../platform/http/page.js';
 import { named } from '../../../platform/http/response-fields.js';
-import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import { Allow } from '../../../platform/access/roles.js';
 import { type Kind, titleOf } from '../../kinds/kinds.js';
 import type { ResourceKey } from '../../kinds/resource.js';
 import { Key, KeyParams, pathOf } from '../resource-route.js';
@@ -21,7 +21,7 @@ export function timelineController(kind: Kind): Type {
 
     @Get(`${pathOf(kind)}/events`)
     @KeyParams(kind)
-    @AllowReadToken()
+    @Allow('read')
     @Operation(`Get the timeline of one ${kind}${ALSO_LISTED[kind] ?? ''}`)
     @ReturnsPage(TimelineEvent)
     read(@Key(kind) key: ResourceKey, @Query() page: PageQuery): Promise<Page<TimelineEvent>> {

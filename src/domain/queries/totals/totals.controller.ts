@@ -3,7 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { ApiController, Operation } from '../../../platform/http/api-controller.js';
 import { sendJson } from '../../../platform/http/request-context.js';
-import { AllowReadToken } from '../../../platform/http/token.guard.js';
+import { Allow } from '../../../platform/access/roles.js';
 import { sendCsv } from '../csv.js';
 import { TOTAL_FIELDS, TotalsQuery, TotalsReport } from './totals.dto.js';
 import { TotalsService } from './totals.service.js';
@@ -18,7 +18,7 @@ export class TotalsController {
   constructor(private readonly totals: TotalsService) {}
 
   @Get()
-  @AllowReadToken()
+  @Allow('read')
   @Operation('Add up movements by day or month')
   @ApiOkResponse({
     type: TotalsReport,

@@ -1,7 +1,7 @@
 import { LOCKS } from '../../../../platform/database/advisory-locks.js';
 import { sqlFunction, SYNCHRONOUS_COMMIT } from '../../../../platform/database/sql-function.js';
 import { CHANGED_COLUMNS } from '../../../projection/changed-key.js';
-import { rowsIn } from '../../../projection/sql/row-lists.js';
+import { rowsIn } from '../../../../platform/database/row-lists.js';
 
 const MAX_KEYS = 4000;
 

@@ -1,5 +1,5 @@
-import { sqlFunction } from '../../../platform/database/sql-function.js';
-import type { Instant } from '../../../platform/values/instant.js';
+import { sqlFunction } from '../../platform/database/sql-function.js';
+import type { Instant } from '../../platform/values/instant.js';
 
 // A transaction gives its changes their `changed_at` before it commits, so a later time can be read before an
 // earlier one. A program that polls would skip the earlier. So a transaction first says that it is about to
