@@ -5,6 +5,34 @@ import type { Route } from '../route.js';
 import type * as schemas from './schemas.js';
 
 export interface Calls {
+  audit: {
+    /** List writes, and reads of raw bodies, through every page */
+    all(
+      options?: CallOptions & {
+        /** The most items on a page; 50 by default */
+        limit?: number;
+        /** The `next_cursor` of the page before */
+        cursor?: string;
+        /** By a key of this name */
+        key?: string;
+        /** About this target */
+        target?: string;
+      },
+    ): AsyncGenerator<schemas.AuditEntry, void>;
+    /** List writes, and reads of raw bodies */
+    list(
+      options?: CallOptions & {
+        /** The most items on a page; 50 by default */
+        limit?: number;
+        /** The `next_cursor` of the page before */
+        cursor?: string;
+        /** By a key of this name */
+        key?: string;
+        /** About this target */
+        target?: string;
+      },
+    ): Promise<schemas.AuditEntryPage>;
+  };
   changes: {
     /** Gives each change as it comes, until the signal aborts */
     follow(
@@ -381,6 +409,30 @@ export interface Calls {
       holds: (resource: schemas.Invoice) => unknown,
       options?: WaitOptions,
     ): Promise<schemas.Invoice>;
+  };
+  keys: {
+    /** List keys, through every page */
+    all(
+      options?: CallOptions & {
+        /** The most items on a page; 50 by default */
+        limit?: number;
+        /** The `next_cursor` of the page before */
+        cursor?: string;
+      },
+    ): AsyncGenerator<schemas.ApiKey, void>;
+    /** Create a key */
+    create(body: schemas.NewKey, options?: CallOptions): Promise<schemas.ApiKeyWithToken>;
+    /** End a key, on every replica within five seconds */
+    delete(id: string, options?: CallOptions): Promise<void>;
+    /** List keys */
+    list(
+      options?: CallOptions & {
+        /** The most items on a page; 50 by default */
+        limit?: number;
+        /** The `next_cursor` of the page before */
+        cursor?: string;
+      },
+    ): Promise<schemas.ApiKeyPage>;
   };
   messages: {
     /** Send an event of your own to the endpoints */
@@ -1095,6 +1147,10 @@ export interface Calls {
 }
 
 export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
+  audit: {
+    all: { method: 'GET', path: '/v1/audit', gives: 'items' },
+    list: { method: 'GET', path: '/v1/audit', gives: 'json' },
+  },
   changes: {
     follow: { method: 'GET', path: '/v1/changes', gives: 'feed' },
     list: { method: 'GET', path: '/v1/changes', gives: 'json' },
@@ -1195,6 +1251,12 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
       body: 'application/json',
     },
     waitFor: { method: 'GET', path: '/v1/invoices/{source}/{id}', gives: 'awaited' },
+  },
+  keys: {
+    all: { method: 'GET', path: '/v1/keys', gives: 'items' },
+    create: { method: 'POST', path: '/v1/keys', gives: 'json', body: 'application/json' },
+    delete: { method: 'DELETE', path: '/v1/keys/{id}', gives: 'nothing' },
+    list: { method: 'GET', path: '/v1/keys', gives: 'json' },
   },
   messages: {
     publish: { method: 'POST', path: '/v1/messages', gives: 'json', body: 'application/json' },

@@ -15,6 +15,41 @@ export type Acknowledgement = {
   details?: string;
 };
 
+export type ApiKey = {
+  /** Names it for deletion */
+  id: string;
+  /** Who uses it */
+  name: string;
+  /** What it may call */
+  role: 'read' | 'app' | 'support' | 'admin';
+  /** When it was made */
+  created_at: string;
+  /** To within a minute */
+  last_used_at: string | null;
+};
+
+export type ApiKeyPage = {
+  /** Newest first */
+  data: ApiKey[];
+  /** Null on the last page */
+  next_cursor: string | null;
+};
+
+export type ApiKeyWithToken = {
+  /** Names it for deletion */
+  id: string;
+  /** Who uses it */
+  name: string;
+  /** What it may call */
+  role: 'read' | 'app' | 'support' | 'admin';
+  /** When it was made */
+  created_at: string;
+  /** To within a minute */
+  last_used_at: string | null;
+  /** The bearer token. It is shown only this once */
+  token: string;
+};
+
 export type Assigning = {
   /** Why, for the audit trail */
   note?: string;
@@ -37,6 +72,30 @@ export type Attempt = {
   error: string | null;
   /** The answer's first 1 kB, less any secret */
   response: string | null;
+};
+
+export type AuditEntry = {
+  /** When the call was made */
+  at: string;
+  /** The key's name */
+  key: string;
+  /** The key's id; null for a token of the environment */
+  key_id: string | null;
+  /** The route, such as `POST /v1/orders/{id}/refunds` */
+  action: string;
+  /** What it was about, such as `orders/1001` */
+  target: string;
+  /** The write's note, unless it is erased */
+  note: string | null;
+  /** As in the log */
+  request_id: string;
+};
+
+export type AuditEntryPage = {
+  /** Newest first */
+  data: AuditEntry[];
+  /** Null on the last page */
+  next_cursor: string | null;
 };
 
 export type BackfillRequest = {
@@ -859,6 +918,13 @@ export type NewEndpoint = {
   url: string;
   /** Signs its messages: whsec_ followed by the padded base64 of 24 to 64 bytes. By default, a new one */
   secret?: string;
+};
+
+export type NewKey = {
+  /** Who uses it, as the audit trail will show */
+  name: string;
+  /** What it may call */
+  role: 'read' | 'app' | 'support' | 'admin';
 };
 
 export type NewMessage = {
