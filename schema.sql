@@ -564,9 +564,9 @@ CREATE TABLE tangguh.changes (
   kind text COLLATE "C" NOT NULL,
   source text COLLATE "C" NOT NULL,
   mode text COLLATE "C" NOT NULL,
-  CONSTRAINT changes_pkey PRIMARY KEY (id, kind, source, mode)
+  CONSTRAINT changes_pkey PRIMARY KEY (kind, mode, number)
 );
-CREATE INDEX changes_kind_mode_number_idx ON tangguh.changes (kind, mode, number);
+CREATE INDEX changes_id_idx ON tangguh.changes (id);
 
 -- The numbers that this database has given out. Each start of the server, and each copy of the database,
 -- begins a new range far above the last. So a cursor from a history that was lost is in no range.

@@ -17,9 +17,9 @@ CREATE TABLE tangguh.changes (
   kind text COLLATE "C" NOT NULL,
   source text COLLATE "C" NOT NULL,
   mode text COLLATE "C" NOT NULL,
-  PRIMARY KEY (id, kind, source, mode)
+  PRIMARY KEY (kind, mode, number)
 );
-CREATE INDEX ON tangguh.changes (kind, mode, number);
+CREATE INDEX ON tangguh.changes (id);
 
 -- The numbers that this database has given out. Each start of the server, and each copy of the database,
 -- begins a new range far above the last. So a cursor from a history that was lost is in no range.

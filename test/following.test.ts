@@ -63,8 +63,11 @@ describe('the feed', () => {
     );
     expect(data.at(-1)).toEqual({ kind: 'order', resource: await service.get('/v1/orders/a') });
 
-    await service.play('shop', paid('p', 'a', 10, 1));
+    await service.play('shop', event, envelope('payment.pending', { id: 'p' }, -1));
     expect(await next()).toEqual([]);
+    // This one changes only `updated_at` and `last_event_id`.
+    await service.play('shop', paid('p', 'a', 10, 1));
+    expect(await next()).toEqual(['payment p 1']);
     await importEvents(service, 'shop', [paid('q', 'q', 10)]);
     await ok(write.put('b', { metadata: { name: 'B' } }));
     expect(await next()).toEqual(['payment q 1', 'order q 1', 'order b 2']);
@@ -247,11 +250,15 @@ describeOnServer('on two replicas', () => {
     const client = new pg.Client(service.environment.DATABASE_URL);
     await client.connect();
     onTestFinished(() => client.end());
-    await client.query('BEGIN; CREATE TABLE unrelated (); SELECT pg_current_xact_id()');
+    await client.query(`BEGIN; CREATE TABLE unrelated ();
+      SELECT FROM tangguh.changes FOR UPDATE; SELECT FROM tangguh.change_ranges FOR UPDATE`);
     const { changed_at } = await other.get('/v1/orders/early');
     await ok(writesOf(service).put('free', {}));
     expect(await next()).toEqual(['order free 1']);
+    await ok(writesOf(service).put('far', { status: 'shipped' }));
+    expect(await next()).toEqual(['order far 2']);
     expect((await other.get(`/v1/orders?changed_after=${changed_at}`)).data).toMatchObject([
+      { id: 'far' },
       { id: 'free' },
     ]);
   });

@@ -57,6 +57,9 @@ const FUNCTION_PATHS: Record<string, string[]> = {
     'resources: Tid Scan',
     'resources_pkey',
   ],
+  number_changes: ['changes: Tid Scan', 'changes_id_idx', 'new_changes_pkey'],
+  list_changes: ['changes_pkey'],
+  read_changes: ['resources_pkey'],
   list_movements: [
     'movement_rows_by_customer',
     'movement_rows_by_group',
@@ -212,6 +215,8 @@ async function runTraffic(service: Service): Promise<string> {
   }
   await idle(service);
   await readMoney(service);
+  for (const filter of ['mode=live', 'kind=order'])
+    await service.get(`/v1/changes?limit=5&${filter}`);
   return id;
 }
 

@@ -15,9 +15,9 @@ const FILL_STEP = 100_000;
 const WAITS: Record<string, (server: Server, id: string) => Promise<string>> = {
   'one order': (_, id) => Promise.resolve(`/v1/orders/${id}?after_revision=0&wait=30s`),
   'the feed': async (server) => {
-    let [cursor, size] = ['', 1];
+    let [cursor, size]: [string, number] = ['', 1];
     while (size > 0) {
-      const page = await server.call<{ data: object[]; next_cursor: string }>(
+      const page: { data: object[]; next_cursor: string } = await server.call(
         'GET',
         `/v1/changes?limit=200${cursor}`,
       );
@@ -29,7 +29,7 @@ const WAITS: Record<string, (server: Server, id: string) => Promise<string>> = {
 
 /** From the `changed_at` of a write, which is just before its commit, until the waiter has its answer. */
 async function wakeUps(rig: Rig, writer: Server, other: Server): Promise<void> {
-  const rows = [];
+  const rows: Record<string, string | number>[] = [];
   for (const [replica, server] of Object.entries({ same: writer, another: other })) {
     for (const [what, pathFor] of Object.entries(WAITS)) {
       const times = [];

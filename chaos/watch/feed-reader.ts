@@ -12,11 +12,6 @@ interface Page {
 
 const PAUSE_MS = 100;
 
-/** Only a change reaches the feed, and a difference in these two is none. */
-function compared({ updated_at: _, last_event_id: __, ...resource }: Resource): Resource {
-  return resource;
-}
-
 const keyOf = ({ source, id }: Resource): string => `${String(source)} ${id}`;
 
 /** An application that keeps a copy of all resources, by following the feed through the balancer. */
@@ -24,7 +19,6 @@ export class FeedReader {
   private readonly copy = new Map<string, Resource>();
   private readonly following: Promise<void>;
   private stopping = false;
-  private restarts = 0;
 
   constructor(url: string) {
     this.following = this.follow(url);
@@ -34,10 +28,9 @@ export class FeedReader {
   async check(resources: readonly Resource[], findings: Findings): Promise<void> {
     this.stopping = true;
     await this.following;
-    if (this.restarts > 0) findings.broken.push(`the feed started again ${this.restarts} times`);
     for (const resource of resources) {
       const key = keyOf(resource);
-      if (!isDeepStrictEqual(this.copy.get(key), compared(resource))) {
+      if (!isDeepStrictEqual(this.copy.get(key), resource)) {
         findings.wrong.push(`the feed did not end with ${key} at revision ${resource.revision}`);
       }
       this.copy.delete(key);
@@ -52,10 +45,11 @@ export class FeedReader {
         () => undefined,
       );
       if (!page) continue;
-      if (page.restarted) this.restarts++;
+      // A primary without its standby can show a commit that a promotion then loses.
+      if (page.restarted) this.copy.clear();
       for (const { removed, resource } of page.data) {
         if (removed) this.copy.delete(keyOf(resource));
-        else this.copy.set(keyOf(resource), compared(resource));
+        else this.copy.set(keyOf(resource), resource);
       }
       cursor = `&cursor=${page.next_cursor}`;
       if (stopping && page.data.length === 0) return;

@@ -1,83 +1,55 @@
-// Order 1001 is one book. Its payment comes twice, and the shop is down for the first delivery.
-// Order 1002 is canceled before its payment comes.
-import { createHmac, randomBytes } from 'node:crypto';
+// Plays three buyers and the gateway.
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { book, createShop, receipts } from './shop.mjs';
-import { startTangguh } from './tangguh.mjs';
+import { startTangguh } from '../start-tangguh.mjs';
+import { connectPayments } from './payments.mjs';
+import { book, createShop, store } from './shop.mjs';
 
-const secrets = { shop: randomBytes(24).toString('hex'), gateway: randomBytes(24).toString('hex') };
-await using tangguh = await startTangguh({
-  RETRY_SCHEDULE: '1s,2s,4s,8s',
-  SOURCES__SHOP__TYPE: 'timestamped',
-  SOURCES__SHOP__SECRET: secrets.shop,
-  SOURCES__GATEWAY__TYPE: 'timestamped',
-  SOURCES__GATEWAY__SECRET: secrets.gateway,
-});
+await using tangguh = await startTangguh();
+const payments = connectPayments(await tangguh.accessFor('bookshop', 'app'));
+await using shop = createShop(payments).listen(0, '127.0.0.1');
+await once(shop, 'listening');
 
-async function send(source, type, data) {
-  const body = JSON.stringify({ id: `${type}:${data.id}`, type, data });
-  const now = Math.floor(Date.now() / 1000);
-  const signature = createHmac('sha256', secrets[source]).update(`${now}.${body}`).digest('hex');
-  const headers = { 'x-timestamp': now, 'x-signature': signature };
-  const answer = await fetch(`${tangguh.url}/webhooks/${source}`, {
-    method: 'POST',
-    headers,
-    body,
-  });
-  const { reason } = await answer.json();
-  console.log(
-    `${source === 'shop' ? 'Shop' : 'Gateway'}: sent ${type} for ${data.order_id ?? data.id}, and Tangguh answered "${reason}"`,
-  );
+async function visit(method, path) {
+  const answer = await fetch(`http://127.0.0.1:${shop.address().port}${path}`, { method });
+  const text = await answer.text();
+  console.log(`Buyer: ${method} ${path} → ${text}`);
+  return text;
 }
 
-async function deliveryOnce(isReady) {
-  for (let tries = 0; tries < 600; tries++) {
-    const [delivery] = (await tangguh.api('GET', '/v1/deliveries')).data;
-    if (delivery && isReady(delivery)) return delivery;
-    await sleep(50);
-  }
-  throw new Error('the delivery did not get that far');
+const pay = (id, type = 'payment_intent.succeeded') =>
+  tangguh.send(`${type} --order ${id} --amount ${book.price.amount} --currency USD`);
+
+/** Runs the warehouse until it has shipped an order. */
+async function shipUntil(id) {
+  const stop = new AbortController();
+  const running = payments.shipPaidOrders(store, stop.signal);
+  while (store.orders.get(id) !== 'shipped') await Promise.race([running, sleep(20)]);
+  stop.abort();
+  await running;
 }
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+console.log(`"${book.title}" costs $${book.price.amount}. Stock: ${store.stock}.`);
 
-const port = await freePort();
-const endpoint = { url: `http://127.0.0.1:${port}/webhooks`, event_types: ['order.fulfillable'] };
-const { secret } = await tangguh.api('POST', '/v1/endpoints', endpoint);
-console.log(`Each order is one copy of "${book.title}" at Rp89,000. Stock: ${book.stock}.\n`);
+console.log('\nThe first buyer is on the thank-you page before the webhook comes.');
+const first = await visit('POST', '/orders');
+await Promise.all([visit('GET', `/orders/${first}/thanks`), pay(first), shipUntil(first)]);
 
-// The shop states each order's price, so that Tangguh can tell when it is covered.
-const price = { amount: book.price, currency: book.currency };
-const pay = (order_id) =>
-  send('gateway', 'payment.succeeded', { id: `pay_${order_id}`, order_id, ...price });
+console.log(
+  '\nThe warehouse is down. The second buyer cancels, and then pays. The first gets $5 back.',
+);
+const second = await visit('POST', '/orders');
+await visit('POST', `/orders/${second}/cancel`);
+await pay(second);
+await tangguh.send(`refund.created --order ${first} --amount 5 --currency USD`);
 
-await send('shop', 'order.created', { id: '1002', ...price });
-await send('shop', 'order.canceled', { id: '1002' });
-await pay('1002');
+console.log(
+  '\nThe third buyer pays, and the gateway tells of it twice. Then the warehouse is back.',
+);
+const third = await visit('POST', '/orders');
+await pay(third);
+await pay(third, 'charge.succeeded');
+await shipUntil(third);
 
-await send('shop', 'order.created', { id: '1001', ...price });
-await pay('1001');
-await pay('1001');
-
-const { id, last_error } = await deliveryOnce(({ attempt_count }) => attempt_count > 0);
-console.log(`Tangguh: the shop is down (${last_error}), so order.fulfillable will be sent again`);
-
-console.log('Shop: back up');
-await using _shop = createShop(secret).listen(port, '127.0.0.1');
-await deliveryOnce(({ status }) => status === 'delivered');
-
-console.log('Tangguh: sending it once more, as it would if the answer had been lost');
-await tangguh.api('POST', `/v1/deliveries/${id}/retry`);
-await deliveryOnce(({ status }) => status === 'delivered');
-
-const { attention } = await tangguh.api('GET', '/v1/orders/1002');
-console.log(`Tangguh: order 1002 is not fulfillable, and is flagged ${attention}`);
-console.log(`\nStock: ${book.stock}. Receipts sent: ${receipts.length}.`);
+const { attention } = await tangguh.admin.orders.get(second);
+console.log(`\nOrder ${second} is flagged ${attention}. Stock: ${store.stock}.`);

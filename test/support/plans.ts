@@ -12,6 +12,8 @@ const LARGE_TABLES = new Set([
   'outcomes',
   'resources',
   'removed_resources',
+  'changes',
+  'new_changes',
   'movement_rows',
   'movement_sums',
   'pending_sums',
@@ -52,6 +54,7 @@ const FILL = `
     match_amount = CASE WHEN seq % 2 = 0 THEN 89000 END, invoice_id = CASE WHEN seq % 2 = 1 THEN id END
   WHERE id ^@ 'old_';
   INSERT INTO tangguh.removed_resources SELECT id, 'invoice', 'shop', 1 FROM filler;
+  INSERT INTO tangguh.changes SELECT n, id, 'payment', 'shop', 'live' FROM filler;
   -- Without its triggers, so that no merge is due.
   ALTER TABLE tangguh.movement_rows DISABLE TRIGGER USER;
   INSERT INTO tangguh.movement_rows (occurred_at, id, event_seq, type, mode, source, currency,

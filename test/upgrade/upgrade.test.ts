@@ -86,6 +86,17 @@ function checkUpgrade(format: string, storage: Storage): void {
   test('every resource, timeline, event, raw body, endpoint, delivery and rejection reads as before', () =>
     expectReleasedAnswers(/^/));
 
+  test('every resource is in the feed', async () => {
+    for (const kind of ['order', 'payment', 'invoice', 'subscription']) {
+      const { data } = await service.get(`/v1/${kind}s?limit=200`);
+      const changes = (await service.get(`/v1/changes?mode=all&limit=200&kind=${kind}`)).data;
+      expect(data).not.toEqual([]);
+      expect(
+        new Set(changes.flatMap(({ removed, resource }) => (removed ? [] : resource))),
+      ).toEqual(new Set(data));
+    }
+  });
+
   test('the event that waited for the projector is projected as the release would have', async () => {
     const { changed_at, ...expected } = parseExactly(unprojected.answer[1]);
     const current = withoutNewMembers(await service.get(unprojected.path), expected);

@@ -1,8 +1,8 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { type Kind, KINDS, statusesOf, titleOf } from '../../domain/kinds/kinds.js';
-import { PAYMENT_STATUSES } from '../../domain/kinds/order.js';
+import { type Kind, KINDS, titleOf } from '../../domain/kinds/kinds.js';
 import { DECIMAL, oneOf, TEXT } from '../../platform/http/schemas.js';
 import { header, json, reference } from '../../platform/openapi/fragments.js';
+import { changeTypesOf, TEST_MESSAGE } from '../outbox/own-types.js';
 
 const HEADERS = {
   'X-Webhook-Id': 'The `event_id`',
@@ -41,10 +41,8 @@ function previousSchema(envelope: ObjectSchema, shown: ObjectSchema): object {
 
 /** The schema of the envelope for changes to one kind of resource. */
 function changeSchema(kind: Kind, envelope: ObjectSchema, shown: ObjectSchema): object {
-  const ofOrders = kind === 'order' ? [...PAYMENT_STATUSES, 'fulfillable'] : [];
-  const words = [...statusesOf(kind), ...ofOrders, 'updated'];
   return narrowed(envelope, {
-    event_type: oneOf(words.map((word) => `${kind}.${word}`)),
+    event_type: oneOf(changeTypesOf(kind)),
     resource: {
       ...shown,
       properties: { ...shown.properties, version: VERSION },
@@ -73,7 +71,7 @@ export function describeOutbound({ paths, components }: OpenAPIObject): void {
   const envelope = schema('OutboundEnvelope');
   const messages: Record<string, object> = {
     ForwardedMessage: narrowed(envelope, { event_type: { ...TEXT, pattern: '^raw\\.' } }),
-    TestMessage: narrowed(envelope, { event_type: oneOf(['endpoint.test']) }),
+    TestMessage: narrowed(envelope, { event_type: oneOf([TEST_MESSAGE.type]) }),
   };
   for (const kind of KINDS) {
     const title = titleOf(kind);
