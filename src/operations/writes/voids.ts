@@ -87,7 +87,8 @@ export class Voids {
         [{ seq: logged.seq, status: 'applied', details }],
         this.clock.iso(),
       );
-      await this.queue.requeue(sql, [{ seq, ...this.readingOf(event) }], true);
+      // An event of an import or a backfill is no news now either, and must not ship an old order.
+      await this.queue.requeue(sql, [{ seq, ...this.readingOf(event) }], event.notify);
       await this.log.project(writing, seq);
     });
     return this.events.get(name.source, name.event_id);
