@@ -219,3 +219,10 @@ test('writes survive a replay, and a rebuild from the log alone', async () => {
   await rebuild(service);
   expect(await state()).toEqual(before);
 });
+
+test('a new currency must suit the amount that the order keeps', async () => {
+  await ok(write.put('yen', usd('19.99')));
+  await answered(400, write.put('yen', { currency: 'JPY' }));
+  await ok(write.put('yen', usd(20)));
+  expect(await ok(write.put('yen', { currency: 'JPY' }))).toMatchObject({ amount: '20' });
+});

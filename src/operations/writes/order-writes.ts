@@ -9,7 +9,7 @@ import { movementsDigest } from '../../domain/resolve/order/totals.js';
 import type { Part } from '../../domain/resolve/part.js';
 import { anchorAbove } from '../../domain/resolve/sort-key.js';
 import { Clock } from '../../platform/scheduling/clock.js';
-import { compareDecimals } from '../../platform/values/decimal.js';
+import { compareDecimals, readDecimal } from '../../platform/values/decimal.js';
 import { instantAt } from '../../platform/values/instant.js';
 import { Refusal } from '../../platform/values/refusal.js';
 import { toMetadata } from '../../providers/check-statement.js';
@@ -39,7 +39,9 @@ export class OrderWrites {
     const fields: Fields = { status, provider_status: status, amount, currency, customer_id };
     return this.log.transaction(by, key.id, async (writing) => {
       const { resource, own } = await writing.batch.read(key);
-      checkDecimals(amount, currency ?? resource?.currency ?? null);
+      const keepsAmount = currency && amount === undefined;
+      const price = keepsAmount ? readDecimal(resource?.amount ?? '0') : amount;
+      checkDecimals(price, currency ?? resource?.currency ?? null);
       const mode = this.log.modeFor(key.id, resource?.mode);
       const holdsAlready = [own.ownPart, own.ownPart?.written].every(
         (part) => part && states(part, fields, toMetadata(metadata)),
