@@ -12,7 +12,7 @@ interface Page {
 
 const PAUSE_MS = 100;
 
-const keyOf = ({ source, id }: Resource): string => `${String(source)} ${id}`;
+const keyOf = ({ source = 'order', id }: Resource): string => `${String(source)} ${id}`;
 
 /** An application that keeps a copy of all resources, by following the feed through the balancer. */
 export class FeedReader {
