@@ -4,7 +4,7 @@ import type { Source } from '../providers/source.js';
 import type { Client } from './client.js';
 
 interface Readiness {
-  details?: { database?: { engine?: string } };
+  details?: { database?: { embedded?: boolean } };
 }
 
 /**
@@ -21,7 +21,7 @@ export async function refuseLive(
   // The settings here need not be the server's, so the server is asked which database it has.
   const response = await client.fetch('/health/ready', {});
   const health = (await response.json().catch(() => null)) as Readiness | null;
-  if (health?.details?.database?.engine === 'embedded') return;
+  if (health?.details?.database?.embedded) return;
   throw new Error(
     `a made-up event at ${source.name} would count as real money on this server. ${advice}`,
   );

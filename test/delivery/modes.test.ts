@@ -159,7 +159,7 @@ test('on the embedded database, an endpoint with no mode gets test messages', as
   const service = await start({ live, sandbox }, { DATA_DIR: temporaryFolder() });
   expect(await sendsTestByDefault(service)).toBe(true);
   expect((await service.get('/v1/endpoints')).data).toMatchObject([{ passed_over: false }]);
-  expect((await service.get('/health/ready')).details.database.engine).toBe('embedded');
+  expect((await service.get('/health/ready')).details.database.embedded).toBe(true);
 });
 
 describeOnServer('an endpoint with no mode', () => {

@@ -2101,6 +2101,8 @@ export type TerminusHealthIndicatorResult = {
   responseTime?: number;
   /** Whether this result was served from the cache */
   cachedResponse?: boolean;
+  /** The database is the embedded one */
+  embedded?: boolean;
 };
 
 export type TestMessage = {

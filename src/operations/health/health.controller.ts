@@ -62,7 +62,7 @@ export class HealthController {
         this.report(
           'database',
           await this.databaseProblem(),
-          this.database.embedded ? { engine: 'embedded' } : {},
+          this.database.embedded ? { embedded: true } : {},
         ),
       () => this.report('process', this.lifecycle.draining ? 'draining' : undefined),
     ]);
