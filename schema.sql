@@ -604,6 +604,8 @@ CREATE TABLE tangguh.audit (
   CONSTRAINT audit_pkey PRIMARY KEY (seq)
 );
 CREATE INDEX audit_key_seq_idx ON tangguh.audit (key, seq);
+CREATE INDEX audit_key_id_seq_idx ON tangguh.audit (key_id, seq) WHERE key_id IS NOT NULL;
+CREATE INDEX audit_action_seq_idx ON tangguh.audit (action, seq);
 CREATE INDEX audit_target_seq_idx ON tangguh.audit (target, seq);
 CREATE INDEX audit_event_seq_idx ON tangguh.audit (event_seq) WHERE event_seq IS NOT NULL;
 

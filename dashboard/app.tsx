@@ -86,8 +86,8 @@ function Pages(): ReactNode {
 function AdminOnly(): ReactNode {
   return (
     <Page
-      title="This page needs the ADMIN_TOKEN"
-      about="You signed in with the READ_TOKEN, which shows resources and their timelines. Sign out to change that."
+      title="This page needs the ADMIN_TOKEN or an admin key"
+      about="The token that you signed in with shows only resources and their timelines. Sign out to change that."
     />
   );
 }

@@ -28,6 +28,8 @@ CREATE TABLE tangguh.audit (
   request_id text NOT NULL
 );
 CREATE INDEX ON tangguh.audit (key, seq);
+CREATE INDEX ON tangguh.audit (key_id, seq) WHERE key_id IS NOT NULL;
+CREATE INDEX ON tangguh.audit (action, seq);
 CREATE INDEX ON tangguh.audit (target, seq);
 CREATE INDEX ON tangguh.audit (event_seq) WHERE event_seq IS NOT NULL;`,
 );

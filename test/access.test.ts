@@ -48,6 +48,7 @@ const ROUTES: Record<string, string[]> = {
   'read app support': [
     ...KINDS.flatMap((kind) => [`GET /v1/${kind}`, `GET ${one(kind)}`, `GET ${one(kind)}/events`]),
     ...['movements', 'totals', 'changes', 'entitlements'].map((name) => `GET /v1/${name}`),
+    'GET /v1/keys/self',
     'GET /metrics',
   ],
   app: ['POST /v1/messages'],

@@ -5,7 +5,7 @@ import { until } from './support/client.ts';
 import { describeOnServer } from './support/database.ts';
 import { erase, tablesWith } from './support/erasure.ts';
 import { useReplica, useService } from './support/service.ts';
-import { answered, ok, paid, usd } from './writes/calls.ts';
+import { answered, ok, paid, usd, writesOf } from './writes/calls.ts';
 
 const service = useService({ shop: { TYPE: 'envelope' } });
 const newKey = (role: string, name = role) =>
@@ -64,6 +64,53 @@ test("an app may publish only what cannot be taken for Tangguh's own", async () 
   expect(await status('order.paid', 'msg_1', (await newKey('admin')).token)).toBe(202);
 });
 
+test('each caller can learn its own name and role', async () => {
+  const own = (token?: string) => ok(service.api('GET', '/v1/keys/self', undefined, token));
+  const { token, id } = await newKey('app', 'bookshop');
+  expect(await own(token)).toEqual({ id, name: 'bookshop', role: 'app' });
+  expect(await own()).toEqual({ id: null, name: 'ADMIN_TOKEN', role: 'admin' });
+});
+
+test("support sees only the origin of an endpoint's URL, whose other parts may hold a token", async () => {
+  const receiver = await subscribe(service, { event_types: ['parcel.lost'] });
+  const { origin, host } = new URL(receiver.url);
+  const url = `http://hush1:hush2@${host}/hush3?code=hush4`;
+  await service.api('POST', '/v1/messages', { event_type: 'parcel.lost', resource: {} });
+  await drained(service, receiver);
+  const [{ id, endpoint_id }] = await deliveriesOf(service, receiver);
+  await ok(service.api('PATCH', `/v1/endpoints/${endpoint_id}`, { url }));
+  const { token } = await newKey('support');
+
+  for (const [method, path] of [
+    ['GET', `?endpoint_id=${endpoint_id}`],
+    ['GET', `/${id}`],
+    ['POST', `/${id}/retry`],
+  ]) {
+    const { body, text } = await service.api(method, `/v1/deliveries${path}`, undefined, token);
+    expect(text).not.toContain('hush');
+    expect(body.data?.[0] ?? body).toMatchObject({ id, url: origin });
+  }
+  expect((await service.get(`/v1/deliveries/${id}`)).url).toBe(
+    `http://***@${host}/hush3?code=hush4`,
+  );
+
+  // A deleted endpoint is like this until its deliveries are purged.
+  await drained(service, receiver);
+  await service.sql(`UPDATE tangguh.endpoints SET url = '' WHERE id = $1`, [endpoint_id]);
+  expect((await ok(service.api('GET', `/v1/deliveries/${id}`, undefined, token))).url).toBe('');
+});
+
+test('a replay of one event is not widened by a blank id or a filter', async () => {
+  const event = paid('one', 'one', 1);
+  await service.play('shop', event);
+  const { token } = await newKey('support');
+  const replay = (path: string, body?: object) =>
+    service.api('POST', `/v1/events/${path}`, body, token);
+  await answered(404, replay('shop/%20/replay'));
+  await answered(400, replay(`shop/${event.event_id}/replay`, { status: 'applied' }));
+  await answered(403, replay('replay', { event_id: event.event_id }));
+});
+
 describe('the audit trail', () => {
   const trailOf = async (key: string) =>
     (await service.get(`/v1/audit?key=${key}`)).data
@@ -120,6 +167,44 @@ describe('the audit trail', () => {
     expect(await trailOf('sari')).toHaveLength(5);
     expect((await service.get('/v1/audit?target=payments/shop/q')).data).toMatchObject([
       { note: 'A typo' },
+    ]);
+  });
+
+  test.each(['order_id', 'customer_id'])(
+    'loses every sort of note to an erasure by %s',
+    async (by) => {
+      const id = `noted-${by}`;
+      const noted = { note: `Said by ${id} Marker` };
+      const writes = writesOf(service);
+      const event = paid(id, `${id}-typo`, 5);
+      await service.play('shop', event);
+      await ok(writes.put(id, { ...usd(10), customer_id: id }));
+      await answered(201, writes.pay(id, { amount: 10, ...noted }));
+      await answered(201, writes.refund(id, { amount: 1, ...noted }));
+      await ok(service.api('PATCH', `/v1/payments/shop/${id}`, { order_id: id, ...noted }));
+      await ok(writes.void('shop', event.event_id, noted));
+      await ok(writes.restore('shop', event.event_id, noted));
+      const { body } = await writes.pay(id, { amount: 2, ...noted });
+      await ok(writes.void('_api', body.last_event_id, noted));
+      const { data } = await service.get('/v1/audit');
+      expect(data.filter(({ note }) => note === noted.note)).toHaveLength(7);
+
+      await erase(service, { [by]: id });
+      expect(await tablesWith(service, noted.note)).toEqual([]);
+    },
+  );
+
+  test('tells two keys of one name apart, and is filtered by action', async () => {
+    const [old, next] = [await newKey('app', 'twin'), await newKey('app', 'twin')];
+    await ok(service.api('PUT', '/v1/orders/old', usd(1), old.token));
+    await ok(service.api('PUT', '/v1/orders/next', usd(1), next.token));
+    const targets = async (filter: string) =>
+      (await service.get(`/v1/audit?${filter}`)).data.map(({ target }) => target);
+    expect(await targets('key=twin')).toEqual(['orders/next', 'orders/old']);
+    expect(await targets(`key_id=${old.id}`)).toEqual(['orders/old']);
+    expect(await targets('action=POST /v1/keys&limit=2')).toEqual([
+      `keys/${next.id}`,
+      `keys/${old.id}`,
     ]);
   });
 });

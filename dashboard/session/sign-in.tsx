@@ -5,19 +5,19 @@ import { Form, Field } from '../parts/form.js';
 import { Brand } from '../shell/brand.js';
 import { setSession } from './session.js';
 
-const WRONG_TOKEN_MESSAGE = 'That is neither the ADMIN_TOKEN nor the READ_TOKEN of this service.';
+const WRONG_TOKEN_MESSAGE =
+  'That is no key of this service, and neither the ADMIN_TOKEN nor the READ_TOKEN.';
 
-/** Only the admin may read the stats, so their answer tells the two tokens apart. */
 async function signIn(form: FormData): Promise<void> {
   const token = String(form.get('token')).trim();
   if (!/^[!-\xff]+$/.test(token)) throw new Error(WRONG_TOKEN_MESSAGE);
   try {
-    await new Tangguh({ url: location.origin, token, retries: 0 }).stats.get();
-    setSession({ token, admin: true });
+    const { role } = await new Tangguh({ url: location.origin, token, retries: 0 }).keys.self();
+    setSession({ token, admin: role === 'admin' });
   } catch (error) {
-    const status = error instanceof TangguhError && error.status;
-    if (status !== 403) throw status === 401 ? new Error(WRONG_TOKEN_MESSAGE) : error;
-    setSession({ token, admin: false });
+    throw error instanceof TangguhError && error.status === 401
+      ? new Error(WRONG_TOKEN_MESSAGE)
+      : error;
   }
 }
 
@@ -30,7 +30,10 @@ export function SignIn(): ReactNode {
       <div className="card">
         <h1>Sign in</h1>
         <Form submit="Sign in" action={attempt}>
-          <Field label="Token" hint="The ADMIN_TOKEN, or the READ_TOKEN to only look.">
+          <Field
+            label="Token"
+            hint="The ADMIN_TOKEN or an admin key. Any other key, or the READ_TOKEN, can only look."
+          >
             <input
               name="token"
               type="password"

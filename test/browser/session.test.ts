@@ -22,6 +22,18 @@ describeInBrowser('signing in', () => {
     expect(JSON.stringify(await page.context().storageState())).not.toContain(ADMIN_TOKEN);
   });
 
+  test.each([
+    ['admin', 'Sources'],
+    ['support', 'needs the ADMIN_TOKEN or an admin key'],
+  ])('a key with the role %s signs in', async (role, title) => {
+    const { body } = await service.api('POST', '/v1/keys', { name: 'sari', role });
+    const page = await open('/sources', { token: null });
+
+    await signIn(page, body.token);
+
+    await shows(heading(page), title);
+  });
+
   test('a new tab is signed in by an open one, and signing out ends both', async () => {
     const first = await open('/');
     const second = await first.context().newPage();

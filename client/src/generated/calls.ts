@@ -15,6 +15,10 @@ export interface Calls {
         cursor?: string;
         /** By a key of this name */
         key?: string;
+        /** By the key with this id */
+        key_id?: string;
+        /** Of this route, such as `POST /v1/orders/{id}/refunds` */
+        action?: string;
         /** About this target */
         target?: string;
       },
@@ -28,6 +32,10 @@ export interface Calls {
         cursor?: string;
         /** By a key of this name */
         key?: string;
+        /** By the key with this id */
+        key_id?: string;
+        /** Of this route, such as `POST /v1/orders/{id}/refunds` */
+        action?: string;
         /** About this target */
         target?: string;
       },
@@ -433,6 +441,8 @@ export interface Calls {
         cursor?: string;
       },
     ): Promise<schemas.ApiKeyPage>;
+    /** Get the key that makes this call */
+    self(options?: CallOptions): Promise<schemas.OwnKey>;
   };
   messages: {
     /** Send an event of your own to the endpoints */
@@ -1257,6 +1267,7 @@ export const ROUTES: Record<keyof Calls, Record<string, Route>> = {
     create: { method: 'POST', path: '/v1/keys', gives: 'json', body: 'application/json' },
     delete: { method: 'DELETE', path: '/v1/keys/{id}', gives: 'nothing' },
     list: { method: 'GET', path: '/v1/keys', gives: 'json' },
+    self: { method: 'GET', path: '/v1/keys/self', gives: 'json' },
   },
   messages: {
     publish: { method: 'POST', path: '/v1/messages', gives: 'json', body: 'application/json' },

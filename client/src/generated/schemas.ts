@@ -163,7 +163,7 @@ export type Delivery = {
   status: 'pending' | 'delivered' | 'dead';
   /** The endpoint it is for */
   endpoint_id: string;
-  /** That endpoint's URL now */
+  /** That endpoint's URL now; only its origin for the role `support` */
   url: string;
   /** The message's id */
   event_id: string;
@@ -198,7 +198,7 @@ export type DeliveryDetail = {
   status: 'pending' | 'delivered' | 'dead';
   /** The endpoint it is for */
   endpoint_id: string;
-  /** That endpoint's URL now */
+  /** That endpoint's URL now; only its origin for the role `support` */
   url: string;
   /** The message's id */
   event_id: string;
@@ -1242,6 +1242,15 @@ export type OutboundEnvelope = {
   } | null;
   /** Whether it is about real money; null if it was published */
   mode: 'live' | 'test' | null;
+};
+
+export type OwnKey = {
+  /** Null for a token of the environment */
+  id: string | null;
+  /** Who uses it */
+  name: string;
+  /** What it may call */
+  role: 'read' | 'app' | 'support' | 'admin';
 };
 
 export type Payment = {

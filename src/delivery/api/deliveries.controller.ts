@@ -5,6 +5,7 @@ import { AuditTrail } from '../../platform/access/audit-trail.js';
 import { Allow } from '../../platform/access/roles.js';
 import { ApiController, Operation } from '../../platform/http/api-controller.js';
 import { type Page, ReturnsPage } from '../../platform/http/page.js';
+import { requestContext } from '../../platform/http/request-context.js';
 import { DeliveriesService } from '../deliveries.service.js';
 import { Delivery, DeliveryDetail, DeliveryQuery, Retried, RetryFilter } from './delivery.dto.js';
 
@@ -19,8 +20,9 @@ export class DeliveriesController {
   @Allow('support')
   @Operation('List deliveries')
   @ReturnsPage(Delivery)
-  list(@Query() query: DeliveryQuery): Promise<Page<Delivery>> {
-    return this.deliveries.list(query, query);
+  async list(@Query() query: DeliveryQuery, @Req() request: Request): Promise<Page<Delivery>> {
+    const page = await this.deliveries.list(query, query);
+    return { ...page, data: page.data.map((delivery) => shownTo(request, delivery)) };
   }
 
   @Get(':id')
@@ -30,7 +32,7 @@ export class DeliveriesController {
     const delivery = await this.deliveries.get(id);
     // A forwarded event has its sender's body.
     if (delivery.body && delivery.event_type.startsWith('raw.')) await this.audit.record(request);
-    return delivery;
+    return shownTo(request, delivery);
   }
 
   @Post('retry')
@@ -43,7 +45,13 @@ export class DeliveriesController {
   @Post(':id/retry')
   @Allow('support')
   @Operation('Send one delivery now, whatever its status', DeliveryDetail, 202)
-  retry(@Param('id') id: string): Promise<DeliveryDetail> {
-    return this.deliveries.retry(id);
+  async retry(@Param('id') id: string, @Req() request: Request): Promise<DeliveryDetail> {
+    return shownTo(request, await this.deliveries.retry(id));
   }
+}
+
+/** Many receivers take a token in the path or query of their URL, so only an admin sees those. */
+function shownTo<Shown extends Delivery>(request: Request, delivery: Shown): Shown {
+  if (requestContext(request).key?.role === 'admin') return delivery;
+  return { ...delivery, url: URL.parse(delivery.url)?.origin ?? '' };
 }

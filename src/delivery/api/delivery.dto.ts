@@ -32,7 +32,8 @@ export class Delivery {
   @ResponseField(TEXT, 'Its id') id!: string;
   @ResponseField(oneOf(DELIVERY_STATUSES), 'What has become of it') status!: DeliveryStatus;
   @ResponseField(TEXT, 'The endpoint it is for') endpoint_id!: string;
-  @ResponseField(TEXT, "That endpoint's URL now") url!: string;
+  @ResponseField(TEXT, "That endpoint's URL now; only its origin for the role `support`")
+  url!: string;
   @ResponseField(TEXT, "The message's id") event_id!: string;
   @ResponseField(TEXT, "The message's type") event_type!: string;
   @ResponseField(TEXT, "The message's key") idempotency_key!: string;

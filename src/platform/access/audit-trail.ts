@@ -85,7 +85,12 @@ export class AuditTrail {
     return this.database.withRepository(AuditEntity, (audit) => {
       const query = audit.createQueryBuilder('a').select([]);
       selectColumns(query, 'a', ['at', 'key', 'key_id', 'action', 'target', 'note', 'request_id']);
-      applyFilters(query, filter, { key: 'a.key = :key', target: 'a.target = :target' });
+      applyFilters(query, filter, {
+        key: 'a.key = :key',
+        key_id: 'a.key_id = :key_id',
+        action: 'a.action = :action',
+        target: 'a.target = :target',
+      });
       return readPage<AuditEntry>(query, { seq: 'a.seq' }, filter);
     });
   }

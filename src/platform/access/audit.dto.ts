@@ -5,6 +5,8 @@ import { TEXT, TIME } from '../http/schemas.js';
 
 export class AuditQuery extends PageQuery {
   @TextField('By a key of this name') key?: string;
+  @TextField('By the key with this id') key_id?: string;
+  @TextField('Of this route, such as `POST /v1/orders/{id}/refunds`') action?: string;
   @TextField('About this target') target?: string;
 }
 

@@ -24,6 +24,12 @@ export class ApiKey {
   @ResponseField(TIME, 'To within a minute', NULLABLE) last_used_at!: string | null;
 }
 
+export class OwnKey {
+  @ResponseField(TEXT, 'Null for a token of the environment', NULLABLE) id!: string | null;
+  @ResponseField(TEXT, 'Who uses it') name!: string;
+  @ResponseField(oneOf(ROLES), 'What it may call') role!: Role;
+}
+
 export class ApiKeyWithToken extends ApiKey {
   @ResponseField(TEXT, 'The bearer token. It is shown only this once') token!: string;
 }

@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { Body, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Delete, Get, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiNoContentResponse } from '@nestjs/swagger';
+import type { Request } from 'express';
 import { ApiController, Operation } from '../http/api-controller.js';
 import { type Page, PageQuery, ReturnsPage } from '../http/page.js';
+import { requestContext } from '../http/request-context.js';
 import { Clock } from '../scheduling/clock.js';
 import { instantAt } from '../values/instant.js';
-import { ApiKey, ApiKeyWithToken, NewKey } from './key.dto.js';
+import { ApiKey, ApiKeyWithToken, NewKey, OwnKey } from './key.dto.js';
 import { KeyRepository } from './key.repository.js';
 import { hashOf, Keyring, newToken } from './keyring.js';
+import { Allow, type Key } from './roles.js';
 
 @ApiController('v1/keys', 'Keys')
 export class KeysController {
@@ -32,6 +35,13 @@ export class KeysController {
   @ReturnsPage(ApiKey)
   list(@Query() query: PageQuery): Promise<Page<ApiKey>> {
     return this.keys.list(query);
+  }
+
+  @Get('self')
+  @Allow('read')
+  @Operation('Get the key that makes this call', OwnKey)
+  self(@Req() request: Request): OwnKey {
+    return requestContext(request).key as Key;
   }
 
   @Delete(':id')
